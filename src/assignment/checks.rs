@@ -1,0 +1,126 @@
+//! The mistakes in an assignment that no single key or file shows.
+
+use super::Assignment;
+use super::manifest::{FILE, Helper, LimitSettings};
+use crate::language::{Language, PLACEHOLDERS};
+use crate::points::Points;
+use crate::text::{pattern, suggest};
+
+pub fn settings(assignment: &Assignment) -> Vec<String> {
+    let manifest = &assignment.manifest;
+    let mut mistakes = Vec::new();
+    limits(&manifest.limits, "limits", &mut mistakes);
+    for (name, specific) in &manifest.limits.language {
+        limits(specific, &format!("limits.language.{name}"), &mut mistakes);
+        if assignment.languages.get(name).is_none() {
+            mistakes.push(format!(
+                "there is no language `{name}`. {}",
+                suggest(name, assignment.languages.names())
+            ));
+        }
+        if !specific.language.is_empty() {
+            mistakes.push(format!("`limits.language.{name}` cannot have languages of its own"));
+        }
+    }
+    for (name, row) in
+        assignment.languages.iter().filter(|(name, _)| manifest.languages.contains_key(*name))
+    {
+        language(name, row, &mut mistakes);
+    }
+    if manifest.tolerance.is_some_and(|tolerance| !(0.0..f64::INFINITY).contains(&tolerance)) {
+        mistakes.push("`tolerance` must be a number from 0 up, such as 1e-6".to_owned());
+    }
+    if manifest.referee.is_some() && (manifest.checker.is_some() || manifest.batch) {
+        mistakes
+            .push("a `referee` gives the verdict alone: remove `checker` and `batch`".to_owned());
+    }
+    if manifest.wording.is_some()
+        && (manifest.referee.is_some() || manifest.checker.is_some() || manifest.batch)
+    {
+        mistakes.push(
+            "`wording` applies to dialogues, not with `batch`, `checker` or `referee`: remove it"
+                .to_owned(),
+        );
+    }
+    for (key, helper) in [
+        ("reference", &manifest.reference),
+        ("referee", &manifest.referee),
+        ("checker", &manifest.checker),
+    ] {
+        match helper {
+            Some(Helper::Command(words)) if words.is_empty() => mistakes.push(format!("`{key}` needs a command")),
+            Some(helper @ Helper::Source(path)) if assignment.files_of(helper).is_empty() => mistakes.push(format!(
+                "the {key} `{path}` is not in the assignment's folder. Put it there, or give a command as a list: [\"python3\", \"x.py\"]"
+            )),
+            _ => {}
+        }
+    }
+    mistakes.into_iter().map(|mistake| format!("{FILE}: {mistake}")).collect()
+}
+
+fn limits(limits: &LimitSettings, table: &str, mistakes: &mut Vec<String>) {
+    let values = [
+        ("cpu", limits.cpu),
+        ("wall", limits.wall),
+        ("memory_mb", limits.memory_mb),
+        ("output_mb", limits.output_mb),
+        ("disk_mb", limits.disk_mb),
+        ("processes", limits.processes.map(|count| count as f64)),
+    ];
+    for (key, value) in values {
+        if value.is_some_and(|value| !(value > 0.0 && value <= 1e6)) {
+            mistakes.push(format!("`{table}.{key}` must be more than 0 and at most 1000000"));
+        }
+    }
+}
+
+fn language(name: &str, row: &Language, mistakes: &mut Vec<String>) {
+    if row.extensions.is_none() || row.run.as_ref().is_none_or(Vec::is_empty) {
+        mistakes.push(format!("`languages.{name}` needs `extensions` and a `run` command"));
+    }
+    if row.extensions.iter().flatten().any(|extension| extension.contains('.')) {
+        mistakes.push(format!("write `languages.{name}.extensions` without the dot"));
+    }
+    if let Some(Err(cause)) = row.main.as_deref().map(regex_lite::Regex::new) {
+        mistakes.push(format!("`languages.{name}.main` is not a regular expression: {cause}"));
+    }
+    for word in row.build.iter().chain(&row.run).flatten() {
+        for place in pattern!(r"\{(\w+)\}")
+            .captures_iter(word)
+            .filter(|place| !PLACEHOLDERS.contains(&&place[1]))
+        {
+            mistakes.push(format!(
+                "`languages.{name}` has the unknown {}. {}",
+                &place[0],
+                suggest(&place[1], PLACEHOLDERS)
+            ));
+        }
+    }
+}
+
+/// What must hold before anyone is graded.
+pub fn complete(assignment: &Assignment) -> Result<(), Vec<String>> {
+    if assignment.cases.is_empty() {
+        let advice = "Add NAME.in with NAME.out, or NAME.transcript, or run `grader generate`";
+        return Err(vec![format!("it has no cases. {advice}")]);
+    }
+    let mut mistakes = Vec::new();
+    let has_cases = |index| assignment.cases.iter().any(|case| case.group == index);
+    let groups = || assignment.groups.iter().enumerate();
+    for (_, group) in groups().filter(|(index, _)| !has_cases(*index)) {
+        let name = &group.name;
+        let others =
+            groups().filter(|(index, _)| has_cases(*index)).map(|(_, group)| group.name.as_str());
+        mistakes.push(format!(
+            "{FILE}: the group `{name}` has no cases in a folder {name}/. {}",
+            suggest(name, others)
+        ));
+    }
+    let (pass_mark, max_score) = (assignment.pass_mark(), assignment.max_score());
+    if max_score == Points::ZERO {
+        mistakes.push(format!("{FILE}: every group is worth 0 points. Give one of them `points`"));
+    } else if pass_mark > max_score {
+        mistakes.push(format!("{FILE}: the pass mark is {pass_mark}, but the groups add up to {max_score}. Lower it, or add points"));
+    }
+    if mistakes.is_empty() { Ok(()) } else { Err(mistakes) }
+}

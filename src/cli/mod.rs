@@ -1,0 +1,137 @@
+//! The commands: arguments in, exit code out. Only this module prints.
+
+mod author;
+mod check;
+mod doctor;
+mod export;
+mod grade;
+mod options;
+mod reference;
+mod verify;
+mod watch;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Doing, Error, Result};
+use crate::report::text::{BAD, defuse, paint};
+use crate::text::visible;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Success = 0,
+    /// The program or the assignment fell short, or a submission needs a person's look.
+    FellShort = 1,
+    /// Wrong usage, or a broken assignment.
+    BadRequest = 2,
+    /// The grader could not do its job.
+    Fault = 3,
+    Interrupted = 130,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  grader check tikkupeli tikkupeli.py                    Check your own program
+  grader grade tikkupeli submissions.zip --out results   Grade a class
+  grader new my-exercise                                 Start an assignment
+
+Exit codes: 0 passed, 1 fell short or needs a look, 2 wrong usage or a broken assignment,
+3 the grader could not do its job and gave no score.";
+
+/// Grades console programs by holding a conversation with them
+#[derive(Parser)]
+#[command(name = "grader", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check one program, and say what to fix
+    Check(check::Check),
+    /// Grade a class, from a course system's download or a folder
+    Grade(grade::Grade),
+    /// Join the results of a class that was graded in shards
+    Merge(grade::Merge),
+    /// Check that an assignment is sound
+    Verify(verify::Verify),
+    /// Make a working assignment to start from
+    New(author::New),
+    /// Play with the reference, and save the game as a case
+    Record(author::Record),
+    /// Turn example runs that were pasted from a course page into cases
+    Import(author::Import),
+    /// Write cases by exploring the reference
+    Generate(author::Generate),
+    /// Make a Gradescope autograder, or a copy of an assignment for students
+    Export(export::Export),
+    /// Run a bundled reference program
+    Play {
+        /// tikkupeli, minesweeper or bidding
+        name: String,
+        #[arg(hide = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Show what this machine offers, and how to get what is missing
+    Doctor,
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+    /// Print the JSON Schema of a file that the grader reads or writes
+    Schema { file: reference::Schema },
+}
+
+pub fn main() -> ExitCode {
+    let done = match Cli::parse().command {
+        Command::Check(check) => check.run(),
+        Command::Grade(grade) => grade.run(),
+        Command::Merge(merge) => merge.run(),
+        Command::Verify(verify) => verify.run(),
+        Command::New(new) => new.run(),
+        Command::Record(record) => record.run(),
+        Command::Import(import) => import.run(),
+        Command::Generate(generate) => generate.run(),
+        Command::Export(export) => export.run(),
+        Command::Play { name, arguments } => match crate::games::play(&name, &arguments) {
+            Some(code) => return code,
+            None => Err(Error::Usage(format!(
+                "there is no game {name}. {}",
+                crate::text::suggest(&name, crate::games::NAMES)
+            ))),
+        },
+        Command::Doctor => doctor::run(),
+        Command::Completions { shell } => reference::completions(shell),
+        Command::Man => reference::man(),
+        Command::Schema { file } => reference::schema(file),
+    };
+    ExitCode::from(done.unwrap_or_else(|error| complain(&error)) as u8)
+}
+
+fn complain(error: &Error) -> Exit {
+    let message = defuse(&visible::lines(&error.to_string())).replace("\n::", "\n: :");
+    note(&format!("{} {message}", paint(BAD.bold(), "error:")));
+    match error {
+        Error::Review { .. } => Exit::FellShort,
+        Error::Usage(_) | Error::Author(_) | Error::Missing(_) => Exit::BadRequest,
+        Error::Fault { .. } => Exit::Fault,
+        Error::Interrupted => Exit::Interrupted,
+    }
+}
+
+/// To standard output, with colours only where they are wanted. A closed pipe is no error.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.doing("write to standard output"),
+    }
+}
+
+/// A line to standard error. If that is closed, there is nowhere to say so.
+fn note(line: &str) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}

@@ -1,0 +1,64 @@
+//! The options of the commands that run programs.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::assignment::Assignment;
+use crate::error::Result;
+use crate::grade::{self, Jobs};
+use crate::run::{Runner, Sandbox, Settings};
+use crate::text::catalogue::Lang;
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Running")]
+pub struct Running {
+    /// How many cases run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// The language of the feedback [default: the assignment's, or else the locale's]
+    #[arg(long)]
+    lang: Option<Lang>,
+    /// The kind of sandbox
+    #[arg(long, value_name = "KIND", default_value = "auto", env = "GRADER_SANDBOX")]
+    sandbox: Sandbox,
+    /// Run submissions with your own rights
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// Do not ask the kernel when a program waits, as on macOS and Windows
+    #[arg(long)]
+    portable: bool,
+    /// Start Python anew for each case
+    #[arg(long)]
+    cold: bool,
+}
+
+impl Running {
+    pub fn jobs(&self) -> Jobs {
+        Jobs::new(self.jobs)
+    }
+
+    pub fn lang(&self, assignment: Option<&Assignment>) -> Lang {
+        self.lang
+            .or(assignment.and_then(|assignment| assignment.manifest.lang))
+            .unwrap_or_else(Lang::of_locale)
+    }
+
+    /// Also settles the assignment's time limit, if it stores none.
+    pub fn runner(&self, assignment: &mut Assignment, hidden: Vec<PathBuf>) -> Result<Runner> {
+        let sandbox = if self.no_sandbox { Sandbox::Off } else { self.sandbox };
+        let runner = grade::runner_for(
+            assignment,
+            Settings {
+                sandbox,
+                portable: self.portable,
+                cold: self.cold,
+                hidden,
+                ..Default::default()
+            },
+        )?;
+        grade::derive_time_limit(assignment, &runner, self.jobs())?;
+        Ok(runner)
+    }
+}

@@ -1,0 +1,74 @@
+//! Why no score could be given. A student's failure is not here: it is a verdict.
+
+use std::fmt::Display;
+use std::path::Path;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// The command line, or a file that it names, is wrong.
+    #[error("{0}")]
+    Usage(String),
+    /// The assignment is broken.
+    #[error("{0}")]
+    Author(String),
+    /// Nothing was handed in.
+    #[error("{0}")]
+    Missing(String),
+    /// A person must look at the submission before it can be graded.
+    #[error("{message}")]
+    Review { kind: &'static str, message: String },
+    /// The grader or the machine could not do the job.
+    #[error("{message}")]
+    Fault { kind: &'static str, message: String },
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    pub fn fault(kind: &'static str, message: impl Display) -> Self {
+        Self::Fault { kind, message: message.to_string() }
+    }
+
+    pub fn review(kind: &'static str, message: impl Display) -> Self {
+        Self::Review { kind, message: message.to_string() }
+    }
+
+    /// For a file that the user named and that cannot be used.
+    pub fn bad_file(path: &Path, cause: impl Display) -> Self {
+        Self::Usage(format!("{}: {cause}", path.display()))
+    }
+
+    /// The `error.kind` of the JSON reports.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Usage(_) => "usage",
+            Self::Author(_) => "broken-assignment",
+            Self::Missing(_) => "missing",
+            Self::Review { kind, .. } | Self::Fault { kind, .. } => kind,
+            Self::Interrupted => "interrupted",
+        }
+    }
+}
+
+/// Turns a failed system call into a fault of the grader that says what it was doing.
+pub trait Doing<T> {
+    fn doing(self, what: &str) -> Result<T>;
+    fn on(self, verb: &str, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Display> Doing<T> for Result<T, E> {
+    fn doing(self, what: &str) -> Result<T> {
+        self.map_err(|cause| Error::fault("system", format!("could not {what}: {cause}")))
+    }
+
+    fn on(self, verb: &str, path: &Path) -> Result<T> {
+        self.map_err(|cause| {
+            let path = path.display();
+            let advice =
+                "Check the folder's permissions and free space, then run the command again.";
+            Error::fault("disk", format!("could not {verb} {path}: {cause}. {advice}"))
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! A problem package may store no time limit, and have it derived from its accepted solutions.
+
+use super::{Grader, Jobs, samples};
+use crate::assignment::{Assignment, Package};
+use crate::error::{Error, Result};
+use crate::run::Runner;
+
+/// What an accepted solution may take while the limit is being found.
+const GENEROUS_SECONDS: f64 = 60.0;
+
+pub fn derive_time_limit(assignment: &mut Assignment, runner: &Runner, jobs: Jobs) -> Result<()> {
+    let Some(Package { time_multiplier: Some(multiplier), time_resolution, .. }) =
+        assignment.package
+    else {
+        return Ok(());
+    };
+    assignment.manifest.limits.cpu = Some(GENEROUS_SECONDS);
+    let grader = Grader::new(assignment, runner, Default::default(), jobs)?;
+    let mut slowest = None;
+    for tree in samples::of(assignment)
+        .iter()
+        .filter(|((label, _), _)| label == "accepted")
+        .map(|(_, tree)| tree)
+    {
+        match grader.find(tree, &[]).and_then(|found| grader.grade(&found, &[])) {
+            Ok(result) if result.all_passed() => {
+                let times = result.cases.iter().filter_map(|case| Some(case.measured?.cpu_seconds));
+                slowest = Some(times.fold(slowest.unwrap_or(0.0), f64::max));
+            }
+            // `verify` reports a sample that fails, or whose language this machine lacks.
+            Ok(_) | Err(Error::Review { .. } | Error::Fault { kind: "missing-tool", .. }) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    let limit = slowest
+        .map(|slowest| (slowest * multiplier / time_resolution).ceil().max(1.0) * time_resolution);
+    drop(grader);
+    assignment.manifest.limits.cpu = limit;
+    Ok(())
+}

@@ -1,0 +1,245 @@
+//! Runs one case of any kind, and has it judged.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::Grader;
+use crate::assignment::manifest::Helper;
+use crate::assignment::{Case, Input, Script};
+use crate::error::{Doing, Error, Result};
+use crate::files::{self, Blob};
+use crate::judge::outcome::{Cause, Failure, Measured, Outcome};
+use crate::judge::{Comparison, Context, Follower, trouble};
+use crate::limits::{Limits, MEGABYTE};
+use crate::program::{Kind, Program};
+use crate::run::{Cell, Collector, Ending, Job, Run, Usage};
+use crate::text::decode::Cleaned;
+
+/// One thread's cells for one program.
+pub struct Bench<'a> {
+    pub(super) grader: &'a Grader<'a>,
+    pub(super) program: &'a Program,
+    pub(super) cells: Cells<'a>,
+    pub(super) validators: Vec<Cell<'a>>,
+    pub last_usage: Usage,
+}
+
+#[derive(Default)]
+pub(super) struct Cells<'a>(HashMap<Kind, Cell<'a>>);
+
+impl<'a> Cells<'a> {
+    pub fn for_case(
+        &mut self,
+        case: &Case,
+        grader: &'a Grader,
+        program: &Program,
+    ) -> Result<&mut Cell<'a>> {
+        let kind =
+            Kind { batch: matches!(case.script, Script::Batch { .. }), files: case.has_files() };
+        Ok(match self.0.entry(kind) {
+            Entry::Occupied(cell) => cell.into_mut(),
+            Entry::Vacant(place) => {
+                place.insert(Cell::new(grader.workshop.runner, program.launch(kind))?)
+            }
+        })
+    }
+}
+
+/// Lets a comparison take output as a file would.
+struct Compared<R>(Comparison<R>);
+
+impl<R: io::BufRead> Write for Compared<R> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.feed(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(super) fn job<'a>(case: &'a Case, input: Option<&'a Path>) -> Job<'a> {
+    Job { args: &case.args, given: Some(&case.given), input }
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(grader: &'a Grader<'a>, program: &'a Program) -> Self {
+        Self {
+            grader,
+            program,
+            cells: Cells::default(),
+            validators: Vec::new(),
+            last_usage: Usage::default(),
+        }
+    }
+
+    pub(super) fn context(&self, case: &Case) -> Context<'a> {
+        Context { sources: &self.program.sources, exit_code: case.exit_code }
+    }
+
+    pub fn judge(&mut self, index: usize) -> Result<Outcome> {
+        let grader = self.grader;
+        let case = &grader.assignment.cases[index];
+        let context = self.context(case);
+        let (run, mut outcome) = match (&grader.dialogues[index], &case.script) {
+            (Some(dialogue), _) => {
+                let cell = self.cells.for_case(case, grader, self.program)?;
+                let messages = grader.assignment.manifest.wording.map(|_| &grader.messages);
+                let mut follower =
+                    Follower::new(dialogue, messages, cell.is_ordered(), cell.reads_ahead());
+                let run = cell.run(job(case, None), &mut follower)?;
+                let outcome = follower.outcome(&run, context, grader.verbose);
+                (run, outcome)
+            }
+            (None, Script::Batch { answer, .. }) => self.batch(index, answer)?,
+            (None, _) => self.refereed(index)?,
+        };
+        self.last_usage = run.usage;
+        if matches!(case.script, Script::Batch { .. }) || grader.assignment.package.is_some() {
+            let rounded = |value: f64, scale: f64| (value * scale).round() / scale;
+            let peak_memory_mb = rounded(run.usage.peak_memory as f64 / MEGABYTE as f64, 1e2);
+            outcome.measured = Some(Measured {
+                cpu_seconds: rounded(run.usage.cpu.as_secs_f64(), 1e4),
+                peak_memory_mb,
+            });
+        }
+        if outcome.failure.is_none() {
+            outcome.failure = self.written_files(case, &run)?.map(Box::new);
+        }
+        grader.workshop.runner.check_disk(&run.stderr)?;
+        Ok(outcome)
+    }
+
+    fn batch(&mut self, index: usize, answer: &Blob) -> Result<(Run, Outcome)> {
+        let grader = self.grader;
+        let case = &grader.assignment.cases[index];
+        let (context, [input, _]) = (self.context(case), grader.case_files(index)?);
+        let cell = self.cells.for_case(case, grader, self.program)?;
+        let (run, difference) = if grader.checkers.is_empty() {
+            let mut output = Collector(grader.comparison(answer, case)?);
+            (
+                cell.run(job(case, Some(input)), &mut output)?,
+                output.0.0.finish().doing("read an answer")?,
+            )
+        } else {
+            let folder = grader.workshop.runner.private_folder()?;
+            let path = folder.path().join("output");
+            let run = cell.run(
+                job(case, Some(input)),
+                &mut Collector(File::create(&path).on("write", &path)?),
+            )?;
+            let rejection =
+                if trouble(&run, context).is_none() { self.check(index, &path)? } else { None };
+            (run, rejection)
+        };
+        let differs = difference.map(|failure| {
+            let Failure { stderr, refusals, .. } = Failure::in_run(Cause::WrongText, &run);
+            Failure { stderr, refusals, ..failure }
+        });
+        let outcome = Outcome::of(trouble(&run, context).or(differs));
+        Ok((run, outcome))
+    }
+
+    fn written_files(&mut self, case: &Case, run: &Run) -> Result<Option<Failure>> {
+        for (name, expected) in &case.written {
+            let path = self.cells.for_case(case, self.grader, self.program)?.written(name);
+            let Some(mut file) = path.and_then(|path| File::open(path).ok()) else {
+                return Ok(Some(Failure::in_run(Cause::FileMissing(name.clone()), run)));
+            };
+            let mut compared = self.grader.comparison(expected, case)?;
+            io::copy(&mut file, &mut compared).doing("read a file that the program wrote")?;
+            if let Some(Failure { difference, line, .. }) =
+                compared.0.finish().doing("read an answer")?
+            {
+                return Ok(Some(Failure {
+                    difference,
+                    line,
+                    ..Failure::in_run(Cause::FileDiffers(name.clone()), run)
+                }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Grader<'_> {
+    /// A problem package's data is exact. Other files mean the same however they were saved.
+    fn read(&self, blob: &Blob) -> Result<Box<dyn io::Read>> {
+        let file = blob.open()?;
+        Ok(if self.assignment.package.is_some() {
+            file
+        } else {
+            Box::new(Cleaned::new(file).doing("read a case")?)
+        })
+    }
+
+    fn comparison(&self, answer: &Blob, case: &Case) -> Result<Compared<impl io::BufRead + use<>>> {
+        Ok(Compared(Comparison::new(
+            BufReader::with_capacity(1 << 16, self.read(answer)?),
+            case.compare,
+        )))
+    }
+
+    /// The input and the answer of a batch or refereed case, as clean files.
+    pub(super) fn case_files(&self, index: usize) -> Result<&[PathBuf; 2]> {
+        let case = &self.assignment.cases[index];
+        let make = || {
+            let paths = ["in", "ans"].map(|extension| {
+                self.workshop.runner.scratch().join(format!("{index}.{extension}"))
+            });
+            if let Script::Batch { input, answer } | Script::Refereed { input, answer } =
+                &case.script
+            {
+                match input {
+                    Input::Stored(input) => self.store(input, &paths[0])?,
+                    Input::Printed(command) => self.generate_input(case, command, &paths[0])?,
+                }
+                if self.referee.is_some() || !self.checkers.is_empty() {
+                    self.store(answer, &paths[1])?;
+                }
+            }
+            Ok(paths)
+        };
+        self.files[index].get_or_init(make).as_ref().map_err(Error::clone)
+    }
+
+    fn store(&self, blob: &Blob, path: &Path) -> Result<()> {
+        files::copy_to(self.read(blob)?, path)?;
+        if self.assignment.package.is_some() {
+            return Ok(());
+        }
+        let end_line = || {
+            let mut file = File::options().read(true).append(true).open(path)?;
+            let mut last = [b'\n'];
+            if io::Seek::seek(&mut file, io::SeekFrom::End(-1)).is_ok() {
+                io::Read::read_exact(&mut file, &mut last)?;
+            }
+            if last == [b'\n'] { Ok(()) } else { file.write_all(b"\n") }
+        };
+        end_line().on("write", path)
+    }
+
+    fn generate_input(&self, case: &Case, command: &[String], path: &Path) -> Result<()> {
+        let generator = self.workshop.helper(
+            "generator",
+            &Helper::Command(command.to_vec()),
+            Some(Limits::TOOL),
+        )?;
+        let mut launch = generator.launch(Kind { batch: true, files: false });
+        launch.batch = false;
+        let mut output = Collector(BufWriter::new(File::create(path).on("write", path)?));
+        let run = Cell::new(self.workshop.runner, launch)?.run(Job::default(), &mut output)?;
+        output.0.flush().on("write", path)?;
+        match run.ending {
+            Ending::Exited(0) => Ok(()),
+            _ => Err(Error::Author(format!(
+                "{}.toml: the `input_from` command {}",
+                case.name,
+                run.complaint()
+            ))),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The one pipeline from a program to its result, which every command calls.
+
+mod calibrate;
+mod case;
+mod pool;
+pub mod samples;
+mod validator;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+pub use self::calibrate::derive_time_limit;
+pub use self::pool::{Jobs, Work};
+use crate::assignment::{Assignment, Script, bundled_names};
+use crate::error::Result;
+use crate::files::Tree;
+use crate::judge::messages::Messages;
+use crate::judge::outcome::{Cause, Failure, Outcome};
+use crate::judge::result::{Chosen, Graded};
+use crate::judge::{self, Dialogue};
+use crate::limits::Limits;
+use crate::program::{self, BuildFailure, Program, Workshop};
+use crate::run::{Runner, Settings};
+use crate::submission::{self, Found};
+use crate::text::catalogue::Lang;
+
+/// A runner whose sandbox hides the assignment, our own programs and `settings.hidden`.
+pub fn runner_for(assignment: &Assignment, mut settings: Settings) -> Result<Runner> {
+    settings.hidden.extend(assignment.folder.iter().cloned().chain(program::cache::location()));
+    settings.hidden_programs = bundled_names().chain(["grader"]).map(str::to_owned).collect();
+    Runner::new(settings)
+}
+
+pub struct Grader<'a> {
+    pub assignment: &'a Assignment,
+    pub workshop: Workshop<'a>,
+    pub messages: Messages,
+    pub lang: Lang,
+    pub jobs: Jobs,
+    /// Keep the whole dialogue of every case.
+    pub verbose: bool,
+    referee: Option<Program>,
+    checkers: Vec<Program>,
+    /// For each case, if it is a dialogue.
+    dialogues: Vec<Option<Dialogue>>,
+    /// For each case, its input and its answer as files, made when they are first needed.
+    files: Vec<OnceLock<Result<[PathBuf; 2]>>>,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(
+        assignment: &'a Assignment,
+        runner: &'a Runner,
+        lang: Lang,
+        jobs: Jobs,
+    ) -> Result<Self> {
+        let workshop = Workshop::new(assignment, runner);
+        // A referee waits while the submission thinks, and that is not held against it.
+        let case = assignment.limits(None);
+        let limits =
+            Limits { cpu: case.cpu * 2 + Limits::CASE.cpu, wall: case.wall * 2, ..Limits::TOOL };
+        let referee = assignment
+            .manifest
+            .referee
+            .as_ref()
+            .map(|referee| workshop.helper("referee", referee, Some(limits)))
+            .transpose()?;
+        let checkers = assignment
+            .checkers
+            .iter()
+            .map(|checker| workshop.helper("checker", checker, Some(Limits::TOOL)))
+            .collect::<Result<_>>()?;
+        let messages = Messages::of(assignment);
+        let dialogues = assignment.cases.iter().map(|case| match &case.script {
+            Script::Transcript(transcript) => Some(Dialogue::transcript(transcript, case.compare)),
+            Script::Pair { inputs, expected } => {
+                Some(Dialogue::pair(inputs, expected, case.compare, &messages))
+            }
+            Script::Batch { .. } | Script::Refereed { .. } => None,
+        });
+        let dialogues = dialogues.collect();
+        let files = assignment.cases.iter().map(|_| OnceLock::new()).collect();
+
+        Ok(Self {
+            assignment,
+            workshop,
+            messages,
+            lang,
+            jobs,
+            verbose: false,
+            referee,
+            checkers,
+            dialogues,
+            files,
+        })
+    }
+
+    pub fn find(&self, tree: &Tree, command: &[String]) -> Result<Found> {
+        submission::find(
+            tree,
+            self.assignment.manifest.file.as_deref(),
+            &self.assignment.languages,
+            !command.is_empty(),
+        )
+    }
+
+    /// Builds a submission. `known` has the outcomes of the cases that need not run again.
+    pub fn work(
+        &self,
+        found: &Found,
+        command: &[String],
+        known: Vec<Option<Outcome>>,
+    ) -> Result<Work> {
+        if known.len() == self.assignment.cases.len() && known.iter().all(Option::is_some) {
+            return Ok(Work::Done(known.into_iter().flatten().collect()));
+        }
+        Ok(match self.workshop.submission(found, command)? {
+            Ok(program) => Work::Run(Box::new(program), known),
+            Err(BuildFailure(complaint)) => {
+                self.workshop.prove(found.language.as_deref())?;
+                let location = judge::locate_build_error(&complaint, &found.files);
+                let outcome = Outcome::of(Some(Failure {
+                    location,
+                    ..Failure::new(Cause::BuildFailed(complaint))
+                }));
+                Work::Done(vec![outcome; self.assignment.cases.len()])
+            }
+        })
+    }
+
+    pub fn blank(&self, found: Option<&Found>) -> Graded {
+        let program = found.map(|found| Chosen {
+            file: found.path.clone(),
+            language: found.language.clone(),
+            why: found.why.to_owned(),
+        });
+        Graded {
+            program,
+            ..Graded::blank(self.assignment, self.lang, self.workshop.runner.isolation)
+        }
+    }
+
+    pub fn score(&self, outcomes: &[Outcome], blank: Graded) -> Graded {
+        judge::score(self.assignment, &self.messages, outcomes, blank)
+    }
+
+    /// Grades a stranger's files.
+    pub fn grade(&self, found: &Found, command: &[String]) -> Result<Graded> {
+        Ok(self
+            .score(&self.run_one(self.work(found, command, Vec::new())?)?, self.blank(Some(found))))
+    }
+
+    /// For the user's own command, or the reference.
+    pub fn blank_for_trusted(&self, program: &Program) -> Graded {
+        let named = program.sources.keys().next().filter(|_| program.sources.len() == 1).cloned();
+        let chosen = named.map(|file| Chosen {
+            file,
+            language: program.language.clone(),
+            why: "the command names it".to_owned(),
+        });
+        Graded { program: chosen, isolation: crate::run::Isolation::None, ..self.blank(None) }
+    }
+
+    pub fn grade_trusted(&self, program: Program) -> Result<Graded> {
+        let blank = self.blank_for_trusted(&program);
+        Ok(self.score(&self.run_one(Work::Run(Box::new(program), Vec::new()))?, blank))
+    }
+}

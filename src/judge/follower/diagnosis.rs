@@ -1,0 +1,213 @@
+//! Judges what a follower heard: whether it was right, and if not, why and where.
+
+use super::{Afterwards, Dialogue, Follower, View};
+use crate::assignment::manifest::Mode;
+use crate::judge::crash;
+use crate::judge::ending::{Context, trouble};
+use crate::judge::matcher::{Fit, Match};
+use crate::judge::messages::template;
+use crate::judge::outcome::{Cause, Difference, Failure, Outcome, Turn};
+use crate::judge::pattern::is_space;
+use crate::run::{Ending, Limit, Run, Wait};
+use crate::text::shorten;
+
+impl Follower<'_> {
+    pub fn outcome(self, run: &Run, context: Context, keep_dialogue: bool) -> Outcome {
+        let view = self.view();
+        let Match { slips, fit } = self.latest.clone().unwrap_or_else(|| self.matched(&view));
+        let failure = self.failure(&view, fit, run, context);
+        let mut slips = [self.slips, slips].concat();
+        let mut seen = std::collections::BTreeSet::new();
+        slips.retain(|slip| seen.insert(template(&slip.expected)));
+        let dialogue = if keep_dialogue { self.recording.excerpt() } else { Vec::new() };
+        Outcome { slips, dialogue, ..Outcome::of(failure) }
+    }
+
+    fn failure(&self, view: &View, fit: Fit, run: &Run, context: Context) -> Option<Failure> {
+        let Dialogue { stops, is_pair, .. } = *self.dialogue;
+        let closed = matches!(self.afterwards, Afterwards::Closed { .. });
+        let text_is_right = fit == Fit::Whole && !self.recording.overflowed;
+        if stops
+            && self.all_sent()
+            && (run.ending == Ending::Stopped && text_is_right
+                || closed && matches!(fit, Fit::Whole | Fit::Extra { .. }))
+        {
+            return None;
+        }
+        let trouble = trouble(run, context);
+        let (unit, at) = match fit {
+            Fit::Whole => (view.units.len(), view.text.len()),
+            Fit::Extra { at } => (view.units.len(), at),
+            Fit::Short { unit, at } | Fit::Wrong { unit, at } => (unit, at),
+        };
+        // Something wrong was printed before the last input, or before the input ran out.
+        let later_bytes = match self.afterwards {
+            Afterwards::Closed { at, .. } | Afterwards::Offered { at } => {
+                self.recording.size() - at
+            }
+            Afterwards::Nothing => {
+                view.marks.last().map_or(view.text.len(), |mark| view.text.len() - mark)
+            }
+        };
+        let is_wrong = matches!(fit, Fit::Wrong { .. } | Fit::Extra { .. });
+        let wrong_earlier = is_wrong && at + later_bytes < view.text.len();
+        let took_more = match self.afterwards {
+            Afterwards::Nothing => run.ending == Ending::Stopped && self.all_sent() && !stops,
+            Afterwards::Offered { .. } => !run.input_left,
+            Afterwards::Closed { wait, .. } => {
+                let failed = trouble
+                    .as_ref()
+                    .is_some_and(|trouble| !matches!(trouble.cause, Cause::ExitCode { .. }));
+                let wanted_input = || {
+                    crash::read(&run.stderr)
+                        .is_some_and(|crash| crash.kind == crash::Kind::EndOfInput)
+                };
+                is_pair && failed && (wait == Wait::Known || wanted_input())
+            }
+        };
+        let silent = view.text[view.marks.last().copied().unwrap_or(0)..].chars().all(is_space);
+        let cause = match (trouble, fit) {
+            (_, Fit::Extra { .. }) if took_more && !silent && self.asks_at_the_end(view, at) => {
+                Cause::WantsMore
+            }
+            _ if wrong_earlier => Cause::WrongText,
+            (_, Fit::Short { .. }) if silent && (took_more || run.ending == Ending::Stopped) => {
+                Cause::ReadsOn
+            }
+            _ if took_more => Cause::WantsMore,
+            (Some(trouble), _)
+                if text_is_right && self.all_sent()
+                    || !matches!(trouble.cause, Cause::ExitCode { .. }) =>
+            {
+                return Some(self.describe(trouble, view, unit, at));
+            }
+            _ if is_wrong => Cause::WrongText,
+            _ if self.recording.overflowed => Cause::Exceeded(Limit::Output),
+            (_, Fit::Short { .. }) if run.ending == Ending::Stopped => Cause::WaitsEarly,
+            _ if text_is_right
+                && (is_pair
+                    || self.all_sent()
+                        && !stops
+                        && !(run.input_left && self.afterwards == Afterwards::Nothing)) =>
+            {
+                return None;
+            }
+            _ if self.recording.size() == 0 => Cause::PrintedNothing,
+            _ => Cause::EndedEarly,
+        };
+        Some(self.describe(Failure::in_run(cause, run), view, unit, at))
+    }
+
+    /// Whether the extra output from `at` on came after the last input: it is then a prompt.
+    fn asks_at_the_end(&self, view: &View, at: usize) -> bool {
+        view.marks.last().is_none_or(|&mark| at >= mark)
+    }
+
+    /// Adds the dialogue up to `at`, and the difference there.
+    fn describe(&self, mut failure: Failure, view: &View, unit: usize, mut at: usize) -> Failure {
+        let words = self.dialogue.compare.mode == Mode::Words;
+        let mut expected = view.units.get(unit).map_or("", |unit| &unit.text);
+        if expected.is_empty()
+            && at < view.text.len()
+            && !view.text[..at].ends_with(is_space)
+            && !view.marks.contains(&at)
+            && at > 0
+        {
+            // The extra text goes on from the last line, so that line is what differs.
+            at = view.text[..at].rfind('\n').map_or(0, |end| end + 1);
+            expected = view
+                .units
+                .iter()
+                .rev()
+                .map(|unit| unit.text.as_str())
+                .find(|text| !text.is_empty())
+                .unwrap_or_default();
+        }
+        let mut turns = self.recording.turns();
+        let step = if self.by_step() {
+            self.recording.inputs()
+        } else {
+            view.marks.partition_point(|&mark| mark <= at)
+        };
+        let step = match view.units.get(unit) {
+            Some(unit) if !self.dialogue.is_pair => step.min(unit.step),
+            _ => step,
+        };
+        turns.truncate(step);
+        let start = step
+            .checked_sub(1)
+            .and_then(|previous| view.marks.get(previous))
+            .map_or(0, |&mark| mark.min(at));
+        turns.push(Turn { output: view.text[start..at].to_owned(), input: None });
+        // Only white space and wildcards can make right output much longer than the expected.
+        for turn in turns.iter_mut().filter(|turn| turn.output.len() > 1000) {
+            let mut run = 0;
+            turn.output.retain(|character| {
+                run = if is_space(character) { run + 1 } else { 0 };
+                run <= 200
+            });
+            turn.output = shorten(&turn.output, 70_000);
+        }
+
+        // In `words`, one expected line may have come as several.
+        let rest = &view.text[at..view
+            .marks
+            .iter()
+            .copied()
+            .find(|&mark| mark > at && words)
+            .unwrap_or(view.text.len())];
+        let common = rest
+            .split(is_space)
+            .filter(|word| !word.is_empty())
+            .zip(expected.split_whitespace())
+            .take_while(|(a, b)| words && a == b);
+        let agreed = common
+            .last()
+            .map_or(0, |(word, _)| word.as_ptr() as usize - rest.as_ptr() as usize + word.len());
+        let differs = if agreed > 0 {
+            rest.len() - rest[agreed..].trim_start_matches(is_space).len()
+        } else {
+            0
+        };
+        let line = &rest[..rest[differs..].find('\n').map_or(rest.len(), |end| differs + end)];
+        let mut difference = Difference {
+            expected: expected.to_owned(),
+            actual: shorten(line, expected.chars().count() + 200),
+        };
+        if words {
+            difference.actual = difference
+                .actual
+                .split(is_space)
+                .filter(|word| !word.is_empty())
+                .collect::<Vec<_>>()
+                .join(" ");
+            difference.expected = difference.expected.trim_matches(is_space).to_owned();
+        } else if difference.actual.trim_end() == expected.trim_end()
+            || line.is_empty()
+            || expected.is_empty()
+        {
+            difference.actual += if line.len() < rest.len() { "\n" } else { "" };
+            difference.expected += if unit + 1 < view.units.len()
+                && view.units[unit + 1].step == view.units[unit].step
+            {
+                "\n"
+            } else {
+                ""
+            };
+        }
+        let following =
+            view.units.get(unit + 1).map(|next| next.text.trim()).filter(|text| !text.is_empty());
+        if failure.cause == Cause::WrongText
+            && following.is_some_and(|text| difference.actual.trim_start().starts_with(text))
+            && !expected.trim().is_empty()
+            && template(expected) != template(&difference.actual)
+        {
+            failure.cause = Cause::LeftOut;
+        }
+        failure.reached_subject = !self.dialogue.is_pair && step == self.dialogue.inputs.len();
+        failure.difference =
+            Some(difference).filter(|difference| difference.expected != difference.actual);
+        failure.before = turns;
+        failure
+    }
+}

@@ -1,0 +1,332 @@
+//! The partner that follows a transcript or a pair.
+
+mod diagnosis;
+
+use super::matcher::{Fit, Inputs, Match, Matcher};
+use super::messages::{Messages, template};
+use super::outcome::Slip;
+use super::pattern::{Unit, compile};
+use super::recording::Recording;
+use crate::assignment::Compare;
+use crate::assignment::transcript::{Piece, Transcript};
+use crate::error::Result;
+use crate::run::referee::Scribe;
+use crate::run::{Flow, Partner, Readiness, Reply, Wait};
+
+/// Beyond this much, output is judged when the program waits or ends, not as it comes.
+const WATCHED_BYTES: usize = 16 * 1024;
+
+/// A case's text, compiled once for all submissions.
+pub struct Dialogue {
+    units: Vec<Unit>,
+    inputs: Vec<String>,
+    is_pair: bool,
+    /// For a pair: its lines that the assignment's transcripts show to be prompts.
+    prompts: Vec<String>,
+    stops: bool,
+    compare: Compare,
+}
+
+impl Dialogue {
+    pub fn transcript(transcript: &Transcript, compare: Compare) -> Self {
+        let steps = transcript.steps.iter().enumerate();
+        let units = steps.flat_map(|(number, step)| {
+            compile(&step.output, &compare, number, step.input.is_none() && !transcript.stops)
+        });
+        let inputs = transcript.inputs().map(str::to_owned).collect();
+        Self {
+            units: units.collect(),
+            inputs,
+            is_pair: false,
+            prompts: Vec::new(),
+            stops: transcript.stops,
+            compare,
+        }
+    }
+
+    pub fn pair(inputs: &[String], expected: &str, compare: Compare, messages: &Messages) -> Self {
+        let prompts = messages
+            .prompts()
+            .filter(|prompt| template(expected).contains(prompt))
+            .map(str::to_owned)
+            .collect();
+        let units = compile(&[Piece::Text(expected.to_owned())], &compare, 0, true);
+        Self { units, inputs: inputs.to_vec(), is_pair: true, prompts, stops: false, compare }
+    }
+}
+
+/// What we did when the program waited after the last input.
+#[derive(Clone, Copy, PartialEq)]
+enum Afterwards {
+    Nothing,
+    Closed {
+        at: usize,
+        wait: Wait,
+    },
+    /// We could not tell if it waited, so we offered a line to see if it would take it.
+    Offered {
+        at: usize,
+    },
+}
+
+pub struct Follower<'a> {
+    dialogue: &'a Dialogue,
+    messages: Option<&'a Messages>,
+    /// Output came exactly when the program printed it.
+    ordered: bool,
+    reads_ahead: bool,
+    recording: Recording,
+    /// The slips of the steps that are behind us, when steps are judged one by one.
+    slips: Vec<Slip>,
+    latest: Option<Match>,
+    afterwards: Afterwards,
+}
+
+/// The output that is being judged, and the units that it should match.
+struct View<'a> {
+    text: String,
+    marks: Vec<usize>,
+    units: &'a [Unit],
+}
+
+impl<'a> Follower<'a> {
+    pub fn new(
+        dialogue: &'a Dialogue,
+        messages: Option<&'a Messages>,
+        ordered: bool,
+        reads_ahead: bool,
+    ) -> Self {
+        let (recording, slips, latest) = Default::default();
+        Self {
+            dialogue,
+            messages,
+            ordered,
+            reads_ahead,
+            recording,
+            slips,
+            latest,
+            afterwards: Afterwards::Nothing,
+        }
+    }
+
+    fn by_step(&self) -> bool {
+        self.ordered && !self.dialogue.is_pair
+    }
+
+    fn all_sent(&self) -> bool {
+        self.recording.inputs() == self.dialogue.inputs.len()
+    }
+
+    fn view(&self) -> View<'a> {
+        let step = self.recording.inputs();
+        let first = if self.by_step() { step } else { 0 };
+        let (mut text, mut marks) = (String::new(), Vec::new());
+        for segment in first..=step {
+            marks.extend((segment > first).then_some(text.len()));
+            text += &self.dialogue.compare.normalized(self.recording.segment(segment));
+        }
+        let units = &self.dialogue.units;
+        View {
+            text,
+            marks,
+            units: &units[units.partition_point(|unit| unit.step < first)
+                ..units.partition_point(|unit| unit.step <= step)],
+        }
+    }
+
+    fn matched(&self, view: &View) -> Match {
+        let inputs = match self.dialogue.is_pair && !view.marks.is_empty() {
+            true if self.ordered => Inputs::At(&view.marks),
+            true => Inputs::Anywhere,
+            false => Inputs::At(&[]),
+        };
+        Matcher {
+            text: &view.text,
+            compare: &self.dialogue.compare,
+            inputs,
+            messages: self.messages,
+        }
+        .run(view.units)
+    }
+
+    fn fit(&mut self) -> Fit {
+        let latest = self.latest.take().unwrap_or_else(|| self.matched(&self.view()));
+        self.latest.insert(latest).fit
+    }
+
+    /// No later output can mend what has come.
+    fn is_lost(&mut self) -> bool {
+        let enough_follows = |follower: &Self, unit: usize, at: usize| {
+            let view = follower.view();
+            view.text.len() - at > 2 * view.units[unit].text.len() + 20
+        };
+        match self.fit() {
+            Fit::Whole => false,
+            _ if self.by_step() => true,
+            Fit::Wrong { unit, at } => enough_follows(self, unit, at),
+            Fit::Short { .. } | Fit::Extra { .. } => false,
+        }
+    }
+}
+
+impl Partner for Follower<'_> {
+    fn hear(&mut self, output: &[u8]) -> Result<Flow> {
+        self.recording.output(output);
+        self.latest = None;
+        let flushed = self.dialogue.stops && matches!(self.afterwards, Afterwards::Closed { .. });
+        let enough = flushed
+            && (self.recording.size() > 16 * WATCHED_BYTES
+                || matches!(self.fit(), Fit::Extra { .. }));
+        Ok(if enough { Flow::Stop } else { Flow::Continue })
+    }
+
+    fn readiness(&mut self) -> Readiness {
+        if self.recording.size() > WATCHED_BYTES {
+            return if self.dialogue.is_pair && !self.all_sent() {
+                Readiness::Unknown
+            } else {
+                Readiness::Early
+            };
+        }
+        if self.dialogue.is_pair && !self.all_sent() {
+            let (prompts, step) = (&self.dialogue.prompts, self.recording.inputs());
+            let latest = || template(&self.recording.segment(step));
+            let has_begun = step > 0 || self.recording.size() > 0;
+            let may_ask = if prompts.is_empty() {
+                has_begun
+            } else {
+                prompts.iter().any(|prompt| latest().ends_with(prompt))
+            };
+            return if may_ask { Readiness::Unknown } else { Readiness::Early };
+        }
+        match self.fit() {
+            // A slip at the very end may be a message that is still on its way.
+            Fit::Whole
+                if !self.all_sent()
+                    && self.latest.as_ref().is_some_and(|latest| latest.slips.is_empty()) =>
+            {
+                Readiness::Due
+            }
+            Fit::Whole if !self.all_sent() || self.dialogue.stops => Readiness::Unknown,
+            Fit::Whole | Fit::Short { .. } => Readiness::Early,
+            Fit::Wrong { .. } | Fit::Extra { .. } => Readiness::Unknown,
+        }
+    }
+
+    fn answer(&mut self, wait: Wait) -> Result<Reply> {
+        let certain = wait == Wait::Known;
+        if !certain && self.by_step() && self.fit() != Fit::Whole && !self.all_sent() {
+            // It may only be slow, so from here on the text alone is judged.
+            (self.ordered, self.latest) = (false, None);
+            self.slips.clear();
+        }
+        self.ordered &= certain || !self.dialogue.is_pair;
+        if (self.by_step() || self.recording.size() <= WATCHED_BYTES)
+            && !self.all_sent()
+            && self.is_lost()
+        {
+            return Ok(Reply::Stop);
+        }
+        if let Some(input) = self.dialogue.inputs.get(self.recording.inputs()) {
+            let latest = self.latest.take().filter(|_| self.by_step());
+            self.slips.extend(latest.into_iter().flat_map(|latest| latest.slips));
+            self.recording.input(format!("{input}\n").as_bytes());
+            return Ok(Reply::line(input));
+        }
+        let at = self.recording.size();
+        let unfinished = match self.fit() {
+            Fit::Whole => {
+                self.latest.as_ref().is_some_and(|latest| !latest.slips.is_empty()) && !certain
+            }
+            Fit::Short { .. } => true,
+            Fit::Wrong { .. } | Fit::Extra { .. } => false,
+        };
+        // Closing the input makes a buffer, or a program that was only slow, show the rest.
+        let may_hold_back = self.dialogue.stops && unfinished && !(certain && self.ordered);
+        Ok(if self.dialogue.is_pair || may_hold_back {
+            self.afterwards = Afterwards::Closed { at, wait };
+            Reply::Close
+        } else if self.dialogue.stops
+            || certain
+            || self.reads_ahead
+            || self.afterwards != Afterwards::Nothing
+        {
+            Reply::Stop
+        } else {
+            self.afterwards = Afterwards::Offered { at };
+            Reply::line("")
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::assignment::manifest::Mode;
+    use crate::judge::Context;
+    use crate::judge::outcome::{Outcome, Verdict};
+    use crate::run::{Ending, Run};
+
+    const EXPECTED: &str = r"(Päivä on 1\.|Yö on 22!|Mitä\? |\[\.\.\]|\n|\n\.\.\.\n| |<<1>>\n|<<>>\n){1,7}(\[\[stop\]\])?";
+    const PRINTED: &str =
+        "(Päivä on 1|Paiva on 1|Yö on 22!|Mitä\\? |\\.|>|a\u{308}|ä|1|\n|\r\n|\r| |\u{feff}){0,5}";
+
+    /// A program that prints each of `outputs` and reads after all but the last.
+    fn play(
+        mut follower: Follower,
+        outputs: &[Vec<u8>],
+        waits_at_end: bool,
+        wait: Wait,
+    ) -> Outcome {
+        let mut ending = Ending::Exited(0);
+        for (step, output) in outputs.iter().enumerate() {
+            let flow = follower.hear(output).unwrap();
+            follower.readiness();
+            let waits = step + 1 < outputs.len() || waits_at_end;
+            let is_open = !matches!(follower.afterwards, Afterwards::Closed { .. });
+            if flow == Flow::Stop
+                || waits && is_open && follower.answer(wait).unwrap() == Reply::Stop
+            {
+                ending = Ending::Stopped;
+                break;
+            }
+        }
+        let (stderr, usage, refusals) = Default::default();
+        let run = Run { ending, stderr, usage, refusals, input_left: false };
+        follower.outcome(&run, Context { sources: &Default::default(), exit_code: None }, true)
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(3000))]
+
+        #[test]
+        fn the_expected_text_passes_and_no_output_breaks_the_judge(
+            source in EXPECTED,
+            printed in prop::collection::vec((PRINTED, 0..3usize), 1..4),
+            mode in prop::sample::select(&[Mode::Exact, Mode::Lines, Mode::Words][..]),
+            (ordered, is_pair, waits_at_end, loose) in any::<(bool, bool, bool, bool)>(),
+        ) {
+            let Ok(transcript) = Transcript::parse(&source) else { return Ok(()) };
+            let compare = Compare { mode, normalize_unicode: loose, absolute_tolerance: loose.then_some(0.1), ..Default::default() };
+            let texts: Vec<String> = transcript.steps.iter().map(|step| step.text()).collect();
+            let messages = Messages::from_lines(["Päivä on 1.", "Yö on 22!", "Mitä?"].into_iter());
+            let inputs: Vec<String> = transcript.inputs().map(str::to_owned).collect();
+            let dialogue = match is_pair {
+                true => Dialogue::pair(&inputs, &texts.concat(), compare, &messages),
+                false => Dialogue::transcript(&transcript, compare),
+            };
+            let follower = || Follower::new(&dialogue, Some(&messages), ordered, false);
+            let wait = if ordered { Wait::Known } else { Wait::Guessed };
+
+            let right: Vec<Vec<u8>> = texts.iter().map(|text| text.clone().into()).collect();
+            prop_assert_eq!(play(follower(), &right, dialogue.stops, wait).verdict(), Verdict::Passed);
+
+            // Some pieces end in the middle of a character.
+            let cut = |(text, lost): &(String, usize)| text.as_bytes()[..text.len().saturating_sub(*lost)].to_vec();
+            let outcome = play(follower(), &printed.iter().map(cut).collect::<Vec<_>>(), waits_at_end, wait);
+            prop_assert!(outcome.failure.is_none_or(|failure| failure.inputs().count() <= dialogue.inputs.len()));
+        }
+    }
+}

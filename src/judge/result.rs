@@ -1,0 +1,196 @@
+//! The one result that every report is drawn from. The doc comments are the JSON Schema's.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::outcome::{Difference, Location, Measured, Turn, Verdict};
+use crate::assignment::Assignment;
+use crate::error::Error;
+use crate::points::Points;
+use crate::run::Isolation;
+use crate::text::catalogue::Lang;
+
+pub const FORMAT: u32 = 1;
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Graded,
+    NeedsReview,
+    Missing,
+    Error,
+}
+
+/// The result of one program. Readers must accept new fields and new verdicts.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Graded {
+    pub format: u32,
+    pub assignment: String,
+    pub title: String,
+    /// The language of the messages.
+    pub lang: Lang,
+    pub status: Status,
+    /// The groups' scores less `deductions`. Null unless the status is `graded`.
+    pub score: Option<Points>,
+    pub max_score: Points,
+    pub pass_mark: Points,
+    pub pass_mark_reached: bool,
+    /// What slips of wording cost.
+    pub deductions: Points,
+    /// Only some of the cases were asked for, and the score counts those alone.
+    pub partial: bool,
+    pub groups: Vec<GroupResult>,
+    pub cases: Vec<CaseResult>,
+    pub findings: Vec<Finding>,
+    pub program: Option<Chosen>,
+    pub isolation: Isolation,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<Problem>,
+    /// Staff set the score by hand.
+    #[serde(default, rename = "override", skip_serializing_if = "Option::is_none")]
+    pub overridden: Option<Overridden>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Problem {
+    pub kind: String,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Overridden {
+    pub reason: String,
+    /// What the grader gave.
+    pub automatic_score: Option<Points>,
+}
+
+/// Which file was graded, and why.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Chosen {
+    pub file: String,
+    pub language: Option<String>,
+    pub why: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct GroupResult {
+    pub name: String,
+    pub title: String,
+    pub score: Points,
+    pub max_score: Points,
+    pub hidden: bool,
+    /// Only for a hidden group that lost points. Other hints are with their findings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CaseResult {
+    pub name: String,
+    pub group: String,
+    pub verdict: Verdict,
+    #[serde(flatten)]
+    pub measured: Option<Measured>,
+    /// With `--verbose`, and for every case that a referee judged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dialogue: Vec<Turn>,
+}
+
+/// One fault, with the shortest case that shows it.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    pub kind: Verdict,
+    /// For people. It may change.
+    pub message: String,
+    /// The same for the same fault in different programs.
+    pub signature: String,
+    pub inputs: Vec<String>,
+    /// The case that is shown comes first.
+    pub cases: Vec<String>,
+    /// It comes from hidden cases.
+    pub hidden: bool,
+    pub hint: Option<String>,
+    /// Up to the difference.
+    pub dialogue: Vec<Turn>,
+    pub difference: Option<Difference>,
+    pub location: Option<Location>,
+    /// More from a compiler, referee or checker.
+    pub details: String,
+    pub stderr: String,
+    pub notes: Vec<String>,
+}
+
+impl Graded {
+    /// The result of a program that has not been judged.
+    pub fn blank(assignment: &Assignment, lang: Lang, isolation: Isolation) -> Self {
+        Self {
+            title: assignment.title(lang).to_owned(),
+            max_score: assignment.max_score(),
+            pass_mark: assignment.pass_mark(),
+            isolation,
+            ..Self::unknown(&assignment.name, lang)
+        }
+    }
+
+    /// The result where not even the assignment could be read.
+    pub fn unknown(assignment: &str, lang: Lang) -> Self {
+        let (max_score, pass_mark, deductions, groups, cases, findings) = Default::default();
+        Self {
+            format: FORMAT,
+            assignment: assignment.to_owned(),
+            title: assignment.to_owned(),
+            lang,
+            status: Status::Error,
+            score: None,
+            max_score,
+            pass_mark,
+            pass_mark_reached: false,
+            deductions,
+            partial: false,
+            groups,
+            cases,
+            findings,
+            program: None,
+            isolation: Isolation::None,
+            error: None,
+            overridden: None,
+        }
+    }
+
+    pub fn failed(self, error: &Error) -> Self {
+        let status = match error {
+            Error::Missing(_) => Status::Missing,
+            Error::Review { .. } => Status::NeedsReview,
+            Error::Usage(_) | Error::Author(_) | Error::Fault { .. } | Error::Interrupted => {
+                Status::Error
+            }
+        };
+        Self {
+            status,
+            error: Some(Problem { kind: error.kind().to_owned(), message: error.to_string() }),
+            ..self
+        }
+    }
+
+    pub fn all_passed(&self) -> bool {
+        self.status == Status::Graded
+            && self.cases.iter().all(|case| case.verdict == Verdict::Passed)
+    }
+
+    /// Hidden detail is removed here, once, before any renderer sees it.
+    pub fn for_student(mut self) -> Self {
+        self.cases.retain(|case| {
+            !self.groups.iter().any(|group| group.hidden && group.name == case.group)
+        });
+        self.findings.retain(|finding| !finding.hidden);
+        self
+    }
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(serde_json::json!(self).as_str().unwrap_or_default())
+    }
+}

@@ -1,0 +1,132 @@
+//! Scores, kept in hundredths so that sums are exact.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Points(u64);
+
+impl Points {
+    pub const ZERO: Self = Self(0);
+
+    pub const fn whole(points: usize) -> Self {
+        Self(points as u64 * 100)
+    }
+
+    pub fn new(points: f64) -> Result<Self, String> {
+        let hundredths = (points * 100.0).round();
+        if (0.0..=1e11).contains(&hundredths) && (hundredths - points * 100.0).abs() < 1e-4 {
+            Ok(Self(hundredths as u64))
+        } else {
+            Err(format!("{points} is not a score: write 0 or more, with two decimals at most"))
+        }
+    }
+
+    pub fn hundredths(self) -> u64 {
+        self.0
+    }
+
+    pub fn as_f64(self) -> f64 {
+        self.0 as f64 / 100.0
+    }
+
+    /// A share, rounded down so that any failure costs something: to whole points where there
+    /// are ten or more to give, and to hundredths otherwise.
+    pub fn share(self, part: usize, whole: usize) -> Self {
+        let exact = self.0 * part as u64 / whole.max(1) as u64;
+        let unit = if self.0 >= 1000 && self.0.is_multiple_of(100) { 100 } else { 1 };
+        Self(exact / unit * unit)
+    }
+
+    /// The same share of another maximum, rounded down: only full marks give full marks.
+    pub fn rescale(self, from: Self, to: Self) -> Self {
+        Self((u128::from(self.0) * u128::from(to.0) / u128::from(from.0.max(1))) as u64)
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl std::iter::Sum for Points {
+    fn sum<I: Iterator<Item = Self>>(points: I) -> Self {
+        Self(points.map(|points| points.0).sum())
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.as_f64().to_string())
+    }
+}
+
+impl std::str::FromStr for Points {
+    type Err = String;
+
+    /// Takes either decimal mark, as spreadsheets write them.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let thousands = text.rsplit_once([',', '.']).is_some_and(|(whole, decimals)| {
+            decimals.len() == 3 && whole.len() <= 3 && !whole.starts_with('0')
+        });
+        if thousands {
+            return Err(format!(
+                "\"{text}\" can be read in two ways: write it without the separator"
+            ));
+        }
+        let number = text.replace(',', ".").parse();
+        Self::new(number.map_err(|_| format!("\"{text}\" is not a number"))?)
+    }
+}
+
+impl Serialize for Points {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.is_multiple_of(100) {
+            serializer.serialize_u64(self.0 / 100)
+        } else {
+            serializer.serialize_f64(self.as_f64())
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Points {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(f64::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}
+
+impl JsonSchema for Points {
+    fn schema_name() -> Cow<'static, str> {
+        "Points".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "number", "minimum": 0 })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_failure_costs_something() {
+        assert_eq!(Points::whole(50).share(399, 400), Points::whole(49));
+        assert_eq!(Points::whole(1).share(2, 3).to_string(), "0.66");
+        assert_eq!(Points::whole(50).share(7, 7), Points::whole(50));
+        let scaled = Points::whole(2999).rescale(Points::whole(3000), Points::whole(1));
+        assert_eq!(scaled.to_string(), "0.99");
+    }
+
+    #[test]
+    fn reads_either_decimal_mark_and_refuses_to_guess() {
+        assert_eq!("7,5".parse(), Points::new(7.5));
+        assert_eq!("10.00".parse(), Points::new(10.0));
+        for bad in ["1,000", "-1", "NaN", "inf", "1.2345", ""] {
+            assert!(bad.parse::<Points>().is_err(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The loop between a process and its partner. It is the same for every way of starting one.
+
+use std::io::Write;
+use std::time::Duration;
+
+use super::{Ending, Event, Launch, Process, Run};
+use crate::error::{Doing, Result};
+
+/// The other side of a program's input and output.
+pub trait Partner {
+    fn hear(&mut self, output: &[u8]) -> Result<Flow>;
+    fn readiness(&mut self) -> Readiness;
+    fn answer(&mut self, wait: Wait) -> Result<Reply>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flow {
+    Continue,
+    Stop,
+}
+
+/// How likely a wait is, by what has been printed. It matters where the kernel cannot tell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Readiness {
+    /// The expected prompt has come.
+    Due,
+    /// The partner does not know where the prompts are, or wants to hear if more comes.
+    Unknown,
+    /// More output, or the end of the program, should come first.
+    Early,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wait {
+    Known,
+    /// The program is silent, and may only be slow.
+    Guessed,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Reply {
+    Send(Vec<u8>),
+    Close,
+    Stop,
+    /// Only for a guessed wait: ask again.
+    Later,
+}
+
+impl Reply {
+    pub fn line(text: &str) -> Self {
+        Self::Send(format!("{text}\n").into_bytes())
+    }
+}
+
+/// The silences after which a wait is guessed.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    unknown: Duration,
+    early: Duration,
+}
+
+impl Patience {
+    /// A wrong guess only sends a line early, except to a runtime that reads ahead, which may
+    /// then drop it. Where waits are known, a guess is needed only while a timer is running.
+    pub fn new(launch: &Launch, knows_waits: bool) -> Self {
+        let millis = Duration::from_millis;
+        let most = launch.limits.wall * 4 / 5;
+        let (unknown, early) = match (launch.reads_ahead, knows_waits) {
+            (false, _) => (millis(15), millis(200)),
+            (true, false) => (millis(200), millis(3000)),
+            (true, true) => (millis(1500), most),
+        };
+        Self { unknown: unknown.min(most), early: early.min(most) }
+    }
+
+    fn spell(self, readiness: Readiness) -> Duration {
+        match readiness {
+            Readiness::Due => Duration::ZERO,
+            Readiness::Unknown => self.unknown,
+            Readiness::Early => self.early,
+        }
+    }
+}
+
+pub(super) fn converse(
+    process: &mut dyn Process,
+    partner: &mut dyn Partner,
+    patience: Patience,
+) -> Result<Run> {
+    let ending = loop {
+        let readiness = partner.readiness();
+        let wait = match process.next(readiness == Readiness::Due)? {
+            Event::Ended(ending) => break ending,
+            Event::Output(output) => match partner.hear(&output)? {
+                Flow::Continue => continue,
+                Flow::Stop => break Ending::Stopped,
+            },
+            Event::Waits => Wait::Known,
+            Event::Quiet(silence) if silence >= patience.spell(readiness) => Wait::Guessed,
+            Event::Quiet(_) | Event::Busy => continue,
+        };
+        match partner.answer(wait)? {
+            Reply::Send(bytes) => process.send(&bytes),
+            Reply::Close => process.close_input(),
+            Reply::Stop => break Ending::Stopped,
+            Reply::Later => {}
+        }
+    };
+    process.finish(ending)
+}
+
+/// The partner that gives no input and keeps the output.
+pub struct Collector<W>(pub W);
+
+impl<W: Write> Partner for Collector<W> {
+    fn hear(&mut self, output: &[u8]) -> Result<Flow> {
+        self.0.write_all(output).doing("store a program's output")?;
+        Ok(Flow::Continue)
+    }
+
+    fn readiness(&mut self) -> Readiness {
+        Readiness::Due
+    }
+
+    fn answer(&mut self, _: Wait) -> Result<Reply> {
+        Ok(Reply::Close)
+    }
+}

@@ -1,0 +1,116 @@
+//! Landlock cannot give a program its own `/dev/shm`, `/tmp` or sockets. `multiprocessing` and
+//! C's `tmpfile` need them, so the grader makes those few calls for it, inside the cell's folder.
+
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{self, AtFlags, Mode, OFlags, ResolveFlags};
+use rustix::net::SocketAddrUnix;
+use rustix::process::{self, Pid, PidfdFlags, PidfdGetfdFlags};
+
+use super::sys::{Answer, Call};
+use super::tree;
+use crate::run::folder::Folder;
+
+pub struct Broker {
+    root_path: PathBuf,
+    root: OwnedFd,
+    /// The program itself has no right to this folder, so only regular files are in it.
+    shm: OwnedFd,
+}
+
+fn shared_name(path: &str) -> Option<&str> {
+    path.strip_prefix("/dev/shm/")
+        .filter(|name| !name.contains('/') && !name.starts_with('.') && !name.is_empty())
+}
+
+fn outcome<T>(result: rustix::io::Result<T>, success: impl FnOnce(T) -> Answer) -> Answer {
+    result.map_or_else(|errno| Answer::Fail(errno.raw_os_error()), success)
+}
+
+impl Broker {
+    pub fn new(folder: &Folder) -> rustix::io::Result<Self> {
+        let open = |path: &Path| fs::open(path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty());
+        Ok(Self {
+            root_path: folder.root().to_owned(),
+            root: open(folder.root())?,
+            shm: open(&folder.shm())?,
+        })
+    }
+
+    pub fn open(&self, path: &str, flags: i32) -> Option<Answer> {
+        let flags = OFlags::from_bits_truncate(flags as u32);
+        let name = if flags.contains(OFlags::TMPFILE) && path == "/tmp" {
+            "."
+        } else {
+            shared_name(path)?
+        };
+        let understood =
+            OFlags::RWMODE | OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC | OFlags::TMPFILE;
+        let flags = flags & understood | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        Some(outcome(fs::openat(&self.shm, name, flags, Mode::RUSR | Mode::WUSR), Answer::File))
+    }
+
+    pub fn link(&self, old: &str, new: &str) -> Option<Answer> {
+        Some(outcome(
+            fs::linkat(
+                &self.shm,
+                shared_name(old)?,
+                &self.shm,
+                shared_name(new)?,
+                AtFlags::empty(),
+            ),
+            |()| Answer::Pretend,
+        ))
+    }
+
+    pub fn unlink(&self, path: &str) -> Option<Answer> {
+        Some(outcome(fs::unlinkat(&self.shm, shared_name(path)?, AtFlags::empty()), |()| {
+            Answer::Pretend
+        }))
+    }
+
+    /// Connects to a socket in the cell's folder. For any other, returns its path.
+    pub fn connect(&self, call: &Call) -> Result<Answer, String> {
+        let [socket, address, length, ..] = call.arguments;
+        let address =
+            tree::read_memory(call.thread, address, (length as usize).min(110)).unwrap_or_default();
+        let name = address
+            .get(2..)
+            .and_then(|name| name.split(|&byte| byte == 0).next())
+            .unwrap_or_default();
+        let path = String::from_utf8_lossy(name).into_owned();
+        let Ok(inner) = Path::new(&path).strip_prefix(&self.root_path) else { return Err(path) };
+        let connect = || {
+            let contained = ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS;
+            let target = fs::openat2(
+                &self.root,
+                inner,
+                OFlags::PATH | OFlags::CLOEXEC,
+                Mode::empty(),
+                contained,
+            )?;
+            let owner = tree::process_of(call.thread)
+                .and_then(Pid::from_raw)
+                .ok_or(rustix::io::Errno::SRCH)?;
+            let socket = process::pidfd_getfd(
+                process::pidfd_open(owner, PidfdFlags::empty())?,
+                socket as i32,
+                PidfdGetfdFlags::empty(),
+            )?;
+            // A listener that never accepts must not hold the grader up.
+            let timeout = rustix::net::sockopt::Timeout::Send;
+            rustix::net::sockopt::set_socket_timeout(
+                &socket,
+                timeout,
+                Some(std::time::Duration::from_millis(50)),
+            )?;
+            let connected = rustix::net::connect(
+                &socket,
+                &SocketAddrUnix::new(format!("/proc/self/fd/{}", target.as_raw_fd()))?,
+            );
+            rustix::net::sockopt::set_socket_timeout(&socket, timeout, None).and(connected)
+        };
+        Ok(outcome(connect(), |()| Answer::Pretend))
+    }
+}

@@ -1,0 +1,160 @@
+//! The helper processes: the keeper, and the spawner that it starts.
+
+use std::ffi::CString;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::process::{self, Pid, PidfdFlags, Resource, Rlimit};
+use rustix::stdio;
+
+use super::confine::{self, Outcome};
+use super::{Plan, channel, filter, sys, tree};
+use crate::run::Isolation;
+
+/// The first argument with which the grader's binary becomes a keeper.
+pub const ARGUMENT: &str = "--internal-keeper";
+
+/// Standard input is the socket to the grader.
+pub fn main() -> ! {
+    let socket = stdio::stdin();
+    let outcome = keep();
+    if let Err(cause) = &outcome {
+        // If the grader is gone too, there is nobody to tell.
+        let _ = channel::send(socket, format!("!{cause}").as_bytes(), &[]);
+    }
+    sys::exit(outcome.is_err().into())
+}
+
+fn keep() -> Outcome {
+    sys::close_inherited()?;
+    sys::reset_signals();
+    // Neither Ctrl-C nor `pkill grader` may end the keeper before its work is done.
+    process::setsid()?;
+    rustix::thread::set_name(c"keeper")?;
+    let plan: Plan = serde_json::from_slice(
+        channel::receive(stdio::stdin(), &mut vec![0; channel::LONGEST])?.0,
+    )?;
+    process::set_child_subreaper(Some(process::getpid()))?;
+    if plan.isolation == Isolation::Namespaces {
+        confine::enter_namespaces()?;
+    }
+    let Some(spawner) = sys::fork()? else { return spawn_cases(&plan) };
+    let watched = Pid::from_raw(spawner)
+        .ok_or(rustix::io::Errno::SRCH)
+        .and_then(|pid| process::pidfd_open(pid, PidfdFlags::empty()));
+    if let Ok(spawner) = &watched {
+        let mut either = [
+            PollFd::from_borrowed_fd(stdio::stdin(), PollFlags::RDHUP),
+            PollFd::new(spawner, PollFlags::IN),
+        ];
+        while poll(&mut either, None).is_err() {}
+    }
+    // In namespaces this ends them all. Otherwise the rest become our children, and go next.
+    tree::kill(&[spawner]);
+    while sys::reap(true).is_ok() && plan.isolation != Isolation::Namespaces {
+        tree::kill(&tree::below(process::getpid().as_raw_pid()));
+    }
+    Ok(watched.map(drop)?)
+}
+
+fn spawn_cases(plan: &Plan) -> Outcome {
+    process::set_parent_process_death_signal(Some(process::Signal::KILL))?;
+    process::set_child_subreaper(Some(process::getpid()))?;
+    let socket = rustix::io::fcntl_dupfd_cloexec(stdio::stdin(), 3)?;
+    rustix::thread::set_no_new_privs(true)?;
+    match plan.isolation {
+        Isolation::Namespaces => confine::mount_view(&plan.view)?,
+        Isolation::Landlock => confine::landlock_view(&plan.view)?,
+        Isolation::None => {}
+    }
+    std::env::set_current_dir(&plan.work)
+        .map_err(|cause| format!("could not enter {}: {cause}", plan.work.display()))?;
+    let mut limits = vec![(Resource::Core, 0), (Resource::Fsize, plan.file_size)];
+    limits.extend(plan.stack.map(|stack| (Resource::Stack, stack)));
+    if plan.isolation != Isolation::None {
+        limits.push((Resource::Nofile, 1024));
+        confine::drop_privileges()?;
+        confine::check_view(&plan.view)?;
+    }
+    for (resource, wanted) in limits {
+        let limit =
+            Some(process::getrlimit(resource).maximum.map_or(wanted, |most| most.min(wanted)));
+        process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+    }
+    let listener = sys::install_filter(&filter::program(plan.isolation, plan.watch_reads))
+        .map_err(|cause| format!("could not install a seccomp listener: {cause}"))?;
+    if plan.isolation != Isolation::None && sys::unshare(0).is_ok() {
+        return Err("the seccomp filter has no effect".into());
+    }
+    channel::send(&socket, b"ready", &[listener.as_fd()])?;
+    drop(listener);
+
+    let words = |words: &mut dyn Iterator<Item = String>| {
+        words.map(CString::new).collect::<Result<Vec<_>, _>>()
+    };
+    let mut command = words(&mut plan.command.iter().cloned())?;
+    let environment =
+        words(&mut plan.environment.iter().map(|(name, value)| format!("{name}={value}")))?;
+    if plan.warm {
+        // Python makes its streams from what 0, 1 and 2 are when it starts: they must be pipes.
+        let (reader, writer) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
+        let inherited = rustix::io::dup(&socket)?;
+        command.push(CString::new(inherited.as_raw_fd().to_string())?);
+        set_streams([&reader, &writer, &writer])?;
+        fail_to_start(&socket, &command, &environment);
+    }
+    let mut buffer = vec![0; channel::LONGEST];
+    while let Ok((request, streams)) = channel::receive(&socket, &mut buffer) {
+        let Some(case) = sys::fork()? else {
+            command.extend(
+                request.split(|&byte| byte == 0).skip(1).filter_map(|word| CString::new(word).ok()),
+            );
+            process::setsid()?;
+            set_streams([&streams[0], &streams[1], &streams[2]])?;
+            fail_to_start(&socket, &command, &environment);
+        };
+        drop(streams);
+        report(&socket, case)?;
+    }
+    Ok(())
+}
+
+fn set_streams([input, output, errors]: [&OwnedFd; 3]) -> rustix::io::Result<()> {
+    stdio::dup2_stdin(input).and(stdio::dup2_stdout(output)).and(stdio::dup2_stderr(errors))
+}
+
+/// Becomes the command, or else says why not.
+fn fail_to_start(socket: &OwnedFd, command: &[CString], environment: &[CString]) -> ! {
+    let cause = sys::execute(command, environment);
+    let _ = channel::send(
+        socket,
+        format!("!could not start {}: {cause}", command[0].to_string_lossy()).as_bytes(),
+        &[],
+    );
+    sys::exit(127)
+}
+
+/// `zygote.py` has the same loop.
+fn report(socket: &OwnedFd, case: i32) -> Outcome {
+    let (mut status, mut cpu, mut peak) = (None, Duration::ZERO, 0);
+    let mut told = false;
+    loop {
+        let done = match sys::reap(status.is_none() || told) {
+            Ok(Some(reaped)) => {
+                (cpu, peak) = (cpu + reaped.cpu, peak.max(reaped.peak_kilobytes));
+                status = status.or((reaped.pid == case).then_some(reaped.status));
+                continue;
+            }
+            Ok(None) => false,
+            Err(_) => true,
+        };
+        let message =
+            format!("{} {} {peak} {}", status.unwrap_or(0), cpu.as_micros(), u8::from(done));
+        channel::send(socket, message.as_bytes(), &[])?;
+        if done {
+            return Ok(());
+        }
+        told = true;
+    }
+}

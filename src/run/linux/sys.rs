@@ -1,0 +1,196 @@
+//! The system calls that no safe crate wraps. All of the project's `unsafe` is here.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, CString};
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::time::Duration;
+
+fn checked(result: impl Into<i64>) -> io::Result<i64> {
+    let result = result.into();
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+}
+
+/// The child's process id in the parent, `None` in the child. Only the keeper and the spawner
+/// call this, and they have one thread.
+pub fn fork() -> io::Result<Option<i32>> {
+    // SAFETY: with one thread, the child inherits no lock that another thread holds.
+    let pid = checked(unsafe { libc::fork() })?;
+    Ok((pid != 0).then_some(pid as i32))
+}
+
+pub fn exit(code: i32) -> ! {
+    // SAFETY: it only ends the process.
+    unsafe { libc::_exit(code) }
+}
+
+pub fn unshare(flags: i32) -> io::Result<()> {
+    // SAFETY: it takes no pointer, and no caller unshares the table of descriptors.
+    checked(unsafe { libc::unshare(flags) }).map(drop)
+}
+
+/// Closes what the grader's own caller left open. The keeper does this before it opens anything.
+pub fn close_inherited() -> io::Result<()> {
+    // SAFETY: nothing in this process owns a descriptor above 2 yet.
+    checked(unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) }).map(drop)
+}
+
+/// Undoes what `nohup`, a shell or Rust's runtime ignored, since that is inherited.
+pub fn reset_signals() {
+    for signal in 1..32 {
+        // SAFETY: the default action involves no handler.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+}
+
+/// Returns only if it fails.
+pub fn execute(arguments: &[CString], environment: &[CString]) -> io::Error {
+    let pointers = |words: &[CString]| {
+        words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect::<Vec<_>>()
+    };
+    let (arguments, environment) = (pointers(arguments), pointers(environment));
+    // SAFETY: both arrays end in null, and their strings outlive the call.
+    unsafe { libc::execve(arguments[0], arguments.as_ptr(), environment.as_ptr()) };
+    io::Error::last_os_error()
+}
+
+pub struct Reaped {
+    pub pid: i32,
+    pub status: i32,
+    pub cpu: Duration,
+    pub peak_kilobytes: u64,
+}
+
+/// Reaps any child. `Ok(None)` if all still run and `block` is false; an error if there are none.
+pub fn reap(block: bool) -> io::Result<Option<Reaped>> {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain numbers, for which zero is valid.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    let flags = libc::__WALL | if block { 0 } else { libc::WNOHANG };
+    // SAFETY: both pointers are to live values of the right type.
+    let pid = checked(unsafe { libc::wait4(-1, &raw mut status, flags, &raw mut usage) })? as i32;
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let cpu = time(usage.ru_utime) + time(usage.ru_stime);
+    Ok((pid != 0).then_some(Reaped { pid, status, cpu, peak_kilobytes: usage.ru_maxrss as u64 }))
+}
+
+/// Makes a mount and all below it read-only, or that mount alone writable again.
+pub fn set_read_only(path: &Path, read_only: bool) -> io::Result<()> {
+    const READ_ONLY: u64 = 1;
+    const NO_SETUID: u64 = 2;
+    let path = CString::new(path.as_os_str().as_bytes())?;
+    let (attributes, flags) = match read_only {
+        true => ([READ_ONLY | NO_SETUID, 0, 0, 0], libc::AT_RECURSIVE),
+        false => ([0, READ_ONLY, 0, 0], 0),
+    };
+    let (path, size): (&CStr, _) = (&path, size_of_val(&attributes));
+    // SAFETY: `attributes` has the layout of `struct mount_attr`, and both pointers outlive the call.
+    checked(unsafe {
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            path.as_ptr(),
+            flags,
+            attributes.as_ptr(),
+            size,
+        )
+    })
+    .map(drop)
+}
+
+/// Installs a seccomp filter on this process and returns its listener.
+pub fn install_filter(program: &[libc::sock_filter]) -> io::Result<OwnedFd> {
+    const WAIT_KILLABLE: libc::c_ulong = 1 << 5;
+    let program =
+        libc::sock_fprog { len: program.len() as u16, filter: program.as_ptr().cast_mut() };
+    // The filter is no defence against speculation, so it should not switch those slow ones on.
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    let install = |flags: libc::c_ulong| {
+        // SAFETY: the kernel only reads the program, which outlives the call.
+        checked(unsafe {
+            libc::syscall(
+                libc::SYS_seccomp,
+                libc::SECCOMP_SET_MODE_FILTER,
+                flags,
+                &raw const program,
+            )
+        })
+    };
+    let listener = install(flags | WAIT_KILLABLE).or_else(|_| install(flags))?;
+    // SAFETY: the descriptor is new, and nothing else owns it.
+    Ok(unsafe { OwnedFd::from_raw_fd(listener as RawFd) })
+}
+
+/// A system call that waits for our answer.
+#[derive(Clone, Copy)]
+pub struct Call {
+    id: u64,
+    pub thread: i32,
+    pub number: i64,
+    pub arguments: [u64; 6],
+}
+
+pub enum Answer {
+    Proceed,
+    /// The call is not made, and returns 0.
+    Pretend,
+    Fail(i32),
+    /// The call is not made, and returns this file.
+    File(OwnedFd),
+}
+
+pub struct Listener(pub OwnedFd);
+
+impl Listener {
+    pub fn new(listener: OwnedFd) -> Self {
+        const SET_FLAGS: u32 = 0x4008_2104;
+        const SAME_CORE_WAKE_UP: libc::c_ulong = 1;
+        // SAFETY: the argument is a number. Kernels before 6.6 refuse it, and are only slower.
+        unsafe { libc::ioctl(listener.as_raw_fd(), SET_FLAGS as _, SAME_CORE_WAKE_UP) };
+        Self(listener)
+    }
+
+    /// `None` if the caller was interrupted or killed meanwhile.
+    pub fn receive(&self) -> Option<Call> {
+        const RECEIVE: u32 = 0xc050_2100;
+        // SAFETY: the structure is plain numbers, and the kernel demands that it is zero.
+        let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+        // SAFETY: the request writes one `seccomp_notif`.
+        checked(unsafe { libc::ioctl(self.0.as_raw_fd(), RECEIVE as _, &raw mut notice) }).ok()?;
+        Some(Call {
+            id: notice.id,
+            thread: notice.pid as i32,
+            number: notice.data.nr.into(),
+            arguments: notice.data.args,
+        })
+    }
+
+    /// A caller that has been killed needs no answer, so failures are ignored.
+    pub fn answer(&self, call: &Call, answer: Answer) {
+        const SEND: u32 = 0xc018_2101;
+        const PROCEED: u32 = 1;
+        let (val, error, flags) = match answer {
+            Answer::Proceed => (0, 0, PROCEED),
+            Answer::Pretend => (0, 0, 0),
+            Answer::Fail(errno) => (0, -errno, 0),
+            Answer::File(file) => match self.lend(call, std::os::fd::AsFd::as_fd(&file)) {
+                Ok(descriptor) => (descriptor, 0, 0),
+                Err(_) => (0, -libc::EMFILE, 0),
+            },
+        };
+        let response = libc::seccomp_notif_resp { id: call.id, val, error, flags };
+        // SAFETY: the request reads one `seccomp_notif_resp`.
+        unsafe { libc::ioctl(self.0.as_raw_fd(), SEND as _, &raw const response) };
+    }
+
+    fn lend(&self, call: &Call, file: BorrowedFd) -> io::Result<i64> {
+        const ADD_DESCRIPTOR: u32 = 0x4018_2103;
+        let (srcfd, newfd_flags) = (file.as_raw_fd() as u32, libc::O_CLOEXEC as u32);
+        let request =
+            libc::seccomp_notif_addfd { id: call.id, flags: 0, srcfd, newfd: 0, newfd_flags };
+        // SAFETY: the request reads one `seccomp_notif_addfd`.
+        checked(unsafe { libc::ioctl(self.0.as_raw_fd(), ADD_DESCRIPTOR as _, &raw const request) })
+    }
+}

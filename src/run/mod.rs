@@ -1,0 +1,195 @@
+//! A program talks with a [`Partner`] until an [`Ending`]. Nothing here knows of points.
+
+mod cell;
+mod conversation;
+mod folder;
+#[cfg(linux_kernel)]
+mod linux;
+mod meter;
+mod portable;
+pub mod referee;
+mod runner;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::cell::{Cell, Job};
+pub use self::conversation::{Collector, Flow, Partner, Readiness, Reply, Wait};
+#[cfg(linux_kernel)]
+pub use self::linux::keeper;
+pub use self::runner::{Runner, Sandbox, Settings};
+use crate::error::Result;
+use crate::files::Tree;
+use crate::limits::Limits;
+
+/// How to start a program.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub command: Vec<String>,
+    /// Added to the fixed environment.
+    pub environment: Vec<(String, String)>,
+    pub place: Place,
+    /// Whether the code is a stranger's.
+    pub confined: bool,
+    pub readable: Vec<PathBuf>,
+    pub writable: Vec<PathBuf>,
+    pub limits: Limits,
+    /// The command is `PYTHON FILE ARGUMENTS...`, with a Python that can be started warm.
+    pub warm: bool,
+    /// Output is never held in a buffer.
+    pub unbuffered: bool,
+    /// The runtime takes input before the program asks for it.
+    pub reads_ahead: bool,
+    /// Input is a file, and there are no turns.
+    pub batch: bool,
+}
+
+impl Launch {
+    /// A trusted program that holds a dialogue.
+    pub fn new(command: Vec<String>, place: Place, limits: Limits) -> Self {
+        let (environment, readable, writable) = Default::default();
+        let [confined, warm, unbuffered, reads_ahead, batch] = [false; 5];
+        Self {
+            command,
+            environment,
+            place,
+            confined,
+            readable,
+            writable,
+            limits,
+            warm,
+            unbuffered,
+            reads_ahead,
+            batch,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Place {
+    /// Each run gets a fresh folder with these files.
+    Fresh(Tree),
+    /// The user's or the author's own folder, with their environment variables.
+    Own(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Isolation {
+    Namespaces,
+    Landlock,
+    None,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Disk,
+    Processes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    /// The partner had heard enough.
+    Stopped,
+    Exceeded(Limit),
+}
+
+/// Something that the sandbox did not allow.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Refusal {
+    Read(String),
+    Write(String),
+    Network,
+    OtherProcess,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub peak_memory: u64,
+    pub asleep: Duration,
+}
+
+/// What is left of a run, apart from what its partner heard.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub ending: Ending,
+    pub stderr: String,
+    pub usage: Usage,
+    pub refusals: BTreeSet<Refusal>,
+    /// Some of the input that was sent was never read.
+    pub input_left: bool,
+}
+
+enum Event {
+    Output(Vec<u8>),
+    /// The kernel says that it waits for input.
+    #[cfg_attr(not(linux_kernel), expect(dead_code, reason = "only Linux can tell"))]
+    Waits,
+    /// It has read all its input, and has been silent for this long.
+    Quiet(Duration),
+    /// Nothing has happened for a moment.
+    Busy,
+    Ended(Ending),
+}
+
+/// A started program. Dropping it ends its whole process tree.
+trait Process {
+    /// With `due`, one thread that reads counts as a wait, whatever the others do.
+    fn next(&mut self, due: bool) -> Result<Event>;
+    /// Never blocks: what the program is not ready for is kept until it is.
+    fn send(&mut self, bytes: &[u8]);
+    fn close_input(&mut self);
+    fn finish(&mut self, ending: Ending) -> Result<Run>;
+}
+
+impl std::fmt::Display for Isolation {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        })
+    }
+}
+
+impl std::fmt::Display for Ending {
+    /// For messages about an author's programs.
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Exited(code) => write!(formatter, "exited with code {code}"),
+            Self::Signalled(signal) => write!(formatter, "was killed by signal {signal}"),
+            Self::Stopped => write!(formatter, "waited for input that never comes"),
+            Self::Exceeded(Limit::Cpu | Limit::Wall) => {
+                write!(formatter, "hung or ran out of time")
+            }
+            Self::Exceeded(Limit::Memory) => write!(formatter, "ran out of memory"),
+            Self::Exceeded(Limit::Output) => write!(formatter, "printed too much"),
+            Self::Exceeded(Limit::Disk) => write!(formatter, "wrote too much to disk"),
+            Self::Exceeded(Limit::Processes) => write!(formatter, "started too many processes"),
+        }
+    }
+}
+
+impl Run {
+    /// How an author's program ended, with the end of what it complained of.
+    pub fn complaint(&self) -> String {
+        let lines: Vec<&str> = self.stderr.trim_end().lines().collect();
+        let last = lines[lines.len().saturating_sub(8)..].iter();
+        last.fold(self.ending.to_string(), |text, line| format!("{text}\n    {line}"))
+    }
+}
