@@ -1,0 +1,182 @@
+//! `new`, `generate`, `record`, `import`, `verify` and the students' copy.
+
+use std::fs::File;
+
+use crate::support::*;
+
+fn explorable(reference: &str, prompts: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("a/reference.py", reference).write(
+        "a/assignment.toml",
+        format!("reference = 'reference.py'\nlimits = {{ cpu = 1, wall = 1 }}\n{prompts}"),
+    );
+    desk
+}
+
+const ASK: &str = "[[generate.prompts]]\ntext = '?'\nanswers = ['1..2']\ngroup = 'g'\n";
+
+fn tikkupeli_without_cases() -> Desk {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "reference = ['{grader}', 'play', 'tikkupeli']");
+    desk
+}
+
+#[test]
+fn every_bundled_assignment_is_sound() {
+    let all_languages = ["gcc", "g++", "javac", "node"].map(has).iter().all(|&present| present);
+    for name in ["tikkupeli", "minesweeper", "bidding"] {
+        let ran = Desk::new().run(&format!("verify {ROOT}/fixtures/{name}"));
+        assert!(!ran.out.contains('✗') && ran.out.contains("✓ accepted/"), "{}", ran.out);
+        assert!(ran.code == 0 || !all_languages && ran.code == 3, "{}", ran.out);
+    }
+}
+
+#[test]
+fn the_binary_holds_no_sample_solution() {
+    let binary = std::fs::read(GRADER).unwrap();
+    let holds = |text: &str| binary.windows(text.len()).any(|window| window == text.as_bytes());
+    assert!(holds("[groups.strategy]") && !holds("kayttajan_vuoro"));
+}
+
+#[test]
+fn a_new_assignment_is_sound_and_verify_notices_what_spoils_it() {
+    let desk = Desk::new();
+    desk.run("new a").exits(0);
+    desk.run("verify a").exits(0);
+    desk.run("new a").exits(2).says("not empty");
+    desk.run("generate a").exits(0).says("0 written, 0 removed");
+    desk.write("a/submissions/accepted/x.py", "").run("verify a").exits(1).says("✗ accepted/x.py");
+    desk.write("a/submissions/acepted/x.py", "")
+        .run("verify a")
+        .exits(1)
+        .says("Did you mean `accepted`?");
+    desk.write("a/reference.py", desk.read("a/reference.py").replace("<= 10", "<= 9"))
+        .run("verify a")
+        .exits(1)
+        .says("✗ the reference")
+        .says("Run `grader generate`");
+    desk.pair("b/1", "", "").run("verify b").exits(1).says("✗ an empty program");
+}
+
+#[test]
+fn generate_finds_a_situation_that_only_later_inputs_reveal() {
+    // The prompt never changes, and the third 2 in a row ends the program.
+    let reference = "n = 0\nwhile n < 3:\n    n = n + 1 if input('?') == '2' else 0\nprint('open')";
+    let desk = explorable(reference, ASK);
+    desk.run("generate a").exits(0).says("Found 3 situations");
+    assert!(desk.read("a/g/2-2-2.transcript").ends_with("?<<2>>\n?<<2>>\n?<<2>>\nopen\n"));
+    assert!(
+        desk.check_python("a", &reference.replace("else 0", "else n"))["pass_mark_reached"]
+            == false
+    );
+}
+
+#[test]
+fn traps_are_added_and_can_be_ruled_out_and_edited_cases_are_kept() {
+    let desk = explorable(
+        "print(input('?'))",
+        "[[generate.prompts]]\ntext = '?'\nanswers = ['20..21', 'yes']\ngroup = 'g'\nskip = ['negative', 22]",
+    );
+    desk.write("a/g/20.transcript", "?<<20>>\n[..]\n").run("generate a").exits(0);
+    for (case, exists) in [
+        ("19", true),
+        ("0", true),
+        ("200", true),
+        ("ye", true),
+        ("yesx", true),
+        ("empty", true),
+        ("22", false),
+        ("minus1", false),
+    ] {
+        assert_eq!(desk.path(&format!("a/g/{case}.transcript")).exists(), exists, "{case}");
+    }
+    assert_eq!(desk.read("a/g/20.transcript"), "?<<20>>\n[..]\n");
+}
+
+#[test]
+fn a_reference_that_cannot_be_explored_gets_a_clear_message_or_a_budget() {
+    for (reference, message) in [
+        ("import random\ninput(f'{random.random()}?')\ninput('?')", "random reference"),
+        ("input('?')\nwhile True: pass", "hung"),
+        ("print(1 / int(input('?')))", "`skip`"),
+        ("input('?')\ninput('Name:')", "\"Name:\", which no prompt describes"),
+    ] {
+        explorable(reference, ASK).run("generate a").exits(2).says(message);
+    }
+    let endless = explorable(
+        "n = 0\nwhile True: n += int(input(f'{n}?'))",
+        &format!("[generate]\nmax_situations = 5\nmax_cases = 20\n{ASK}"),
+    );
+    endless
+        .run("generate a")
+        .exits(0)
+        .says("Not covered: the reference has more situations than the 5");
+    assert!((10..=20).contains(&endless.path("a/g").read_dir().unwrap().count()));
+}
+
+#[test]
+fn record_saves_a_game_and_stops_where_the_input_ends() {
+    let desk = tikkupeli_without_cases();
+    let typed = || File::open(desk.write("typed", "41\n40\n").path("typed")).unwrap();
+    Ran::of(desk.command("record a pile/edge").stdin(typed())).exits(0).says("Valitse aloittaja");
+    assert!(
+        desk.read("a/pile/edge.transcript")
+            .ends_with("<<40>>\nValitse aloittaja (tietokone/kayttaja).\n[[stop]]\n")
+    );
+    Ran::of(desk.command("record a pile/edge").stdin(typed())).exits(2).says("exists");
+}
+
+#[test]
+fn import_recovers_the_inputs_of_pasted_runs_with_or_without_markers() {
+    let example = |number: usize, extension| {
+        std::fs::read_to_string(format!("{ROOT}/fixtures/tikkupeli/examples/{number}.{extension}"))
+            .unwrap()
+    };
+    let pasted = |number| {
+        let (inputs, output) = (example(number, "in"), example(number, "out"));
+        let mut inputs = inputs.lines();
+        let lines = output.lines().map(|line| {
+            if line.ends_with('?') || line.starts_with("Valitse") {
+                format!("{line} {}", inputs.next().unwrap())
+            } else {
+                line.to_owned()
+            }
+        });
+        format!("[starts] {} [ends]\n", lines.collect::<Vec<_>>().join(" "))
+    };
+    for markers in ["", "--start [starts] --end [ends]"] {
+        let desk = tikkupeli_without_cases();
+        let text: String = (1..=3).map(pasted).collect();
+        desk.write("runs.txt", text.replace("Otin 3", "Otin 2"))
+            .run(&format!("import a runs.txt {markers}"))
+            .exits(2)
+            .says("run 1 does not match");
+        assert!(!desk.path("a/examples").exists());
+        let ran =
+            desk.write("runs.txt", text).run(&format!("import a runs.txt {markers}")).exits(0);
+        (1..=3).fold(ran, |ran, number| {
+            ran.says(&format!("{:?}", example(number, "in").lines().collect::<Vec<_>>()))
+        });
+        desk.run("verify a").exits(0);
+    }
+}
+
+#[test]
+fn the_students_copy_works_and_has_no_secrets() {
+    let desk = Desk::with_double();
+    desk.write(
+        "double/assignment.toml",
+        "reference = 'model.py'\npass_mark = 3\n[groups.private]\nhidden = true",
+    )
+    .write("double/handout.md", "Double it.");
+    desk.pair("double/private/1", "5", "10")
+        .write("double/model.py", RIGHT)
+        .write("double/old_solution.py", RIGHT)
+        .write("double/submissions/accepted/a.py", RIGHT);
+    desk.run("export student double --out public").exits(0);
+    let mut names: Vec<_> =
+        desk.path("public").read_dir().unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, ["1.in", "1.out", "2.in", "2.out", "assignment.toml", "handout.md"]);
+    assert_verdicts(&desk.check_python("public", RIGHT), &["passed"; 2]);
+}

@@ -1,0 +1,219 @@
+//! Referees, checkers, batches and problem packages.
+
+use serde_json::json;
+
+use crate::support::*;
+
+const GUESS_REFEREE: &str = "import sys
+secret = int(open(sys.argv[1]).read())
+for _ in range(8):
+    line = sys.stdin.readline()
+    if not line: break
+    if int(line) == secret:
+        print('correct', flush=True)
+        sys.exit(42)
+    print('lower' if int(line) > secret else 'higher', flush=True)
+open(sys.argv[3] + 'judgemessage.txt', 'w').write('Too many guesses.')
+sys.exit(43)
+";
+const GUESSER: &str = "low, high = 1, 100
+while True:
+    guess = (low + high) // 2
+    print(guess)
+    reply = input()
+    if reply == 'correct': break
+    low, high = (low, guess - 1) if reply == 'lower' else (guess + 1, high)
+";
+/// Accepts any two numbers whose sum is the input.
+const SUM_CHECKER: &str = "import sys
+if sum(map(int, sys.stdin.read().split())) == int(open(sys.argv[1]).read()): sys.exit(42)
+open(sys.argv[3] + 'teammessage.txt', 'w').write('The sum is wrong. ' + ' '.join(sys.argv[4:]))
+sys.exit(43)
+";
+
+fn guessing() -> Desk {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "referee = 'referee.py'\nlimits = { cpu = 1, wall = 1 }")
+        .write("a/referee.py", GUESS_REFEREE)
+        .write("a/1.in", "77");
+    desk
+}
+
+#[test]
+fn a_referee_gives_the_verdict_and_the_report_shows_why() {
+    let desk = guessing();
+    for path in ["", "--portable", "--portable --no-sandbox"] {
+        let result = desk.write("main.py", GUESSER).check(&format!("a main.py {path}"));
+        assert_full_marks(&result);
+        assert_eq!(
+            result["cases"][0]["dialogue"][0],
+            json!({ "output": "50\n", "input": "higher" })
+        );
+    }
+    desk.write("main.py", "while True:\n    print(1)\n    input()")
+        .run("check a main.py")
+        .exits(1)
+        .says("Too many guesses.")
+        .says("input > higher");
+    assert_verdicts(&desk.check_python("a", "print(1)\n1 / 0"), &["crashed"]);
+    assert_verdicts(&desk.check_python("a", "print('1\\n' * 8, end='')\n1 / 0"), &["wrong-output"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn two_sides_that_wait_for_each_other_are_noticed_without_a_timeout() {
+    guessing()
+        .write("main.py", "input()")
+        .run("check a main.py")
+        .exits(1)
+        .says("while the referee waited");
+}
+
+#[test]
+fn a_referee_that_crashes_or_hangs_is_the_assignments_fault() {
+    let desk = guessing();
+    for (referee, message) in [
+        ("1 / 0", "ZeroDivisionError"),
+        ("import time\ntime.sleep(60)", "hung"),
+        ("input()", "exited with code 0"),
+    ] {
+        let ran = desk
+            .write("a/referee.py", referee)
+            .write("main.py", GUESSER)
+            .run("check a main.py --format json")
+            .exits(2)
+            .says(message);
+        assert_eq!(ran.json()["score"], json!(null));
+    }
+}
+
+#[test]
+fn a_checker_accepts_any_right_answer() {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "checker = 'check.py'")
+        .write("a/check.py", SUM_CHECKER)
+        .write("a/1.in", "10");
+    assert_full_marks(&desk.check_python("a", "print(3, int(input()) - 3)"));
+    desk.write("main.py", "print(1, 1)").run("check a main.py").exits(1).says("The sum is wrong.");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hundred_megabytes_are_compared_in_constant_memory() {
+    let desk = Desk::new();
+    desk.pair("a/1", "", &format!("{}\n", "x".repeat(999)).repeat(100_000))
+        .write("a/assignment.toml", "limits = { cpu = 20, wall = 200 }");
+    desk.write("main.py", "for n in range(100_000): print('x' * 999 if n < 99_999 else 'y')");
+    let measure = "import resource, subprocess, sys\nsubprocess.run(sys.argv[1:])\nprint(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024, file=sys.stderr)";
+    let ran = Ran::of(desk.tool("python3").args(["-c", measure, GRADER, "check", "a", "main.py"]))
+        .says("On line 100000 of the output");
+    assert!(ran.err.trim().parse::<u32>().unwrap() < 60, "{} MB", ran.err);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_is_the_programs_own_and_limits_differ_by_language() {
+    let desk = Desk::new();
+    desk.pair("a/1", "", "").write(
+        "a/assignment.toml",
+        "batch = true\n[limits]\nmemory_mb = 20\nlanguage.python.memory_mb = 200",
+    );
+    let peak = |result: serde_json::Value| result["cases"][0]["peak_memory_mb"].as_f64().unwrap();
+    assert!(peak(desk.check("a -- true")) < 8.0);
+    let result = desk.check_python("a", "x = b'x' * (64 << 20)");
+    assert_full_marks(&result);
+    assert!((64.0..100.0).contains(&peak(result)));
+}
+
+fn package(settings: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", settings);
+    for (name, input, answer) in [("sample/1", "1", "Half 0.5"), ("secret/deep/2", "3", "Half 1.5")]
+    {
+        desk.write(&format!("p/data/{name}.in"), input)
+            .write(&format!("p/data/{name}.ans"), answer);
+    }
+    desk
+}
+
+#[test]
+fn a_legacy_package_runs_with_its_flags_and_its_samples_verify() {
+    let desk = package(
+        "name: Half\nvalidator_flags: float_tolerance 1e-3\nlimits:\n  time_multiplier: 2\n",
+    );
+    for (name, source) in [
+        ("accepted/a.py", "print('HALF\\n', int(input()) / 2 + 1e-4)"),
+        ("wrong_answer/a.py", "print('Half 0.5')"),
+        ("time_limit_exceeded/a.py", "while True: pass"),
+        ("run_time_error/a.py", "exit(1)"),
+    ] {
+        desk.write(&format!("p/submissions/{name}"), source);
+    }
+    desk.run("verify p").exits(0).says("1 s of CPU time");
+    desk.write("p/data/secret/testdata.yaml", "output_validator_flags: case_sensitive")
+        .run("verify p")
+        .exits(1)
+        .says("✗ accepted/a.py");
+}
+
+#[test]
+fn custom_and_interactive_validators_run_in_both_formats() {
+    let new = "problem_format_version: 2025-09\nname: x\nlimits: {time_limit: 2}\n";
+    for (settings, folder) in
+        [("validation: custom", "output_validators/v"), (new, "output_validator")]
+    {
+        let desk = package(settings);
+        desk.write(&format!("p/{folder}/v.py"), SUM_CHECKER)
+            .write("p/data/secret/test_group.yaml", "output_validator_args: [strict]");
+        assert_verdicts(&desk.check_python("p", "print(1)"), &["passed", "wrong-output"]);
+        desk.run("check p main.py").says("The sum is wrong. strict");
+    }
+    for (settings, folder) in [
+        ("validation: custom interactive", "output_validators/v"),
+        (&format!("{new}type: interactive"), "output_validator"),
+    ] {
+        let desk = package(settings);
+        desk.write(&format!("p/{folder}/v.py"), GUESS_REFEREE)
+            .write(&format!("p/{folder}/build"), "#!/bin/sh\ncp start run\n");
+        desk.write(
+            &format!("p/{folder}/start"),
+            "#!/bin/sh\nexec python3 \"$(dirname \"$0\")/v.py\" \"$@\"\n",
+        );
+        assert_verdicts(&desk.check_python("p", GUESSER), &["passed"; 2]);
+    }
+}
+
+#[test]
+fn what_a_package_needs_and_we_lack_is_refused_by_name() {
+    for (settings, name) in [
+        ("type: scoring", "`scoring`"),
+        ("validator_flags: fuzzy", "`fuzzy`"),
+        ("constants: {n: 1}", "`constants`"),
+        ("limts: {}", "`limits`"),
+    ] {
+        package(settings).write("a.py", RIGHT).run("check p a.py").exits(2).says(name);
+    }
+}
+
+#[test]
+fn the_other_bundled_assignments_grade_a_class_from_any_folder() {
+    for (name, right, faulty) in [
+        ("minesweeper", "minesweeper.py", "never_wins.py"),
+        ("bidding", "bidding.py", "ignores_k.py"),
+    ] {
+        let desk = Desk::new();
+        let read = |path: String| {
+            std::fs::read(format!("{ROOT}/fixtures/{name}/submissions/{path}")).unwrap()
+        };
+        desk.write("class/a.py", read(format!("accepted/{right}")))
+            .write("class/b.py", read(format!("wrong-output/{faulty}")));
+        let students = &desk
+            .run(&format!("grade {name} class --out r --format json --no-sandbox"))
+            .exits(0)
+            .json()["students"];
+        assert_eq!(
+            (&students[0]["score"], &students[1]["pass_mark_reached"]),
+            (&json!(100), &json!(false))
+        );
+    }
+}

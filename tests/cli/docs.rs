@@ -1,0 +1,101 @@
+//! The docs' own commands. A `console` block is run, in order, in a folder that has the
+//! repository's samples. Each line of output that it shows must come, and `...` skips some. A
+//! block whose first line is `# File: NAME` is written there first.
+
+use crate::support::*;
+
+fn follow(page: &str) {
+    let desk = Desk::new();
+    Ran::of(desk.tool("cp").args([
+        "-R",
+        &format!("{ROOT}/samples"),
+        &format!("{ROOT}/fixtures"),
+        ".",
+    ]))
+    .exits(0);
+    desk.write("tikkupeli.py", sample("wrong-output/refuses_40.py"));
+    let path = format!(
+        "{}:{}",
+        std::path::Path::new(GRADER).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    let text = std::fs::read_to_string(format!("{ROOT}/{page}")).unwrap();
+    let mut commands = 0;
+    for (language, body) in
+        text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+    {
+        if let Some((name, _)) =
+            body.strip_prefix("# File: ").and_then(|rest| rest.split_once('\n'))
+        {
+            desk.write(name, body);
+        }
+        for (command, shown) in format!("\n{body}")
+            .split("\n$ ")
+            .skip(1)
+            .filter(|_| language == "console")
+            .map(|part| part.split_once('\n').unwrap_or((part, "")))
+        {
+            let command = command.replace("cargo run --release --", "grader");
+            let ran = Ran::of(
+                desk.tool("bash").args(["-c", &format!("{command} 2>&1")]).env("PATH", &path),
+            );
+            assert!(ran.code <= 1, "{command}\n{}", ran.out);
+            let mut printed = ran.out.lines();
+            for line in shown.lines().filter(|line| !["", "..."].contains(&line.trim())) {
+                assert!(
+                    printed.any(|printed| printed == line),
+                    "{command} did not print {line:?}:\n{}",
+                    ran.out
+                );
+            }
+            commands += 1;
+        }
+    }
+    assert!(commands > 0);
+}
+
+#[test]
+fn the_readme_works() {
+    if !sandboxes().is_empty() {
+        follow("README.md");
+    }
+}
+
+#[test]
+fn the_guide_for_students_works() {
+    follow("docs/students.md");
+}
+
+#[test]
+fn the_guide_for_staff_works() {
+    if !sandboxes().is_empty() {
+        follow("docs/staff.md");
+    }
+}
+
+#[test]
+fn the_guide_for_authors_works() {
+    follow("docs/authors.md");
+}
+
+#[test]
+fn the_guide_for_ci_works() {
+    follow("docs/ci.md");
+}
+
+#[test]
+fn the_reference_names_every_key_of_the_manifest() {
+    let (schema, page) = (
+        Desk::new().run("schema manifest").json(),
+        std::fs::read_to_string(format!("{ROOT}/docs/reference.md")).unwrap(),
+    );
+    let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
+    for key in
+        tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys())
+    {
+        assert!(
+            regex_lite::Regex::new(&format!(r"[`.\[ ]{key}[`.\] ]")).unwrap().is_match(&page),
+            "{key}"
+        );
+    }
+}

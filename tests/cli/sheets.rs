@@ -1,0 +1,118 @@
+//! Grade sheets.
+
+use crate::support::*;
+
+fn fill(files: &[(&str, &str)], sheet: impl AsRef<[u8]>, options: &str) -> (Ran, Vec<u8>) {
+    let desk = Desk::with_double();
+    let ran = desk
+        .zip("d.zip", files)
+        .write("sheet.csv", sheet)
+        .run(&format!("grade double d.zip --out r --no-sandbox --gradebook sheet.csv {options}"));
+    (ran, std::fs::read(desk.path("r/gradebook.csv")).unwrap_or_default())
+}
+
+#[track_caller]
+fn assert_filled(files: &[(&str, &str)], sheet: &str, options: &str, expected: &str) -> Ran {
+    let (ran, filled) = fill(files, sheet, options);
+    assert_eq!(String::from_utf8(filled).unwrap(), expected, "{}", ran.err);
+    ran
+}
+
+#[test]
+fn canvas_is_scaled_and_other_cells_are_left_alone() {
+    let sheet = |a: &str, b: &str| {
+        format!(
+            "Student,ID,SIS User ID,Section,Quiz (1),Lab (2),Current Score\n,,,,Manual Posting,,\n    Points Possible,,,,5.00,15.00,(read only)\n\
+             \"A, Student\",4001,X1,S,4002,{a},75.00\n\"B, Student\",4002,X2,S,,{b},\n\"C, Student\",4003,X3,S,,9.00,\n\"D, Student\",4004,X4,S,,EX,\n"
+        )
+    };
+    let files = [
+        ("astudent_4001_1_a.py", RIGHT),
+        ("bstudent_4002_2_a.py", HALF_RIGHT),
+        ("dstudent_4004_3_a.py", RIGHT),
+        ("cstudent_5000_4_a.py", RIGHT),
+    ];
+    fill(&files, sheet("", "1.00"), "").0.exits(2).says("--grade-column");
+    let ran =
+        assert_filled(&files, &sheet("", "1.00"), "--grade-column 'Lab (2)'", &sheet("15", "7.5"));
+    ran.exits(1).says("(5000): not on the grade sheet").says("C, Student (4003)").says("says EX");
+}
+
+#[test]
+fn a_moodle_group_is_joined_by_its_name_not_by_its_number() {
+    let sheet = |grade: &str| {
+        let rows = [(55, "Other", ""), (56, "Team 1", grade), (57, "Team 1", grade)];
+        let rows = rows.map(|(id, group, grade)| {
+            format!("Teilnehmer/in{id},Student {id},{group},{grade},\"6,00\",Ja,-\n")
+        });
+        format!(
+            "ID,Vollständiger Name,Gruppe,Bewertung,Bestwertung,Änderbar,Zuletzt geändert (Bewertung)\n{}",
+            rows.concat()
+        )
+    };
+    let desk = Desk::with_double();
+    desk.zip("d.zip", &[("Team 1_55_assignsubmission_file/a.py", HALF_RIGHT)])
+        .write("sheet.csv", sheet(""));
+    desk.run("grade double d.zip --out r --no-sandbox --gradebook sheet.csv").exits(0);
+    assert_eq!(desk.read("r/gradebook.csv"), sheet("3"));
+    let feedback =
+        zip::ZipArchive::new(std::fs::File::open(desk.path("r/feedback.zip")).unwrap()).unwrap();
+    let has = |id| {
+        feedback
+            .index_for_name(&format!("Participant_{id}_assignsubmission_file/feedback.txt"))
+            .is_some()
+    };
+    assert!(feedback.len() == 2 && has(56) && has(57));
+}
+
+#[test]
+fn blackboards_utf16_stays_utf16() {
+    let sheet = |grade: &str| {
+        let text = format!(
+            "\u{feff}\"Last Name\"\t\"First Name\"\t\"Username\"\t\"Lab [Total Pts: 10 Score] |123\"\r\n\"Ä\"\t\"Student\"\t\"a1\"\t\"{grade}\"\r\n"
+        );
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()
+    };
+    assert_eq!(
+        fill(&[("Lab_a1_attempt_2031-02-03-14-05-06_a.py", HALF_RIGHT)], sheet(""), "").1,
+        sheet("5")
+    );
+}
+
+#[test]
+fn a_roster_is_matched_by_id_then_by_a_name_that_is_unique() {
+    let files = [("s1.py", RIGHT), ("Student B.py", HALF_RIGHT), ("Twin.py", RIGHT)];
+    let expected = "id,name,Score\ns1,'=1+1,2\ns2,\"B, Student\",1\ns3,Twin,\ns4,Twin,\n";
+    assert_filled(&files, "id,name\ns1,=1+1\ns2,\"B, Student\"\ns3,Twin\ns4,Twin\n", "", expected)
+        .exits(1)
+        .says("more than one row");
+    assert_filled(&files[..2], "s1\ns2\n", "", "s1,2\ns2,\n").says("Handed in nothing (1)");
+}
+
+#[test]
+fn titles_totals_and_moved_columns_do_not_mislead() {
+    let sheet = |grade: &str| {
+        let rows = format!(
+            "Student A,{grade},Participant 1,8.00\nStudent B,n/a,Participant 2,8.00\nTotal,,,16.00\n"
+        );
+        format!("Lab 1\nExported,2031\n\nFull name,Grade,Identifier,Maximum grade\n{rows}")
+    };
+    let files = [("Student A_1_assignsubmission_file/a.py", HALF_RIGHT)];
+    assert_filled(&files, &sheet(""), "", &sheet("4")).exits(0).says("1 of 2 students");
+}
+
+#[test]
+fn a_sheet_that_cannot_be_filled_is_refused_before_grading() {
+    for (sheet, message) in [
+        ("", "it is empty"),
+        ("PK\x03\x04", "Save it as CSV"),
+        ("id,name\n1,\"open\n", "never closed"),
+        (
+            "Identifier,Full name,Grade,Scale,Last modified\nParticipant 1,A,,\"Fail,Pass\",-\n",
+            "A scale cannot be filled in",
+        ),
+    ] {
+        let ran = fill(&[("a.py", RIGHT)], sheet, "").0.exits(2).says("sheet.csv").says(message);
+        assert!(!ran.err.contains("Found"));
+    }
+}

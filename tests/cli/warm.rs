@@ -1,0 +1,109 @@
+//! A program must not be able to tell a warm start from a cold one.
+#![cfg(target_os = "linux")]
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const PROGRAMS: [&str; 19] = [
+    "import os, sys\nprint(__name__, sys.argv, os.path.relpath(__file__), os.path.relpath(sys.path[0]), __spec__, __package__, __doc__, sorted(globals()))",
+    "import __main__, pickle\nclass A: pass\nprint(type(pickle.loads(pickle.dumps(A()))), __main__.A, type(__builtins__), type(__loader__))",
+    "import random, resource, gc\nprint(random.OWN, resource.OWN)",
+    "import statistics\nprint('reached')",
+    "import atexit\natexit.register(print, 'at exit')\nraise SystemExit(3)",
+    "import threading, time\nthreading.Thread(target=lambda: (time.sleep(0.1), print('late'))).start()",
+    "f = open(1, 'w', closefd=False)\nf.write('never closed')",
+    "class A:\n    def __del__(self): print('deleted')\na = A()",
+    "def g():\n    try: yield\n    finally: print('closed')\nx = g()\nnext(x)",
+    "import io, sys\nsys.stdout = io.TextIOWrapper(open(1, 'wb', closefd=False))\nprint('buffered')",
+    "def f(): raise ValueError('x')\ntry: f()\nexcept ValueError: 1 / 0",
+    "exit('a message')",
+    "exit(256 + 7)",
+    "import sys\nsys.excepthook = lambda *a: print('hooked')\nundefined",
+    "import sys\ndef deep(n):\n    try: return deep(n + 1)\n    except RecursionError: return n\nprint(deep(0), sys.getrecursionlimit())\nsys.setrecursionlimit(200)\nprint(deep(0))",
+    "import os, sys\nprint(os.listdir('/proc/self/fd'), sys.stdin.isatty(), sys.stdout.encoding, sys.stdin.seekable(), hash('a'), sys.flags.utf8_mode)\nos.system('echo child')",
+    "def f(x: int): pass\nprint(f.__annotations__, 1 is 1)",
+    "import signal, os\nprint(signal.getsignal(signal.SIGINT), signal.getsignal(signal.SIGPIPE))\nos.abort()",
+    "print('a')\n  print('b')",
+];
+
+fn facts(result: &Value) -> Value {
+    let mut result = result.clone();
+    // A warning of the compiler is not repeated for each case. It costs nothing either way.
+    for finding in result["findings"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .filter(|finding| finding["stderr"].as_str().unwrap().contains("SyntaxWarning"))
+    {
+        finding["stderr"] = "".into();
+    }
+    result
+}
+
+#[test]
+fn every_python_behaves_the_same_warm_and_cold() {
+    let installed = std::env::home_dir()
+        .unwrap()
+        .join(".pyenv/versions")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    let others = installed
+        .filter(|version| version.file_name().to_string_lossy().starts_with("3."))
+        .map(|version| version.path().join("bin/python3"));
+    let desk = Desk::new();
+    desk.write("a/1.toml", "args = ['-x', 'ä b']\nexit_code = 99").write("a/1.out", "?");
+    desk.write("work/random.py", "OWN = 1").write("work/resource.py", "OWN = 2");
+    for python in others.chain(["python3".into()]) {
+        for program in PROGRAMS {
+            desk.write("work/main.py", program);
+            let [warm, cold] =
+                ["", "--cold"].map(|start| {
+                    facts(&desk.check(&format!(
+                        "a work --verbose {start} -- {} {{file}}",
+                        python.display()
+                    )))
+                });
+            assert_eq!(warm, cold, "{python:?}\n{program}");
+        }
+    }
+}
+
+#[test]
+fn the_start_is_warm_and_each_case_is_fresh() {
+    let desk = Desk::new();
+    for case in 1..=4 {
+        desk.write(&format!("a/{case}.transcript"), "fresh warm [..]\n");
+    }
+    let program = "import math, random, sys\nprint('stale' if hasattr(math, 'x') else 'fresh', 'warm' if sys._getframe().f_back else 'cold', random.random())\nmath.x = 1";
+    desk.write("main.py", program);
+    for how in ["main.py", "-- python3 main.py"] {
+        let result = desk.check(&format!("a --jobs 1 --verbose {how}"));
+        assert_full_marks(&result);
+        let outputs: std::collections::HashSet<_> = result["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|case| case["dialogue"].to_string())
+            .collect();
+        assert_eq!(outputs.len(), 4);
+    }
+    desk.run("check a main.py --cold").exits(1).says("fresh cold");
+}
+
+#[test]
+fn the_samples_get_the_same_verdicts_warm_and_cold() {
+    let desk = Desk::new();
+    // All of the suite is slow cold. CI runs it all, through benches/mutants.py.
+    let cases = "--case examples --case pile/40 --case pile/19 --case strategy/21-tietokone --case illegal/20-kayttaja-0";
+    for entry in walkdir::WalkDir::new(format!("{ROOT}/fixtures/tikkupeli/submissions")) {
+        let path = entry.unwrap().path().to_owned();
+        if path.extension().is_some_and(|extension| extension == "py") {
+            let [warm, cold] = ["", "--cold"]
+                .map(|start| desk.check(&format!("tikkupeli {} {cases} {start}", path.display())));
+            assert_eq!(warm["cases"], cold["cases"], "{path:?}");
+        }
+    }
+}
