@@ -1,0 +1,164 @@
+"""Speed, as ratios to baselines in the same run: speed.py [PART...].
+
+The parts are python, compiled, check, sandbox, scale and batch. By default, all run.
+"""
+
+import json
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from common import CORES, FIXTURES, GRADER, Bench, Word, sample, seconds_to_start, smaller_suite
+
+STUDENTS = 12
+PYTHON_SAMPLES = ["accepted/loop.py", "accepted/classes.py", "accepted/readline.py", "wrong-output/refuses_40.py"]
+BARE_FORK = """
+import os, time
+start = time.perf_counter()
+for _ in range(1000):
+    os.waitpid(os.fork() or os._exit(0), 0)
+print(time.perf_counter() - start)
+"""
+
+
+def as_pairs(bench: Bench) -> list[Path]:
+    """Tikkupeli's cases as the files that a shell loop needs."""
+    folder = bench.folder / "pairs"
+    if not folder.exists():
+        shutil.copytree(FIXTURES / "tikkupeli" / "examples", folder)
+        for number, path in enumerate(sorted((FIXTURES / "tikkupeli").glob("*/*.transcript"))):
+            text = path.read_text()
+            (folder / f"t{number}.in").write_text("".join(f"{line}\n" for line in re.findall(r"<<(.*)>>", text)))
+            (folder / f"t{number}.out").write_text(re.sub(r"(<<.*>>|\[\[.*\]\])\n", "", text))
+    return [path.with_suffix("") for path in sorted(folder.glob("*.in"))]
+
+
+def shell_loop(bench: Bench, commands: list[str]) -> tuple[float, int]:
+    """One shell for each core runs its share of `COMMAND < in | diff - out`."""
+    cases = as_pairs(bench)
+    lines = [
+        f"{command} <{case}.in 2>/dev/null | diff - {case}.out >/dev/null" for command in commands for case in cases
+    ]
+    for core in range(CORES):
+        (bench.folder / f"loop{core}.sh").write_text("\n".join(lines[core::CORES]) + "\ntrue\n")
+    return bench.run("sh", "-c", f"ls loop*.sh | xargs -n 1 -P {CORES} sh").seconds, len(lines)
+
+
+def grade_with_peak(bench: Bench, *arguments: Word) -> tuple[float, float]:
+    """Seconds, and the grader's own peak memory in MB."""
+    start, peak = time.perf_counter(), 0
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(
+        [GRADER, "grade", *arguments], cwd=bench.folder, env=bench.environment, stdout=quiet, stderr=quiet
+    ) as grader:
+        while grader.poll() is None:
+            found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{grader.pid}/status").read_text())
+            peak = int(found[1]) if found else peak
+            time.sleep(0.01)
+    assert grader.returncode == 0, arguments
+    return time.perf_counter() - start, peak / 1024
+
+
+def distinct(count: int) -> list[str]:
+    return [f"STUDENT = {number}\n{sample(PYTHON_SAMPLES[number % 4]).read_text()}" for number in range(count)]
+
+
+def compare(what: str, loop: tuple[float, int], grader: tuple[float, float]) -> None:
+    (slow, cases), (fast, peak) = loop, grader
+    print(f"{what}: {slow / fast:.1f} times the shell loop, over {cases} cases")
+    print(f"  shell loop {cases / slow:.0f} cases/s, grader {cases / fast:.0f} cases/s and {peak:.0f} MB at peak")
+    print(f"  one case takes a core {1000 * CORES * slow / cases:.2f} ms and {1000 * CORES * fast / cases:.2f} ms")
+
+
+def python(bench: Bench) -> None:
+    folder = bench.write_class("python", distinct(STUDENTS))
+    loop = shell_loop(bench, [f"{bench.python} {path}" for path in folder.iterdir()])
+    compare("Python", loop, grade_with_peak(bench, "tikkupeli", folder, "--out", "python-results"))
+    print(f"  a bare fork of Python takes {float(bench.run(bench.python, '-c', BARE_FORK).stdout):.2f} ms")
+
+
+def compiled(bench: Bench) -> None:
+    sources = [f"int student = {number};\n{sample('accepted/tikkupeli.c').read_text()}" for number in range(STUDENTS)]
+    folder = bench.write_class("c", sources, "c")
+    for number in range(STUDENTS):
+        bench.run("gcc", "-O2", "-o", f"program{number}", folder / f"{number}.c")
+    bench.grade("tikkupeli", folder)  # Fills the build cache.
+    loop = shell_loop(bench, [f"./program{number}" for number in range(STUDENTS)])
+    compare("C, built beforehand", loop, grade_with_peak(bench, "tikkupeli", folder, "--out", "c-results"))
+
+
+def check(bench: Bench) -> None:
+    seconds = statistics.median(
+        bench.run(GRADER, "check", "tikkupeli", sample("accepted/loop.py")).seconds for _ in range(7)
+    )
+    print(f"One check: {seconds:.2f} s, which is {seconds / seconds_to_start(bench.python):.0f} cold starts of Python")
+    (bench.folder / "loops.py").write_text("while True: pass")
+    print(f"  a program that loops in every case: {bench.run(GRADER, 'check', 'tikkupeli', 'loops.py').seconds:.1f} s")
+
+
+def sandbox(bench: Bench) -> None:
+    modes = ["--no-sandbox", "--sandbox=namespaces", "--sandbox=landlock"]
+    command: list[Word] = [GRADER, "check", "tikkupeli", sample("accepted/loop.py"), "--cold"]
+    rounds = [[bench.run(*command, mode).seconds for mode in modes] for _ in range(7)]
+    added = [
+        f"{mode[10:]} {statistics.median(row[at] / row[0] for row in rounds) - 1:+.1%}"
+        for at, mode in enumerate(modes)
+        if at
+    ]
+    print("The sandbox, on a cold Python run:", ", ".join(added))
+
+
+def scale(bench: Bench) -> None:
+    suite = smaller_suite(bench)
+    for count in (300, 3000):
+        arguments: list[Word] = [suite, bench.write_class(f"class{count}", distinct(count)), f"--out=results{count}"]
+        (first, peak), (again, _) = grade_with_peak(bench, *arguments), grade_with_peak(bench, *arguments)
+        print(f"{count} students: {first:.0f} s, {peak:.0f} MB at peak; unchanged again, {again / first:.1%} of that")
+
+
+def batch(bench: Bench) -> None:
+    largest = [bench.check("bidding", GRADER.with_name("bidding"), "--case=large/largest") for _ in range(9)]
+    seconds, megabytes = (max(run["cases"][0][key] for run in largest) for key in ("cpu_seconds", "peak_memory_mb"))
+    print(f"The bidding reference, worst of 9: {seconds} s, {megabytes} MB")
+    (bench.folder / "heavy").mkdir()
+    for name, text in {"assignment.toml": "batch = true", "1.in": "", "1.out": ""}.items():
+        (bench.folder / "heavy" / name).write_text(text)
+    (bench.folder / "heavy.py").write_text("x = b'x' * 50_000_000\nsum(range(50_000_000))")
+    timed: list[Word] = ["/usr/bin/time", "-o", "time.json", "-f", "[%U, %S, %M]", bench.python, "heavy.py"]
+
+    def by_grader(*how: Word) -> tuple[float, float]:
+        case = bench.check("./heavy", *how)["cases"][0]
+        return case["cpu_seconds"], case["peak_memory_mb"]
+
+    def by_time() -> tuple[float, float]:
+        user, system, kilobytes = json.loads((bench.folder / "time.json").read_text())
+        return user + system, kilobytes / 1024
+
+    rounds = []
+    for _ in range(15):
+        together = [by_grader("--", *timed), by_time()]
+        bench.run(*timed)
+        rounds.append([*together, by_grader("heavy.py"), by_time()])
+    for at, how in ((0, "the same run"), (2, "separate runs")):
+        ratio = statistics.median(row[at][0] / row[at + 1][0] for row in rounds)
+        extra = statistics.median(row[at][1] - row[at + 1][1] for row in rounds)
+        print(f"  against GNU time, {how} of {rounds[0][at][0]:.1f} s: CPU {ratio - 1:+.1%}, memory {extra:+.2f} MB")
+
+
+def main() -> None:
+    parts: list[Callable[[Bench], None]] = [python, compiled, check, sandbox, batch, scale]
+    chosen = [part for part in parts if part.__name__ in sys.argv[1:]]
+    if len(chosen) != len(sys.argv[1:]):
+        raise SystemExit(__doc__)
+    bench = Bench()
+    for part in chosen or parts:
+        part(bench)
+        sys.stdout.flush()
+
+
+main()
