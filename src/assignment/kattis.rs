@@ -305,11 +305,12 @@ impl Reader {
     }
 
     fn default_validator(&mut self, name: &str, flags: &[String]) -> Compare {
-        let mut compare = Compare { mode: Mode::Words, ignore_case: true, ..Default::default() };
+        let mut compare =
+            Compare { mode: Mode::Words, ignore_ascii_case: true, ..Default::default() };
         let mut flags = flags.iter();
         while let Some(flag) = flags.next() {
             match flag.as_str() {
-                "case_sensitive" => compare.ignore_case = false,
+                "case_sensitive" => compare.ignore_ascii_case = false,
                 "space_change_sensitive" => compare.mode = Mode::Exact,
                 "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
                     let tolerance = flags.next().and_then(|number| number.parse().ok());

@@ -102,6 +102,8 @@ pub enum Input {
 pub struct Compare {
     pub mode: Mode,
     pub ignore_case: bool,
+    /// As in a problem package, where only A to Z have a case.
+    pub ignore_ascii_case: bool,
     pub normalize_unicode: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
@@ -326,6 +328,7 @@ impl Compare {
         Self {
             mode: manifest.compare,
             ignore_case: manifest.ignore_case,
+            ignore_ascii_case: false,
             normalize_unicode: manifest.normalize_unicode,
             absolute_tolerance: manifest.tolerance,
             relative_tolerance: manifest.tolerance,

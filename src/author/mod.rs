@@ -4,6 +4,7 @@ mod answers;
 pub mod export;
 pub mod generate;
 pub mod import;
+mod labels;
 mod learner;
 mod oracle;
 pub mod record;

@@ -1,12 +1,13 @@
 //! Is the assignment itself sound?
 
 use super::generate::generate;
+use super::labels::Label;
 use crate::assignment::manifest::Helper;
 use crate::error::{Error, Result};
+use crate::files::Tree;
 use crate::grade::{Grader, samples};
-use crate::judge::outcome::Verdict::{self, *};
 use crate::judge::result::Graded;
-use crate::text::{count, suggest};
+use crate::text::count;
 
 pub enum Answer {
     Holds(String),
@@ -16,56 +17,6 @@ pub enum Answer {
     /// This machine cannot check it.
     Unknown(Error),
 }
-
-/// The verdicts of which a sample must get one, and the others that it may get beside `passed`.
-struct Label {
-    name: &'static str,
-    required: &'static [Verdict],
-    tolerated: Option<&'static [Verdict]>,
-}
-
-const WRONG: &[Verdict] = &[WrongOutput, EndedEarly, WantsMoreInput, OutputLimit];
-const CRASHES: &[Verdict] = &[Crashed, MemoryLimit];
-const FAILURES: &[Verdict] = &[
-    WrongOutput,
-    EndedEarly,
-    WantsMoreInput,
-    OutputLimit,
-    Crashed,
-    MemoryLimit,
-    TimeLimit,
-    BuildFailed,
-];
-const BELOW_PASS_MARK: &str = "below-pass-mark";
-
-const fn label(
-    name: &'static str,
-    required: &'static [Verdict],
-    tolerated: Option<&'static [Verdict]>,
-) -> Label {
-    Label { name, required, tolerated }
-}
-
-const LABELS: [Label; 17] = [
-    label("accepted", &[Passed], Some(&[])),
-    label("wording", &[Wording], Some(&[])),
-    label("wrong-output", &[WrongOutput], None),
-    label("wants-more-input", &[WantsMoreInput], None),
-    label("ended-early", &[EndedEarly], None),
-    label("crashed", &[Crashed], None),
-    label("time-limit", &[TimeLimit], None),
-    label("memory-limit", &[MemoryLimit], None),
-    label("output-limit", &[OutputLimit], None),
-    label("build-failed", &[BuildFailed], None),
-    label("rejected", FAILURES, None),
-    label(BELOW_PASS_MARK, FAILURES, None),
-    // The folders of a problem package.
-    label("wrong_answer", WRONG, Some(&[NotRun])),
-    label("time_limit_exceeded", &[TimeLimit], Some(&[NotRun])),
-    label("run_time_error", CRASHES, Some(&[NotRun])),
-    label("brute_force", &[TimeLimit, Crashed, MemoryLimit], Some(&[NotRun])),
-    label("partially_accepted", FAILURES, None),
-];
 
 fn summary(result: &Graded) -> String {
     let score = format!("{} / {}", result.score.unwrap_or_default(), result.max_score);
@@ -83,6 +34,15 @@ fn summary(result: &Graded) -> String {
 fn answer(holds: bool, result: &Graded) -> Answer {
     let score = format!("{} / {}", result.score.unwrap_or_default(), result.max_score);
     if holds { Answer::Holds(score) } else { Answer::Fails(format!("it got {}", summary(result))) }
+}
+
+fn sample(grader: &Grader, label: &str, tree: &Tree) -> Result<Answer> {
+    let label = Label::named(label)?;
+    if samples::is_in_another_language(grader.assignment, tree) {
+        return Ok(Answer::Skipped("its language is not supported".to_owned()));
+    }
+    let result = grader.grade(&grader.find(tree, &[])?, &[])?;
+    Ok(answer(label.fits(&result, grader.assignment.package.as_ref()), &result))
 }
 
 /// Tells `report` of each check as it is done.
@@ -107,8 +67,10 @@ pub fn verify(
     let samples = samples::of(assignment);
     check("the reference gets full marks, twice alike", &|| {
         if assignment.manifest.reference.is_none() {
-            let has_accepted = samples.keys().any(|(label, _)| label == "accepted");
-            let nothing = "nothing shows that it can be solved. Name a `reference`, or add submissions/accepted/";
+            let has_accepted = samples.iter().any(|((label, _), tree)| {
+                label == "accepted" && !samples::is_in_another_language(assignment, tree)
+            });
+            let nothing = "nothing shows that it can be solved. Name a `reference`, or add a program that the grader can run to submissions/accepted/";
             return Ok(if has_accepted {
                 Answer::Skipped("it names none".to_owned())
             } else {
@@ -128,34 +90,8 @@ pub fn verify(
         )?)?;
         Ok(answer(!result.pass_mark_reached, &result))
     })?;
-    for ((name, sample), tree) in &samples {
-        check(&format!("{name}/{sample}"), &|| {
-            let unknown = || {
-                Error::Author(format!(
-                    "`{name}` is not a label. {}",
-                    suggest(name, LABELS.iter().map(|label| label.name))
-                ))
-            };
-            let label = LABELS.iter().find(|label| label.name == name).ok_or_else(unknown)?;
-            let result = grader.grade(&grader.find(tree, &[])?, &[])?;
-            let legacy = assignment.package.as_ref().is_some_and(|package| package.legacy);
-            let is_tolerated = |verdict: &Verdict| {
-                let in_legacy = legacy
-                    && (label.required == CRASHES
-                        || label.required == [TimeLimit] && WRONG.contains(verdict));
-                *verdict == Passed
-                    || in_legacy
-                    || label.required.contains(verdict)
-                    || label.tolerated.is_none_or(|others| others.contains(verdict))
-            };
-            let verdicts = || result.cases.iter().map(|case| case.verdict);
-            let as_labelled = verdicts().any(|verdict| label.required.contains(&verdict))
-                && verdicts().all(|verdict| is_tolerated(&verdict));
-            Ok(answer(
-                as_labelled && !(name == BELOW_PASS_MARK && result.pass_mark_reached),
-                &result,
-            ))
-        })?;
+    for ((label, name), tree) in &samples {
+        check(&format!("{label}/{name}"), &|| sample(grader, label, tree))?;
     }
     if assignment.tree.contains_key("submissions/submissions.yaml") {
         check("submissions/submissions.yaml", &|| {

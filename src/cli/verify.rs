@@ -36,7 +36,7 @@ impl Verify {
             (count(assignment.cases.len(), "case"), count(assignment.groups.len(), "group"));
         let seconds = assignment.limits(None).cpu.as_secs_f64();
         let mut printed = print(&format!(
-            "{}: {cases} in {groups}, {} points, {seconds} s of CPU time a case.\n",
+            "{}: {cases} in {groups}, a full score of {}, {seconds} s of CPU time a case.\n",
             assignment.name,
             assignment.max_score()
         ));

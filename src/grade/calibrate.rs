@@ -17,11 +17,10 @@ pub fn derive_time_limit(assignment: &mut Assignment, runner: &Runner, jobs: Job
     assignment.manifest.limits.cpu = Some(GENEROUS_SECONDS);
     let grader = Grader::new(assignment, runner, Default::default(), jobs)?;
     let mut slowest = None;
-    for tree in samples::of(assignment)
-        .iter()
-        .filter(|((label, _), _)| label == "accepted")
-        .map(|(_, tree)| tree)
-    {
+    for ((label, _), tree) in &samples::of(assignment) {
+        if label != "accepted" || samples::is_in_another_language(assignment, tree) {
+            continue;
+        }
         match grader.find(tree, &[]).and_then(|found| grader.grade(&found, &[])) {
             Ok(result) if result.all_passed() => {
                 let times = result.cases.iter().filter_map(|case| Some(case.measured?.cpu_seconds));

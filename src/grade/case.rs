@@ -37,8 +37,9 @@ impl<'a> Cells<'a> {
         grader: &'a Grader,
         program: &Program,
     ) -> Result<&mut Cell<'a>> {
-        let kind =
-            Kind { batch: matches!(case.script, Script::Batch { .. }), files: case.has_files() };
+        let batch = matches!(case.script, Script::Batch { .. });
+        let contest = batch || grader.assignment.package.is_some();
+        let kind = Kind { batch, contest, files: case.has_files() };
         Ok(match self.0.entry(kind) {
             Entry::Occupied(cell) => cell.into_mut(),
             Entry::Vacant(place) => {
@@ -228,8 +229,7 @@ impl Grader<'_> {
             &Helper::Command(command.to_vec()),
             Some(Limits::TOOL),
         )?;
-        let mut launch = generator.launch(Kind { batch: true, files: false });
-        launch.batch = false;
+        let launch = generator.launch(Kind { contest: true, ..Kind::default() });
         let mut output = Collector(BufWriter::new(File::create(path).on("write", path)?));
         let run = Cell::new(self.workshop.runner, launch)?.run(Job::default(), &mut output)?;
         output.0.flush().on("write", path)?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::assignment::{Assignment, SAMPLES};
 use crate::files::{Tree, subtree};
+use crate::language::Header;
 
 /// By label and name.
 pub fn of(assignment: &Assignment) -> BTreeMap<(String, String), Tree> {
@@ -18,4 +19,11 @@ pub fn of(assignment: &Assignment) -> BTreeMap<(String, String), Tree> {
         }
     }
     samples
+}
+
+/// A problem package has samples in a judge's many languages, and no way to describe them to us.
+pub fn is_in_another_language(assignment: &Assignment, sample: &Tree) -> bool {
+    let has_source = sample.keys().any(|path| assignment.languages.of_file(path).is_some());
+    let is_python_2 = sample.values().filter_map(Header::of).any(|header| header.is_python_2());
+    assignment.package.is_some() && (!has_source || is_python_2)
 }

@@ -10,18 +10,15 @@ use crate::judge::{Recording, trouble};
 use crate::program::{Kind, Program};
 use crate::run::referee::{ACCEPTS, REJECTS, Referee};
 use crate::run::{Cell, Ending, Job, Run};
-use crate::text::{decode, shorten};
+use crate::text::{decode, json_name, shorten};
 
 const MOST_PASSES: usize = 20;
 
 impl<'a> Bench<'a> {
-    fn start_validators(&mut self, programs: &[Program], batch: bool) -> Result<()> {
+    fn start_validators(&mut self, programs: &[Program], kind: Kind) -> Result<()> {
         for program in &programs[self.validators.len()..] {
-            let mut launch = program.launch(Kind { batch, files: false });
-            launch.environment.push((
-                "GRADER_LANG".to_owned(),
-                serde_json::json!(self.grader.lang).as_str().unwrap_or_default().to_owned(),
-            ));
+            let mut launch = program.launch(kind);
+            launch.environment.push(("GRADER_LANG".to_owned(), json_name(self.grader.lang)));
             self.validators.push(Cell::new(self.grader.workshop.runner, launch)?);
         }
         Ok(())
@@ -73,7 +70,7 @@ impl<'a> Bench<'a> {
     }
 
     pub(super) fn check(&mut self, index: usize, output: &Path) -> Result<Option<Failure>> {
-        self.start_validators(&self.grader.checkers, true)?;
+        self.start_validators(&self.grader.checkers, Kind::BATCH)?;
         for checker in 0..self.validators.len() {
             let feedback = self.grader.workshop.runner.private_folder()?;
             let args =
@@ -94,7 +91,7 @@ impl<'a> Bench<'a> {
     pub(super) fn refereed(&mut self, index: usize) -> Result<(Run, Outcome)> {
         let grader = self.grader;
         let case = &grader.assignment.cases[index];
-        self.start_validators(grader.referee.as_slice(), false)?;
+        self.start_validators(grader.referee.as_slice(), Kind::default())?;
         let feedback = grader.workshop.runner.private_folder()?;
         let mut input = grader.case_files(index)?[0].clone();
         let mut dialogue = Vec::new();

@@ -28,7 +28,7 @@ impl<'a> Explainer<'a> {
         Self { assignment, lang: result.lang, limits: assignment.limits(language) }
     }
 
-    pub fn slip(&self, slip: &Slip) -> Finding {
+    pub fn slip(&self, slip: &Slip, inputs: Vec<String>) -> Finding {
         let cost = self.assignment.manifest.wording.map(|wording| wording.cost).unwrap_or_default();
         let difference = Some(Difference {
             expected: slip.expected.trim().to_owned(),
@@ -36,9 +36,13 @@ impl<'a> Explainer<'a> {
         });
         let message =
             say!(self.lang, "slip", text = shorten(slip.expected.trim(), 40), cost = cost);
+        let echoed = inputs.last().map(|input| format!("{input} {}", slip.expected.trim()));
+        let is_echo = echoed.is_some_and(|echoed| echoed == slip.actual);
         Finding {
             kind: Verdict::Wording,
             message,
+            inputs,
+            notes: is_echo.then(|| say!(self.lang, "note-echo")).into_iter().collect(),
             difference,
             ..self.finding(&Failure::new(Cause::WrongText))
         }
@@ -86,6 +90,7 @@ impl<'a> Explainer<'a> {
                 finding.dialogue.drain(..finding.dialogue.len() - REFEREED_TURNS).count();
             finding.notes.push(say!(lang, "note-earlier-turns", count = left_out));
         }
+        finding.notes.extend(self.likely_mistake(failure));
         finding.notes.extend(failure.refusals.iter().map(|refusal| match refusal {
             Refusal::Read(path) => say!(lang, "refused-read", path = path),
             Refusal::Write(path) => say!(lang, "refused-write", path = path),
@@ -93,6 +98,23 @@ impl<'a> Explainer<'a> {
             Refusal::OtherProcess => say!(lang, "refused-process"),
         }));
         finding
+    }
+
+    /// Mistakes that look right in a student's own terminal.
+    fn likely_mistake(&self, failure: &Failure) -> Option<String> {
+        let Difference { expected, actual } = failure.difference.as_ref()?;
+        // A crash's trace may quote the line that prints the text.
+        let in_stderr = failure.location.is_none()
+            && expected.trim().len() > 3
+            && failure.stderr.contains(expected.trim());
+        match () {
+            () if in_stderr => Some(say!(self.lang, "note-in-stderr")),
+            () if failure.is_echo() => Some(say!(self.lang, "note-echo")),
+            () if actual.contains('\x1b') && !expected.contains('\x1b') => {
+                Some(say!(self.lang, "note-escape-codes"))
+            }
+            () => None,
+        }
     }
 
     /// What a prompt asks for, in the author's words.

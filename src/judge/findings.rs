@@ -41,6 +41,7 @@ fn signature<'a>(failure: &'a Failure, kind_of: &mut impl FnMut(&'a str) -> Stri
         }
         Cause::BuildFailed(_) => "build-failed".to_owned(),
         Cause::LeftOut => format!("left out {}", kind_of(expected)),
+        Cause::WrongText if failure.is_echo() => format!("{FOREIGN}echo"),
         // Text that is none of the assignment's, such as debug output, is one fault wherever it is.
         Cause::WrongText if kind_of(actual).starts_with(FOREIGN) => kind_of(actual),
         Cause::WrongText | Cause::WaitsEarly | Cause::WantsMore | Cause::EndedEarly => {
@@ -228,11 +229,10 @@ fn slips(assignment: &Assignment, outcomes: &[Outcome], explainer: &Explainer) -
         };
         let cases = slipped.iter().map(|(case, _)| case.name.clone()).collect();
         Finding {
-            inputs,
             cases,
             hidden,
             signature: Fingerprint::default().add("wording").add(message).short(12),
-            ..explainer.slip(slip)
+            ..explainer.slip(slip, inputs)
         }
     };
     alike.into_iter().map(finding).collect()

@@ -21,6 +21,8 @@ pub struct Matcher<'a> {
     pub inputs: Inputs<'a>,
     /// Set if slips of wording are forgiven.
     pub messages: Option<&'a Messages>,
+    /// The input was closed at the last prompt, so anything may follow that prompt directly.
+    pub open_ended: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +59,7 @@ impl Matcher<'_> {
                 self.follow(unit.body.iter().chain(&unit.after), places.clone(), &mut ran_out);
             // Space after the last unit is optional, which must not let "!!" pass for "!" and more.
             let ends_in_a_word = index + 1 == units.len()
+                && !self.open_ended
                 && next.last().is_some_and(|&end| {
                     end < self.text.len() && !self.text[..end].ends_with(is_space)
                 });

@@ -161,6 +161,21 @@ impl Failure {
         Self { stderr, refusals: run.refusals.iter().cloned().collect(), ..Self::new(cause) }
     }
 
+    /// Its first reaction to an input was to print that input, where other text should come.
+    pub fn is_echo(&self) -> bool {
+        let ([.., asked, reply], Some(Difference { expected, actual })) =
+            (&self.before[..], &self.difference)
+        else {
+            return false;
+        };
+        let is_input = |text: &str| asked.input.as_deref() == Some(text.trim());
+        self.cause == Cause::WrongText
+            && reply.output.trim().is_empty()
+            && is_input(actual)
+            && expected.contains(char::is_alphabetic)
+            && !actual.trim().eq_ignore_ascii_case(expected.trim())
+    }
+
     pub fn inputs(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.before.iter().filter_map(|turn| turn.input.as_deref())
     }
@@ -182,7 +197,7 @@ impl Outcome {
 
 impl Verdict {
     pub fn name(self) -> String {
-        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+        crate::text::json_name(self)
     }
 
     pub fn keeps_points(self) -> bool {

@@ -191,6 +191,6 @@ impl Graded {
 
 impl std::fmt::Display for Status {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(serde_json::json!(self).as_str().unwrap_or_default())
+        formatter.write_str(&crate::text::json_name(self))
     }
 }

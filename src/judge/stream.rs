@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufRead};
 
 use super::outcome::{Cause, Difference, Failure, Turn};
-use super::pattern::{is_space, number_at};
+use super::pattern::is_space;
 use crate::assignment::Compare;
 use crate::assignment::manifest::Mode;
 use crate::text::decode;
@@ -185,7 +185,9 @@ impl<R: BufRead> Comparison<R> {
 
     fn same_word(&self) -> bool {
         let (expected, actual) = (&self.expected.token.word, &self.actual.token.word);
-        if expected == actual {
+        if expected == actual
+            || self.compare.ignore_ascii_case && expected.eq_ignore_ascii_case(actual)
+        {
             return true;
         }
         let text = |word: &[u8]| {
@@ -193,15 +195,20 @@ impl<R: BufRead> Comparison<R> {
             if self.compare.ignore_case { text.to_lowercase() } else { text }
         };
         let (expected, actual) = (text(expected), text(actual));
-        let number = |word: &str| {
-            number_at(word)
-                .filter(|(_, length)| ["", "."].contains(&&word[*length..]))
-                .map(|(number, _)| number)
+        // A full stop after `1.5` ends a sentence, but `1.` may be a number.
+        let number = |word: &str| match word.parse::<f64>() {
+            Ok(number) => number.is_finite().then_some((number, false)),
+            Err(_) => Some((
+                word.strip_suffix('.')?.parse().ok().filter(|number: &f64| number.is_finite())?,
+                true,
+            )),
         };
-        let close = || {
-            number(&expected)
-                .zip(number(&actual))
-                .is_some_and(|(expected, actual)| self.compare.is_close(expected, actual))
+        let close = || match (number(&expected), number(&actual)) {
+            (Some((wanted, wants_stop)), Some((found, has_stop))) => {
+                let same_stop = expected.ends_with('.') == actual.ends_with('.');
+                (same_stop || !wants_stop && !has_stop) && self.compare.is_close(wanted, found)
+            }
+            _ => false,
         };
         expected == actual || self.compare.has_tolerance() && close()
     }
@@ -292,7 +299,7 @@ mod tests {
             prop_assert_eq!(comparison.finish().unwrap().is_none(), same);
 
             let units = compile(&[Piece::Text(expected.clone())], &compare, 0, true);
-            let matcher = Matcher { text: &text, compare: &compare, inputs: Inputs::At(&[]), messages: None };
+            let matcher = Matcher { text: &text, compare: &compare, inputs: Inputs::At(&[]), messages: None, open_ended: false };
             prop_assert_eq!(matcher.run(&units).fit == Fit::Whole, same);
         }
     }

@@ -1,11 +1,13 @@
 //! The table of languages: how to tell, build and run a program.
 
+mod header;
 pub mod toolchain;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::header::Header;
 use crate::files::split_extension;
 
 pub const EXECUTABLE: &str = "executable";
@@ -90,10 +92,21 @@ impl Languages {
         };
         self.iter().find(|(_, language)| runs(language)).map(|(name, _)| name)
     }
-}
 
-/// Whether a file starts like a program that the system can run as it is.
-pub fn is_executable(start: &[u8]) -> bool {
-    let magic: [&[u8]; 5] = [b"\x7fELF", b"MZ\x90\0", b"MZx\0", b"\xcf\xfa\xed\xfe", b"#!"];
-    magic.iter().any(|magic| start.starts_with(magic))
+    /// The language of a file whose name tells none.
+    pub fn of_header(&self, header: &Header) -> &str {
+        let named = match header {
+            Header::Script(interpreter) if !header.is_python_2() => {
+                self.of_interpreter(interpreter)
+            }
+            _ => None,
+        };
+        named.filter(|name| self.0[*name].build.is_none()).unwrap_or(EXECUTABLE)
+    }
+
+    /// The first file name ending of each language, for people to read.
+    pub fn endings(&self) -> String {
+        let first = |row: &Language| Some(format!(".{}", row.extensions.as_ref()?.first()?));
+        self.0.values().filter_map(first).collect::<Vec<_>>().join(", ")
+    }
 }

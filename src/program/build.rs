@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::{BuildFailure, Workshop};
+use super::{BuildFailure, Workshop, ready};
 use crate::error::Result;
 use crate::files::{self, Blob, Fingerprint, split_extension};
 use crate::language::{EXECUTABLE, Language};
 use crate::limits::{Limits, MEGABYTE};
-use crate::run::{Cell, Ending, Job, Launch, Place};
+use crate::run::{Cell, Ending, Isolation, Job, Launch, Place};
 use crate::submission::Found;
 use crate::text::{decode, pattern, shorten};
 
@@ -65,13 +65,11 @@ impl Workshop<'_> {
             .add(env!("CARGO_PKG_VERSION"))
             .add(&found.main)
             .add_tree(&found.files)?;
+        let isolated = confined && self.runner.isolation != Isolation::None;
         if found.language.as_deref() == Some(EXECUTABLE) {
-            let copy = |out: &Path| {
-                found.files[&found.main]
-                    .write_to(&out.join(EXE))
-                    .and_then(|()| files::make_executable(&out.join(EXE)))
-                    .map(Ok)
-            };
+            ready::check(found, isolated)?;
+            let copy =
+                |out: &Path| ready::install(&found.files[&found.main], &out.join(EXE)).map(Ok);
             return Ok(self.cache().get(&key.short(32), copy)?.map(Some));
         }
         let Some(command) = row.build.as_ref().filter(|command| !command.is_empty()) else {
@@ -81,7 +79,7 @@ impl Workshop<'_> {
             self.toolchain.require(&command[0], row.install.as_deref().unwrap_or_default())?;
         let installed =
             std::fs::metadata(&compiler.path).and_then(|metadata| metadata.modified()).ok();
-        let isolated = confined && self.runner.isolation != crate::run::Isolation::None;
+
         let key = key
             .add(format!("{command:?} {:?} {installed:?} {isolated}", compiler.path))
             .add(include_str!("prelude.c"));

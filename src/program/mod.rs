@@ -3,6 +3,7 @@
 mod build;
 pub mod cache;
 mod helper;
+mod ready;
 mod workshop;
 
 use std::path::Path;
@@ -29,21 +30,28 @@ pub struct BuildFailure(pub String);
 /// Cases of different kinds need a program started differently.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Kind {
+    /// Input is a file, and there are no turns.
     pub batch: bool,
+    /// As on a contest's judge: it starts cold, flushes its own output and may recurse deeply.
+    pub contest: bool,
     /// The case gives or expects files.
     pub files: bool,
+}
+
+impl Kind {
+    pub const BATCH: Self = Self { batch: true, contest: true, files: false };
 }
 
 impl Program {
     pub fn launch(&self, kind: Kind) -> Launch {
         let mut launch = self.launch.clone();
-        launch.batch = kind.batch;
-        // A batch run is measured, and a case's files could hide a module that is preloaded.
+        (launch.batch, launch.deep_stack) = (kind.batch, kind.contest);
+        // A contest run is measured, and a case's files could hide a module that is preloaded.
         launch.warm &= kind == Kind::default();
         if let Some(copy) = self.copy.as_ref().filter(|_| kind.files) {
             launch.place = Place::Fresh(copy.clone());
         }
-        if !kind.batch {
+        if !kind.contest {
             let mut set = |name: &str, value: &str| {
                 launch.environment.push((name.to_owned(), value.to_owned()))
             };

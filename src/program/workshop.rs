@@ -11,7 +11,7 @@ use crate::assignment::Assignment;
 use crate::error::{Doing, Error, Result};
 use crate::files::{Blob, Tree};
 use crate::language::toolchain::Toolchain;
-use crate::language::{EXECUTABLE, Language};
+use crate::language::{EXECUTABLE, Header, Language};
 use crate::limits::Limits;
 use crate::run::{Cell, Ending, Job, Launch, Place, Runner};
 use crate::submission::{self, Found};
@@ -51,7 +51,7 @@ impl<'a> Workshop<'a> {
             return self.make(found, command, true, limits);
         }
         // The file itself is to be run, so it needs a copy that may be.
-        if !submission::starts_as_executable(&found.files[&found.main]) {
+        if Header::of(&found.files[&found.main]).is_none() {
             return Err(Error::review(
                 "no-program",
                 format!(

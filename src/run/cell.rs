@@ -13,6 +13,9 @@ use crate::error::{Doing, Result};
 use crate::files::Tree;
 use crate::text::pattern;
 
+/// Where a sandboxed program finds commands, after those beside its own interpreter.
+pub const SANDBOX_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
 /// What differs between the runs of a program.
 #[derive(Default)]
 pub struct Job<'a> {
@@ -150,8 +153,7 @@ impl<'a> Cell<'a> {
             environment.extend(inherited.filter(|(name, _)| kept(name)));
             if self.isolation() != Isolation::None {
                 let own = Path::new(&self.launch.command[0]).parent().map(text).unwrap_or_default();
-                environment
-                    .insert("PATH".to_owned(), format!("{own}:/usr/local/bin:/usr/bin:/bin"));
+                environment.insert("PATH".to_owned(), format!("{own}:{SANDBOX_PATH}"));
             }
             environment.extend(
                 ["HOME", "TMPDIR", "TEMP", "TMP"]
@@ -164,6 +166,10 @@ impl<'a> Cell<'a> {
                 "PYTHONINSPECT",
                 "LANGUAGE",
                 "FORCE_COLOR",
+                "CLICOLOR_FORCE",
+                "TERM",
+                "COLUMNS",
+                "LINES",
                 "JAVA_TOOL_OPTIONS",
             ];
             environment.extend(inherited.filter(|(name, _)| !unwanted.contains(&&**name)));

@@ -17,7 +17,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::cell::{Cell, Job};
+pub use self::cell::{Cell, Job, SANDBOX_PATH};
 pub use self::conversation::{Collector, Flow, Partner, Readiness, Reply, Wait};
 #[cfg(linux_kernel)]
 pub use self::linux::keeper;
@@ -46,13 +46,15 @@ pub struct Launch {
     pub reads_ahead: bool,
     /// Input is a file, and there are no turns.
     pub batch: bool,
+    /// The stack may take all the memory, as contest judges allow and their solutions expect.
+    pub deep_stack: bool,
 }
 
 impl Launch {
     /// A trusted program that holds a dialogue.
     pub fn new(command: Vec<String>, place: Place, limits: Limits) -> Self {
         let (environment, readable, writable) = Default::default();
-        let [confined, warm, unbuffered, reads_ahead, batch] = [false; 5];
+        let [confined, warm, unbuffered, reads_ahead, batch, deep_stack] = [false; 6];
         Self {
             command,
             environment,
@@ -65,6 +67,7 @@ impl Launch {
             unbuffered,
             reads_ahead,
             batch,
+            deep_stack,
         }
     }
 }
@@ -159,11 +162,7 @@ trait Process {
 
 impl std::fmt::Display for Isolation {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(match self {
-            Self::Namespaces => "namespaces",
-            Self::Landlock => "landlock",
-            Self::None => "none",
-        })
+        formatter.write_str(&crate::text::json_name(self))
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::java;
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Tree, file_name, split_extension};
-use crate::language::{EXECUTABLE, Languages, is_executable};
+use crate::language::{EXECUTABLE, Header, Languages};
 use crate::text::decode::Saved;
 use crate::text::{pattern, shorten};
 
@@ -72,7 +72,7 @@ pub fn find(
     if programs.is_empty() {
         programs.extend(
             tree.iter()
-                .filter(|(_, blob)| starts_as_executable(blob) || any_kind && tree.len() == 1)
+                .filter(|(_, blob)| Header::of(blob).is_some() || any_kind && tree.len() == 1)
                 .map(|(path, _)| path),
         );
     }
@@ -128,11 +128,14 @@ pub fn find(
     if !programs.is_empty() {
         return Err(ambiguous(programs.into_iter()));
     }
-    let example = wanted.map_or(String::new(), |wanted| format!(", such as {wanted}"));
+    let example = match wanted {
+        Some(wanted) => format!("such as {wanted}"),
+        None => format!("in a language that the grader knows ({})", languages.endings()),
+    };
     Err(Error::review(
         "no-program",
         format!(
-            "there is no program among the files ({}). A source file is needed{example}",
+            "there is no program among the files ({}). A source file is needed, {example}",
             listing(tree.keys())
         ),
     ))
@@ -160,14 +163,10 @@ fn imports(text: &str) -> impl Iterator<Item = String> {
         .map(str::to_lowercase)
 }
 
-pub fn starts_as_executable(blob: &Blob) -> bool {
-    blob.open().is_ok_and(|mut file| std::io::BufRead::fill_buf(&mut file).is_ok_and(is_executable))
-}
-
 fn prepare(tree: &Tree, path: &str, languages: &Languages, why: &'static str) -> Result<Found> {
     let language = languages
         .of_file(&undecorated(path))
-        .or(starts_as_executable(&tree[path]).then_some(EXECUTABLE));
+        .or_else(|| Some(languages.of_header(&Header::of(&tree[path])?)));
     let mut files = files::subtree(tree, files::parent(path));
     let mut main = file_name(path).to_owned();
     if language != Some(EXECUTABLE)

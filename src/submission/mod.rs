@@ -9,7 +9,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use self::archive::Entry;
-pub use self::find::{Found, find, has_name, starts_as_executable};
+pub use self::find::{Found, find, has_name};
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Tree};
 use crate::language::Languages;

@@ -30,6 +30,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A plain enum's value, as the JSON reports spell it.
+pub fn json_name(value: impl serde::Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
+}
+
 /// Orders `2` before `10`.
 pub fn natural_key(name: &str) -> (String, String) {
     let pad = |digits: &regex_lite::Captures| format!("{:0>20}", &digits[0]);

@@ -158,6 +158,72 @@ fn other_ways_to_read_and_to_save_pass() {
 }
 
 #[test]
+fn what_a_buffered_program_prints_after_a_case_has_stopped_is_no_slip() {
+    let desk = Desk::new();
+    desk.write(
+        "a/assignment.toml",
+        "compare = 'words'\nwording = { cost = 0.5, max = 1 }\nlanguages.python.unbuffered = false",
+    )
+    .write("a/1.transcript", "How many apples?<<1>>\nHow many pears?[[stop]]")
+    .write(
+        "main.py",
+        "import sys\nsys.stdin.read()\nprint('How many apples?How many pears?Goodbye')",
+    );
+    for path in PATHS {
+        assert_verdicts(&desk.check(&format!("a main.py {path}")), &["passed"]);
+    }
+}
+
+#[test]
+fn mistakes_that_look_right_in_a_terminal_are_named() {
+    let bold =
+        "print = lambda *text, say=print: say('\\x1b[1m\\x1b[32m\\x1b[44m', *text, '\\x1b[0m')\n";
+    let echo =
+        "def input(prompt, ask=input):\n    print(answer := ask(prompt))\n    return answer\n";
+    let stderr = "import sys\nprint = lambda *text, say=print: (sys.exit if 'Laiton' in str(text) else say)(*text)\n";
+    for (mistake, note) in
+        [(bold, "a code for a colour"), (echo, "the input itself"), (stderr, "went to stderr")]
+    {
+        let source = format!("{mistake}{}", sample("accepted/loop.py"));
+        let findings = &Desk::new().check_python("tikkupeli", &source)["findings"];
+        let has_note = |finding: &serde_json::Value| finding["notes"].to_string().contains(note);
+        assert!(has_note(&findings[0]), "{findings:#}");
+        // A short input before a message is also a slip of that message.
+        assert!(
+            mistake != echo || findings.as_array().unwrap().iter().all(has_note),
+            "{findings:#}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_runs_by_its_first_line_and_one_that_cannot_start_is_never_a_zero() {
+    let desk = Desk::with_double();
+    for options in ["", "--no-sandbox"] {
+        let run = |program: &[u8]| {
+            desk.write("program", program).run(&format!("check double program {options}"))
+        };
+        run(b"#!/bin/sh\r\nread n\r\necho $((2 * n))\r\n").exits(0);
+        run(format!("#!/opt/my/own/python3\n{RIGHT}").as_bytes()).exits(0);
+        run(b"#!/usr/bin/env -S no-such-language -x\n").exits(3).says("needs `no-such-language`");
+        run(b"#!/usr/bin/no-such-language\n").exits(3).says("not installed");
+        run(b"MZ\x90\0rest").exits(1).says("built for Windows");
+        run(b"\x7fELF and the rest of a header").exits(1).says("Its source is needed");
+    }
+    desk.write("a.kt", "fun main() {}").run("check double a.kt").exits(1).says("knows (.py, .c,");
+}
+
+#[test]
+fn the_users_terminal_settings_do_not_reach_their_own_command() {
+    let desk = Desk::new();
+    desk.pair("a/1", "", "None None\n")
+        .write("main.py", "import os\nprint(os.getenv('TERM'), os.getenv('COLUMNS'))");
+    Ran::of(desk.command("check a -- python3 main.py").envs([("TERM", "xterm"), ("COLUMNS", "9")]))
+        .exits(0);
+}
+
+#[test]
 fn faulty_programs_lose_points_on_the_portable_path_too() {
     let desk = Desk::new();
     for (file, case, verdict) in [

@@ -184,6 +184,57 @@ fn custom_and_interactive_validators_run_in_both_formats() {
 }
 
 #[test]
+fn a_packages_samples_in_other_languages_are_skipped_by_name() {
+    let desk = package("name: Half");
+    desk.write("p/submissions/accepted/a.kt", "fun main() {}")
+        .write("p/submissions/accepted/a.rb", "#!/usr/bin/no-such-language\n")
+        .write(
+            "p/submissions/accepted/old.py",
+            "#!/usr/bin/env python2\nprint 'Half', input() / 2.0",
+        );
+    desk.run("verify p").exits(1).says("nothing shows that it can be solved");
+    desk.write("p/submissions/accepted/a.py", "print('Half', int(input()) / 2)");
+    let ran = desk.run("verify p").exits(0).says("✓ accepted/a.py");
+    assert_eq!(ran.out.matches("skipped, its language is not supported").count(), 3, "{}", ran.out);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interactive_package_wants_its_output_flushed_and_allows_deep_recursion() {
+    let desk = package("validation: custom interactive\nlimits: {time_limit: 2, memory: 300}");
+    let unflushed = GUESSER.replace("input()", "__import__('sys').stdin.readline().strip()");
+    let deep =
+        "import resource\nassert resource.getrlimit(resource.RLIMIT_STACK)[0] == 300 << 20\n";
+    desk.write("p/output_validators/v.py", GUESS_REFEREE)
+        .write("p/submissions/accepted/a.py", format!("{deep}{GUESSER}"))
+        .write("p/submissions/time_limit_exceeded/a.py", unflushed);
+    desk.run("verify p").exits(0);
+    desk.run("check p p/submissions/time_limit_exceeded/a.py")
+        .exits(1)
+        .says("is the output flushed?");
+}
+
+#[test]
+fn the_default_validator_folds_only_ascii_and_reads_numbers_as_kattis_does() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "validator_flags: float_tolerance 0.1");
+    let cases = [
+        ("Yes", "yES", "passed"),
+        ("Ä", "ä", "wrong-output"),
+        ("1", "1.", "passed"),
+        ("100", "+1.0E2", "passed"),
+        ("1.5", "1.5.", "wrong-output"),
+        ("1.5.", "1.5", "wrong-output"),
+        ("1", "nan", "wrong-output"),
+    ];
+    for (number, (answer, printed, _)) in cases.iter().enumerate() {
+        desk.write(&format!("p/data/secret/{number}.in"), printed)
+            .write(&format!("p/data/secret/{number}.ans"), answer);
+    }
+    assert_verdicts(&desk.check_python("p", "print(input())"), &cases.map(|(.., verdict)| verdict));
+}
+
+#[test]
 fn what_a_package_needs_and_we_lack_is_refused_by_name() {
     for (settings, name) in [
         ("type: scoring", "`scoring`"),

@@ -145,6 +145,7 @@ impl<'a> Follower<'a> {
             compare: &self.dialogue.compare,
             inputs,
             messages: self.messages,
+            open_ended: self.dialogue.stops && matches!(self.afterwards, Afterwards::Closed { .. }),
         }
         .run(view.units)
     }

@@ -72,8 +72,7 @@ impl Launcher {
             warm,
             watch_reads: !launch.batch && !runner.settings.portable,
             file_size: launch.limits.disk + 1,
-            // Contest solutions recurse deeply, and judges let the stack take all the memory.
-            stack: launch.batch.then_some(launch.limits.memory.min(1 << 30)),
+            stack: launch.deep_stack.then_some(launch.limits.memory.min(1 << 30)),
         };
         let pair = rustix::net::socketpair(
             AddressFamily::UNIX,
