@@ -48,10 +48,15 @@ pub fn settings(assignment: &Assignment) -> Vec<String> {
         ("checker", &manifest.checker),
     ] {
         match helper {
-            Some(Helper::Command(words)) if words.is_empty() => mistakes.push(format!("`{key}` needs a command")),
-            Some(helper @ Helper::Source(path)) if assignment.files_of(helper).is_empty() => mistakes.push(format!(
-                "the {key} `{path}` is not in the assignment's folder. Put it there, or give a command as a list: [\"python3\", \"x.py\"]"
-            )),
+            Some(Helper::Command(words)) if words.is_empty() => {
+                mistakes.push(format!("`{key}` needs a command"))
+            }
+            Some(helper @ Helper::Source(path)) if assignment.files_of(helper).is_empty() => {
+                let advice = r#"Put it there, or give a command as a list: ["python3", "x.py"]"#;
+                mistakes.push(format!(
+                    "the {key} `{path}` is not in the assignment's folder. {advice}"
+                ));
+            }
             _ => {}
         }
     }

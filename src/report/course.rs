@@ -1,9 +1,11 @@
 //! Gradescope, A+ and VPL. Where there is no score, none is written: each then shows an error.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::text::{self, View};
-use crate::judge::result::Graded;
+use crate::judge::result::{Graded, GroupResult};
 use crate::points::Points;
 
 fn plain_report(result: &Graded, view: &View) -> String {
@@ -11,18 +13,38 @@ fn plain_report(result: &Graded, view: &View) -> String {
 }
 
 pub fn gradescope(result: &Graded, view: &View) -> Value {
-    let mut report = json!({ "output": plain_report(result, view), "output_format": "text", "stdout_visibility": "hidden" });
+    let mut report = json!({
+        "output": plain_report(result, view),
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+    });
     if let Some(score) = result.score {
-        let tests = result.groups.iter().zip(text::group_rows(result)).map(|(group, (title, _, good))| {
-            let own = |case: &String| result.cases.iter().any(|known| known.name == *case && known.group == group.name && !known.verdict.keeps_points());
-            let findings = result.findings.iter().filter(|finding| finding.cases.iter().any(own));
-            let lines: Vec<String> = findings.map(|finding| text::heading(finding, result.lang)).chain(group.hint.clone()).collect();
-            let status = if good { "passed" } else { "failed" };
-            json!({ "name": title, "score": group.score, "max_score": group.max_score, "status": status, "output": lines.join("\n"), "visibility": "visible" })
+        let tests = result.groups.iter().zip(text::group_rows(result)).map(|(group, row)| {
+            let (title, _, good) = row;
+            json!({
+                "name": title,
+                "score": group.score,
+                "max_score": group.max_score,
+                "status": if good { "passed" } else { "failed" },
+                "output": losses(result, group).join("\n"),
+                "visibility": "visible",
+            })
         });
         (report["score"], report["tests"]) = (json!(score), tests.collect());
     }
     report
+}
+
+/// The findings that cost a group points, and its hint.
+fn losses(result: &Graded, group: &GroupResult) -> Vec<String> {
+    let failed =
+        result.cases.iter().filter(|case| case.group == group.name && !case.verdict.keeps_points());
+    let failed: HashSet<&String> = failed.map(|case| &case.name).collect();
+    let findings = result
+        .findings
+        .iter()
+        .filter(|finding| finding.cases.iter().any(|case| failed.contains(case)));
+    findings.map(|finding| text::heading(finding, result.lang)).chain(group.hint.clone()).collect()
 }
 
 /// A+ reads whole numbers only, and scales them itself.

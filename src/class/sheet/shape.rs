@@ -109,9 +109,15 @@ fn moodle(table: &Table, chosen: Option<usize>) -> Result<Option<Shape>, String>
         .copied()
         .or(grade.map(|grade| grade + 1));
     match grade.zip(maximum.and_then(constant)) {
-        Some((grade_column, maximum)) => Ok(Some(Shape { kind: Kind::Moodle { participants: column }, people, grade_column, maximum: Some(maximum) })),
+        Some((grade_column, maximum)) => Ok(Some(Shape {
+            kind: Kind::Moodle { participants: column },
+            people,
+            grade_column,
+            maximum: Some(maximum),
+        })),
         None if table.cell(people[0], column).starts_with("Participant ") => {
-            Err("it has no grade column with one maximum for everyone. A scale cannot be filled in: set the assignment's grade type to Point".to_owned())
+            let advice = "A scale cannot be filled in: set the assignment's grade type to Point";
+            Err(format!("it has no grade column with one maximum for everyone. {advice}"))
         }
         None => Ok(None),
     }
