@@ -20,12 +20,15 @@ pub struct Explainer<'a> {
     assignment: &'a Assignment,
     lang: Lang,
     limits: Limits,
+    reads_ahead: bool,
 }
 
 impl<'a> Explainer<'a> {
     pub fn new(assignment: &'a Assignment, result: &Graded) -> Self {
         let language = result.program.as_ref().and_then(|program| program.language.as_deref());
-        Self { assignment, lang: result.lang, limits: assignment.limits(language) }
+        let row = language.and_then(|name| assignment.languages.get(name));
+        let reads_ahead = row.is_some_and(|row| row.reads_ahead == Some(true));
+        Self { assignment, lang: result.lang, limits: assignment.limits(language), reads_ahead }
     }
 
     pub fn slip(&self, slip: &Slip, inputs: Vec<String>) -> Finding {
@@ -102,6 +105,9 @@ impl<'a> Explainer<'a> {
 
     /// Mistakes that look right in a student's own terminal.
     fn likely_mistake(&self, failure: &Failure) -> Option<String> {
+        if self.reads_ahead && failure.cause == Cause::WantsMore && failure.difference.is_none() {
+            return Some(say!(self.lang, "note-input-left-open"));
+        }
         let Difference { expected, actual } = failure.difference.as_ref()?;
         // A crash's trace may quote the line that prints the text.
         let in_stderr = failure.location.is_none()

@@ -1,6 +1,7 @@
 //! Makes programs of submissions, and of the user's own command.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
@@ -9,7 +10,7 @@ use super::cache::Cache;
 use super::{BuildFailure, Program};
 use crate::assignment::Assignment;
 use crate::error::{Doing, Error, Result};
-use crate::files::{Blob, Tree};
+use crate::files::{Blob, Fingerprint, Tree};
 use crate::language::toolchain::Toolchain;
 use crate::language::{EXECUTABLE, Header, Language};
 use crate::limits::Limits;
@@ -171,6 +172,19 @@ impl<'a> Workshop<'a> {
             launch.warm = python.is_cpython && python.version >= (3, 8) && is_script;
             launch.environment.push(("PYTHONUSERBASE".to_owned(), python.user_base.clone()));
         }
+        if tool.path.file_stem().is_some_and(|name| name == "node" || name == "nodejs") {
+            self.preload_into_node(launch)?;
+        }
+        Ok(())
+    }
+
+    fn preload_into_node(&self, launch: &mut Launch) -> Result<()> {
+        let (name, source) = ("grader-prelude.cjs", include_bytes!("prelude.cjs"));
+        let write =
+            |out: &Path| Blob::Bundled(source).write_to(&out.join(name)).map(Ok::<_, Infallible>);
+        let Ok(folder) = self.cache().get(&Fingerprint::default().add(source).short(32), write)?;
+        launch.command.insert(1, format!("--require={}", folder.join(name).display()));
+        launch.readable.push(folder);
         Ok(())
     }
 

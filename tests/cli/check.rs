@@ -114,6 +114,34 @@ fn node_drops_no_line_while_it_waits_for_a_timer() {
 }
 
 #[test]
+fn a_node_program_ends_when_it_would_in_a_terminal() {
+    if !has("node") {
+        return;
+    }
+    let program = |close: &str| {
+        format!(
+            "const ask = () => new Promise((done) => {{
+               const lines = require('readline').createInterface({{ input: process.stdin }});
+               lines.question('', (line) => {{ {close}; done(line) }});
+             }});
+             ask().then((a) => ask().then((b) => console.log(a * b)));"
+        )
+    };
+    let desk = Desk::new();
+    desk.write("a/1.transcript", "<<2>>\n<<3>>\n6")
+        .write("closes.js", program("lines.close()"))
+        .write("stays.js", program(""))
+        .write("whole.js", "console.log(require('fs').readFileSync(0).length)")
+        .pair("b/1", "2\n3\n", "4\n");
+    for path in PATHS {
+        assert_verdicts(&desk.check(&format!("a closes.js {path}")), &["passed"]);
+        assert_verdicts(&desk.check(&format!("b whole.js {path}")), &["passed"]);
+        desk.run(&format!("check a stays.js {path}")).exits(1).says("readline's close()");
+    }
+    desk.run("check a -- node closes.js").exits(0);
+}
+
+#[test]
 fn a_ready_executable_scores_in_full() {
     let result = Desk::new().check(&format!("tikkupeli {}", env!("CARGO_BIN_EXE_tikkupeli")));
     assert_eq!(
