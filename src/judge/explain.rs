@@ -108,6 +108,11 @@ impl<'a> Explainer<'a> {
         if self.reads_ahead && failure.cause == Cause::WantsMore && failure.difference.is_none() {
             return Some(say!(self.lang, "note-input-left-open"));
         }
+        if failure.stderr.contains("NullPointerException")
+            && failure.stderr.contains("java.io.Console")
+        {
+            return Some(say!(self.lang, "note-java-console"));
+        }
         let Difference { expected, actual } = failure.difference.as_ref()?;
         // A crash's trace may quote the line that prints the text.
         let in_stderr = failure.location.is_none()

@@ -142,6 +142,14 @@ fn a_node_program_ends_when_it_would_in_a_terminal() {
 }
 
 #[test]
+fn a_java_program_that_needs_a_terminal_is_told_what_to_use() {
+    let source = "class A { public static void main(String[] a) { System.console().readLine(); } }";
+    if has("javac") {
+        Desk::with_double().write("A.java", source).run("check double A.java").says("Scanner");
+    }
+}
+
+#[test]
 fn a_ready_executable_scores_in_full() {
     let result = Desk::new().check(&format!("tikkupeli {}", env!("CARGO_BIN_EXE_tikkupeli")));
     assert_eq!(

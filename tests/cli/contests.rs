@@ -247,6 +247,20 @@ fn what_a_package_needs_and_we_lack_is_refused_by_name() {
 }
 
 #[test]
+fn the_minesweeper_referee_says_what_it_missed() {
+    let path = format!("{ROOT}/fixtures/minesweeper/submissions/accepted/minesweeper.py");
+    let right = std::fs::read_to_string(path).unwrap();
+    for (old, new, advice) in [
+        ("You quit.", "Bye.", r#"one of the messages "You won!", "You lost!", "You quit.""#),
+        ("len(flags) < len(mines)", "False", "as many flags as mines"),
+    ] {
+        let desk = Desk::new();
+        desk.write("a.py", right.replace(old, new));
+        desk.run("check minesweeper a.py --case flags --case start/tall").exits(1).says(advice);
+    }
+}
+
+#[test]
 fn the_other_bundled_assignments_grade_a_class_from_any_folder() {
     for (name, right, faulty) in [
         ("minesweeper", "minesweeper.py", "never_wins.py"),

@@ -115,7 +115,15 @@ impl Match {
                     return Ok(Err(say!(lang, "mines-goes-on", message = ending.message())));
                 }
                 (_, None, false) => {
-                    return Ok(Err(say!(lang, "mines-stops", prompt = COMMAND_PROMPT)));
+                    let endings = [Ending::Won, Ending::Lost, Ending::Quit]
+                        .map(|ending| format!("{:?}", ending.message()))
+                        .join(", ");
+                    return Ok(Err(say!(
+                        lang,
+                        "mines-stops",
+                        endings = endings,
+                        prompt = COMMAND_PROMPT
+                    )));
                 }
                 (None, ..) => {
                     return Ok(Err(say!(lang, "mines-no-board", rows = rows, columns = columns)));
@@ -208,7 +216,10 @@ impl Match {
             });
         }
         if allowed && screen.refused {
-            return Some(say!(lang, "mines-refused", square = named, message = REFUSAL));
+            return Some(match words[0] {
+                "flag" => say!(lang, "mines-refused-flag", square = named, message = REFUSAL),
+                _ => say!(lang, "mines-refused", square = named, message = REFUSAL),
+            });
         }
         match (game.ending, screen.ending) {
             (None, Some(Ending::Won)) if wrong_number.is_none() => {
