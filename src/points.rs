@@ -94,7 +94,17 @@ impl Serialize for Points {
 
 impl<'de> Deserialize<'de> for Points {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::new(f64::deserialize(deserializer)?).map_err(de::Error::custom)
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected a number")]
+        enum Written {
+            Number(f64),
+            Quoted(String),
+        }
+        match Written::deserialize(deserializer)? {
+            Written::Number(number) => Self::new(number),
+            Written::Quoted(text) => text.parse(),
+        }
+        .map_err(de::Error::custom)
     }
 }
 

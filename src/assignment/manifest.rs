@@ -190,6 +190,10 @@ pub fn parse_manifest(source: &str) -> Result<Manifest, String> {
 
 /// On failure, a message that points at the line and suggests the key that was meant.
 pub fn parse<T: DeserializeOwned>(file: &str, source: &str) -> Result<T, String> {
+    // Lines that are copied from a web page may have no-break spaces around their keys.
+    let around_key = pattern!(r"(?m)^[ \u{a0}]*[\w.-]+[ \u{a0}]*=[ \u{a0}]*");
+    let source = &*around_key
+        .replace_all(source, |key: &regex_lite::Captures| key[0].replace('\u{a0}', " "));
     toml::from_str(source).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start.min(source.len()));
         let number = source.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count();

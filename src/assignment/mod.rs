@@ -189,7 +189,8 @@ impl Assignment {
     }
 
     pub fn title(&self, lang: Lang) -> &str {
-        self.manifest.title.as_ref().map_or(&self.name, |title| title.get(lang))
+        let title = self.manifest.title.as_ref().map(|title| title.get(lang));
+        title.filter(|title| !title.trim().is_empty()).unwrap_or(&self.name)
     }
 
     pub fn max_score(&self) -> Points {

@@ -12,7 +12,7 @@ use crate::text::{count, shorten, visible};
 const MOST_LISTED: usize = 12;
 
 fn who(student: &Student) -> String {
-    if student.id == student.name {
+    if student.id == student.name || student.name.is_empty() {
         student.id.clone()
     } else {
         format!("{} ({})", student.name, student.id)

@@ -44,6 +44,18 @@ fn files_saved_on_windows_mean_the_same() {
 }
 
 #[test]
+fn settings_may_be_pasted_from_a_web_page_and_points_may_be_quoted() {
+    let desk = Desk::with_double();
+    desk.write("double/assignment.toml", "title = ''\n\u{a0}pass_mark\u{a0}=\u{a0}'1,5'\n");
+    let result = desk.check_python("double", RIGHT);
+    assert_eq!((&result["pass_mark"], &result["title"]), (&json!(1.5), &json!("double")));
+    for (value, complaint) in [("'many'", "is not a number"), ("true", "expected a number")] {
+        desk.write("double/assignment.toml", format!("pass_mark = {value}"));
+        desk.run("check double main.py").exits(2).says("assignment.toml:1").says(complaint);
+    }
+}
+
+#[test]
 fn each_way_of_comparing_ignores_what_it_says_and_no_more() {
     let desk = Desk::new();
     desk.pair("a/1", "", "a b\n1.5 é\n");

@@ -14,13 +14,13 @@ use crate::dice::Dice;
 const SETUP_PROMPT: &str = "Rows, columns and percent of mines?";
 const COMMAND_PROMPT: &str = "Command?";
 const REFUSAL: &str = "Not allowed.";
-const HELP: &str = "Start with, say: 9 9 10. Then type: open ROW COLUMN, flag ROW COLUMN, or quit.";
+const COMMANDS: &str = "The commands are: open ROW COLUMN, flag ROW COLUMN, and quit.";
 
 pub fn play(input: &mut impl BufRead, output: &mut impl Write) -> io::Result<()> {
     let colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
         && io::stdout().is_terminal();
     if io::stdout().is_terminal() {
-        writeln!(output, "{HELP}")?;
+        writeln!(output, "Start with, say: 9 9 10. {COMMANDS}")?;
     }
     let (size, percent) = loop {
         let numbers: Vec<usize> = ask(SETUP_PROMPT, input, output)?
@@ -45,7 +45,8 @@ pub fn play(input: &mut impl BufRead, output: &mut impl Write) -> io::Result<()>
             return writeln!(output, "{}", ending.message());
         }
         if !game.obey(&ask(COMMAND_PROMPT, input, output)?) {
-            writeln!(output, "{REFUSAL}")?;
+            let help = if io::stdout().is_terminal() { COMMANDS } else { "" };
+            writeln!(output, "{}", format!("{REFUSAL} {help}").trim_end())?;
         }
     }
 }
