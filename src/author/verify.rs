@@ -1,5 +1,9 @@
 //! Is the assignment itself sound?
 
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
+
 use super::generate::generate;
 use super::labels::Label;
 use crate::assignment::manifest::Helper;
@@ -8,6 +12,8 @@ use crate::files::Tree;
 use crate::grade::{Grader, samples};
 use crate::judge::result::Graded;
 use crate::text::count;
+
+const SAMPLE_SETTINGS: &str = "submissions/submissions.yaml";
 
 pub enum Answer {
     Holds(String),
@@ -43,6 +49,22 @@ fn sample(grader: &Grader, label: &str, tree: &Tree) -> Result<Answer> {
     }
     let result = grader.grade(&grader.find(tree, &[])?, &[])?;
     Ok(answer(label.fits(&result, grader.assignment.package.as_ref()), &result))
+}
+
+/// A package may credit its samples there. Anything else would change what they must get.
+fn sample_settings(yaml: &str) -> Answer {
+    type BySample = BTreeMap<String, Option<BTreeMap<String, IgnoredAny>>>;
+    let samples = match serde_saphyr::from_str::<Option<BySample>>(yaml) {
+        Ok(samples) => samples.unwrap_or_default(),
+        Err(cause) => return Answer::Fails(cause.to_string()),
+    };
+    let mut keys = samples.values().flatten().flat_map(BTreeMap::keys);
+    match keys.find(|key| !["authors", "model_solution"].contains(&key.as_str())) {
+        None => Answer::Holds(String::new()),
+        Some(key) => Answer::Fails(format!(
+            "`{key}` is not supported. Only the folders' names are read as labels"
+        )),
+    }
 }
 
 /// Tells `report` of each check as it is done.
@@ -93,12 +115,8 @@ pub fn verify(
     for ((label, name), tree) in &samples {
         check(&format!("{label}/{name}"), &|| sample(grader, label, tree))?;
     }
-    if assignment.tree.contains_key("submissions/submissions.yaml") {
-        check("submissions/submissions.yaml", &|| {
-            Ok(Answer::Fails(
-                "it is not supported. Only the folders' names are read as labels".to_owned(),
-            ))
-        })?;
+    if let Some(settings) = assignment.tree.get(SAMPLE_SETTINGS) {
+        check(SAMPLE_SETTINGS, &|| Ok(sample_settings(&settings.text()?)))?;
     }
     if assignment.manifest.generate.is_some() {
         check("the generated cases are up to date", &|| {

@@ -196,6 +196,13 @@ fn a_packages_samples_in_other_languages_are_skipped_by_name() {
     desk.write("p/submissions/accepted/a.py", "print('Half', int(input()) / 2)");
     let ran = desk.run("verify p").exits(0).says("✓ accepted/a.py");
     assert_eq!(ran.out.matches("skipped, its language is not supported").count(), 3, "{}", ran.out);
+    desk.write(
+        "p/submissions/submissions.yaml",
+        "accepted/a.py: {authors: A, model_solution: true}",
+    );
+    desk.run("verify p").exits(0);
+    desk.write("p/submissions/submissions.yaml", "accepted/*: {permitted: [AC, WA]}");
+    desk.run("verify p").exits(1).says("`permitted` is not supported");
 }
 
 #[cfg(target_os = "linux")]
