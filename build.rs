@@ -7,7 +7,7 @@ use std::{env, fs};
 use walkdir::WalkDir;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rustc-check-cfg=cfg(linux_kernel)");
+    println!("cargo::rustc-check-cfg=cfg(linux_kernel, fuzzing)");
     let arch = env::var("CARGO_CFG_TARGET_ARCH")?;
     if env::var("CARGO_CFG_TARGET_OS")? == "linux" && ["x86_64", "aarch64"].contains(&&*arch) {
         println!("cargo::rustc-cfg=linux_kernel");

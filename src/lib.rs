@@ -10,6 +10,8 @@ mod cli;
 mod dice;
 mod error;
 mod files;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod games;
 mod grade;
 mod interrupt;
@@ -45,7 +47,7 @@ pub fn play(name: &str) -> ExitCode {
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     let default = Config::default();
-    // With PROPTEST_CASES set, the same properties serve as a fuzzer.
+    // With PROPTEST_CASES set, every run tries new cases.
     match std::env::var_os("PROPTEST_CASES") {
         Some(_) => Config { failure_persistence: None, ..default },
         None => Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..default },

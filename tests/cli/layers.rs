@@ -41,7 +41,7 @@ fn imports_run_one_way() {
             .unwrap()
             .trim_end_matches(".rs");
         if path.extension().is_none_or(|extension| extension != "rs")
-            || ["lib", "bin"].contains(&module)
+            || ["lib", "bin", "fuzz"].contains(&module)
         {
             continue;
         }

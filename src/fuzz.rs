@@ -1,0 +1,182 @@
+//! Drives each parser, and what uses its result, with any bytes. `fuzz/run` calls it with
+//! libFuzzer's inputs, and a test with those in `fuzz/seeds`.
+
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use crate::assignment::{Assignment, Script};
+use crate::class::sheet::{Columns, Sheet};
+use crate::class::store::{Identity, Record};
+use crate::class::{download, results::Student};
+use crate::files::{self, Blob, Tree};
+use crate::judge::messages::Messages;
+use crate::judge::outcome::Outcome;
+use crate::judge::result::{Graded, Status};
+use crate::judge::{self, Comparison, Context, Dialogue, Follower};
+use crate::language::Languages;
+use crate::points::Points;
+use crate::report::{Format, text};
+use crate::run::{Ending, Flow, Isolation, Partner, Reply, Run, Wait};
+use crate::submission::{self, archive};
+use crate::text::catalogue::Lang;
+use crate::text::decode;
+
+/// Whether the input was accepted. Only a panic is a fault.
+pub fn try_input(parser: &str, bytes: &[u8]) -> bool {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let accepted = match parser {
+        "assignment" | "program" => assignment(&split(bytes), folder.path()),
+        "download" => class(&split(bytes), folder.path()),
+        "archive" => hand_in(&[archive::Entry::of("a.zip".to_owned(), Blob::of(bytes))]),
+        "sheet" => sheet(bytes, folder.path()),
+        _ => panic!("{parser} is not a parser"),
+    };
+    accepted.is_some()
+}
+
+/// Several files in one input: each is `~`, its name, a line break and its bytes.
+fn split(bytes: &[u8]) -> Vec<(&[u8], &[u8])> {
+    let files = bytes.split(|&byte| byte == b'~').skip(1).take(30);
+    let mut parts = files.map(|file| file.splitn(2, |&byte| byte == b'\n'));
+    std::iter::from_fn(|| parts.next())
+        .map(|mut part| (part.next().unwrap_or_default(), part.next().unwrap_or_default()))
+        .collect()
+}
+
+fn stays_inside(path: &str) -> bool {
+    !path.split('/').any(|part| ["", ".."].contains(&part))
+}
+
+/// The files `stdout` and `stderr` are what a program printed. It waits at each `|`.
+fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
+    let mut tree: Tree =
+        files.iter().map(|(name, bytes)| (decode::name(name), Blob::of(*bytes))).collect();
+    tree.retain(|path, _| stays_inside(path));
+    let mut take = |name| tree.remove(name).and_then(|blob| blob.bytes().ok()).unwrap_or_default();
+    let (stdout, stderr) = (take("stdout"), decode::output(&take("stderr")));
+    files::write_tree(&tree, folder).ok()?;
+    let assignment = Assignment::open(folder.to_str()?).ok()?;
+    assignment.limits(Some("java"));
+    let messages = Messages::of(&assignment);
+    let sources = Tree::from([("a.py".to_owned(), Blob::of("one\ntwo"))]);
+    for ordered in [true, false] {
+        let outcomes = assignment.cases.iter().map(|case| {
+            let dialogue = match &case.script {
+                Script::Transcript(transcript) => Dialogue::transcript(transcript, case.compare),
+                Script::Pair { inputs, expected } => {
+                    Dialogue::pair(inputs, expected, case.compare, &messages)
+                }
+                Script::Batch { answer, .. } | Script::Refereed { answer, .. } => {
+                    let mut comparison = Comparison::new(answer.open().ok()?, case.compare);
+                    stdout.chunks(7).try_for_each(|chunk| comparison.feed(chunk)).ok()?;
+                    return Some(Outcome::of(comparison.finish().ok()?));
+                }
+            };
+            let slips = assignment.manifest.wording.map(|_| &messages);
+            let mut follower = Follower::new(&dialogue, slips, ordered, false);
+            let ending = play(&mut follower, &stdout, ordered)?;
+            let (usage, refusals) = Default::default();
+            let run = Run { ending, stderr: stderr.clone(), usage, refusals, input_left: false };
+            let context = Context { sources: &sources, exit_code: case.exit_code };
+            Some(follower.outcome(&run, context, ordered))
+        });
+        let blank = Graded::blank(&assignment, Lang::default(), Isolation::None);
+        let outcomes = outcomes.collect::<Option<Vec<_>>>()?;
+        report(&judge::score(&assignment, &messages, &outcomes, blank), ordered);
+    }
+    Some(())
+}
+
+fn play(partner: &mut Follower, stdout: &[u8], ordered: bool) -> Option<Ending> {
+    let mut is_open = true;
+    for (turn, output) in stdout.split(|&byte| byte == b'|').enumerate() {
+        if turn > 0 && is_open {
+            partner.readiness();
+            match partner.answer(if ordered { Wait::Known } else { Wait::Guessed }).ok()? {
+                Reply::Stop => return Some(Ending::Stopped),
+                reply => is_open = reply != Reply::Close,
+            }
+        }
+        if partner.hear(output).ok()? == Flow::Stop {
+            return Some(Ending::Stopped);
+        }
+    }
+    Some(Ending::Exited(1))
+}
+
+fn report(result: &Graded, verbose: bool) {
+    assert!(result.score.is_some_and(|score| score <= result.max_score));
+    for format in Format::value_variants().iter().filter(|&&format| format != Format::Github) {
+        let report = format.render(result, &text::View { verbose, replay: None }).unwrap();
+        let report = if *format == Format::Text { text::plain(&report) } else { report };
+        assert!(!report.contains(|c: char| c.is_control() && !"\n\t".contains(c)), "{report:?}");
+    }
+}
+
+fn class(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
+    let path = folder.join("class.zip");
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(&path).ok()?);
+    let stored =
+        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, bytes) in files {
+        zip.start_file(decode::name(name), stored).ok()?;
+        std::io::Write::write_all(&mut zip, bytes).ok()?;
+    }
+    zip.finish().ok()?;
+    let hands = download::open(&path, Some("a.py"), &[]).ok()?.hands;
+    hands.iter().filter_map(|hand| hand_in(&hand.entries)).last()
+}
+
+fn hand_in(entries: &[archive::Entry]) -> Option<()> {
+    let tree = archive::unpack(entries).ok()?;
+    let found = submission::find(&tree, Some("a.py"), &Languages::built_in(), false).ok()?;
+    assert!(found.files.contains_key(&found.main), "{}", found.main);
+    assert!(found.files.keys().all(|path| stays_inside(path)), "{:?}", found.files.keys());
+    Some(())
+}
+
+fn sheet(bytes: &[u8], folder: &Path) -> Option<()> {
+    let record = |who: &Identity| Record {
+        who: who.clone(),
+        student: Student {
+            id: who.id.clone(),
+            name: who.name.clone(),
+            status: Status::Graded,
+            score: Some(Points::whole(1)),
+            max_score: Points::whole(3),
+            pass_mark_reached: false,
+            program: None,
+            isolation: Isolation::None,
+            submission: None,
+            details: None,
+            error: None,
+            overridden: None,
+            warnings: Vec::new(),
+        },
+        grading: String::new(),
+        likeness: None,
+        faults: Vec::new(),
+        joined_source: None,
+    };
+    let mut records = Vec::from([("101", "Student A", true), ("b", "Student B", false)].map(
+        |(id, name, system_id)| {
+            record(&Identity { id: id.into(), name: name.into(), system_id, ..Default::default() })
+        },
+    ));
+    let path = folder.join("sheet.csv");
+    Blob::of(bytes).write_to(&path).ok()?;
+    let mut sheet = Sheet::open(&path, &Columns::default(), &["Sticks"]).ok()?;
+    (sheet.fill(&mut records, record).1 > 0).then_some(())
+}
+
+#[test]
+fn the_seeds_are_accepted() {
+    let seeds = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz/seeds"));
+    let seeds: Vec<_> = seeds.min_depth(2).into_iter().map(Result::unwrap).collect();
+    assert!(seeds.len() > 10);
+    for seed in seeds.iter().map(|seed| seed.path()) {
+        let parser = seed.parent().and_then(Path::file_name).unwrap().to_str().unwrap();
+        assert!(try_input(parser, &std::fs::read(seed).unwrap()), "{seed:?}");
+    }
+}
