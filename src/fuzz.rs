@@ -125,7 +125,7 @@ fn class(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
     }
     zip.finish().ok()?;
     let hands = download::open(&path, Some("a.py"), &[]).ok()?.hands;
-    hands.iter().filter_map(|hand| hand_in(&hand.entries)).last()
+    (hands.iter().filter_map(|hand| hand_in(&hand.entries)).count() > 0).then_some(())
 }
 
 fn hand_in(entries: &[archive::Entry]) -> Option<()> {
