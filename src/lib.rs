@@ -5,6 +5,7 @@
 
 mod assignment;
 mod author;
+mod build;
 mod class;
 mod cli;
 mod dice;
@@ -13,13 +14,12 @@ mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod games;
-mod grade;
 mod interrupt;
 mod judge;
 mod language;
 mod limits;
+mod pipeline;
 mod points;
-mod program;
 mod report;
 mod run;
 mod submission;

@@ -14,9 +14,9 @@ pub mod verify;
 use std::path::{Path, PathBuf};
 
 use crate::assignment::Assignment;
+use crate::build::{Kind, Program, Workshop};
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Tree};
-use crate::program::{Kind, Program, Workshop};
 use crate::run::{Cell, Runner};
 
 fn reference(workshop: &Workshop) -> Result<Program> {

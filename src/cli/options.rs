@@ -7,7 +7,7 @@ use clap::Args;
 
 use crate::assignment::Assignment;
 use crate::error::Result;
-use crate::grade::{self, Jobs};
+use crate::pipeline::{self, Jobs};
 use crate::run::{Runner, Sandbox, Settings};
 use crate::text::catalogue::Lang;
 
@@ -48,7 +48,7 @@ impl Running {
     /// Also settles the assignment's time limit, if it stores none.
     pub fn runner(&self, assignment: &mut Assignment, hidden: Vec<PathBuf>) -> Result<Runner> {
         let sandbox = if self.no_sandbox { Sandbox::Off } else { self.sandbox };
-        let runner = grade::runner_for(
+        let runner = pipeline::runner_for(
             assignment,
             Settings {
                 sandbox,
@@ -58,7 +58,7 @@ impl Running {
                 ..Default::default()
             },
         )?;
-        grade::derive_time_limit(assignment, &runner, self.jobs())?;
+        pipeline::derive_time_limit(assignment, &runner, self.jobs())?;
         Ok(runner)
     }
 }

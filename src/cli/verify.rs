@@ -8,7 +8,7 @@ use crate::assignment::Assignment;
 use crate::assignment::manifest::Helper;
 use crate::author::verify::{Answer, verify};
 use crate::error::Result;
-use crate::grade::Grader;
+use crate::pipeline::Grader;
 use crate::report::text::mark;
 use crate::text::{count, visible};
 

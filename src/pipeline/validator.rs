@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use super::case::{Bench, job};
+use crate::build::{Kind, Program};
 use crate::error::{Doing, Error, Result};
 use crate::judge::outcome::{Cause, Failure, Outcome};
 use crate::judge::{Recording, trouble};
-use crate::program::{Kind, Program};
 use crate::run::referee::{ACCEPTS, REJECTS, Referee};
 use crate::run::{Cell, Ending, Job, Run};
 use crate::text::{decode, json_name, shorten};

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use super::Grader;
 use super::case::Bench;
+use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::judge::cutoff::{is_cut, is_strike};
 use crate::judge::outcome::{Cause, Failure, Outcome, Verdict};
-use crate::program::Program;
 
 /// The most threads to add for programs that sleep, and so leave the cores idle.
 const MOST_EXTRA_THREADS: usize = 30;

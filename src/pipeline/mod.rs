@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 pub use self::calibrate::derive_time_limit;
 pub use self::pool::{Jobs, Work};
 use crate::assignment::{Assignment, Script, bundled_names};
+use crate::build::{self, BuildFailure, Program, Workshop};
 use crate::error::Result;
 use crate::files::Tree;
 use crate::judge::messages::Messages;
@@ -19,14 +20,13 @@ use crate::judge::outcome::{Cause, Failure, Outcome};
 use crate::judge::result::{Chosen, Graded};
 use crate::judge::{self, Dialogue};
 use crate::limits::Limits;
-use crate::program::{self, BuildFailure, Program, Workshop};
 use crate::run::{Runner, Settings};
 use crate::submission::{self, Found};
 use crate::text::catalogue::Lang;
 
 /// A runner whose sandbox hides the assignment, our own programs and `settings.hidden`.
 pub fn runner_for(assignment: &Assignment, mut settings: Settings) -> Result<Runner> {
-    settings.hidden.extend(assignment.folder.iter().cloned().chain(program::cache::location()));
+    settings.hidden.extend(assignment.folder.iter().cloned().chain(build::cache::location()));
     settings.hidden_programs = bundled_names().chain(["grader"]).map(str::to_owned).collect();
     Runner::new(settings)
 }

@@ -1,7 +1,7 @@
 //! Source files or a command become a [`Program`]: built once, and ready to be started.
 
-mod build;
 pub mod cache;
+mod compile;
 mod helper;
 mod ready;
 mod workshop;

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use super::Grader;
 use crate::assignment::manifest::Helper;
 use crate::assignment::{Case, Input, Script};
+use crate::build::{Kind, Program};
 use crate::error::{Doing, Error, Result};
 use crate::files::{self, Blob};
 use crate::judge::outcome::{Cause, Failure, Measured, Outcome};
 use crate::judge::{Comparison, Context, Follower, trouble};
 use crate::limits::{Limits, MEGABYTE};
-use crate::program::{Kind, Program};
 use crate::run::{Cell, Collector, Ending, Job, Run, Usage};
 use crate::text::decode::Cleaned;
 

@@ -5,8 +5,8 @@ use std::convert::Infallible;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
-use super::build::Places;
 use super::cache::Cache;
+use super::compile::Places;
 use super::{BuildFailure, Program};
 use crate::assignment::Assignment;
 use crate::error::{Doing, Error, Result};
