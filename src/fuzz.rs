@@ -28,7 +28,7 @@ pub fn try_input(parser: &str, bytes: &[u8]) -> bool {
     let accepted = match parser {
         "assignment" | "program" => assignment(&split(bytes), folder.path()),
         "download" => class(&split(bytes), folder.path()),
-        "archive" => hand_in(&[archive::Entry::of("a.zip".to_owned(), Blob::of(bytes))]),
+        "archive" => find_program(&[archive::Entry::of("a.zip".to_owned(), Blob::of(bytes))]),
         "sheet" => sheet(bytes, folder.path()),
         _ => panic!("{parser} is not a parser"),
     };
@@ -124,11 +124,11 @@ fn class(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
         std::io::Write::write_all(&mut zip, bytes).ok()?;
     }
     zip.finish().ok()?;
-    let hands = download::open(&path, Some("a.py"), &[]).ok()?.hands;
-    (hands.iter().filter_map(|hand| hand_in(&hand.entries)).count() > 0).then_some(())
+    let hand_ins = download::open(&path, Some("a.py"), &[]).ok()?.hand_ins;
+    (hand_ins.iter().filter_map(|hand_in| find_program(&hand_in.entries)).count() > 0).then_some(())
 }
 
-fn hand_in(entries: &[archive::Entry]) -> Option<()> {
+fn find_program(entries: &[archive::Entry]) -> Option<()> {
     let tree = archive::unpack(entries).ok()?;
     let found = submission::find(&tree, Some("a.py"), &Languages::built_in(), false).ok()?;
     assert!(found.files.contains_key(&found.main), "{}", found.main);

@@ -8,7 +8,6 @@ mod author;
 mod build;
 mod class;
 mod cli;
-mod dice;
 mod error;
 mod files;
 #[cfg(any(test, fuzzing))]
@@ -20,6 +19,7 @@ mod language;
 mod limits;
 mod pipeline;
 mod points;
+mod random;
 mod report;
 mod run;
 mod submission;

@@ -68,7 +68,7 @@ pub fn generate(assignment: &Assignment, runner: &Runner) -> Result<Generated> {
         )));
     }
     let kinds = answers::prompt_kinds(settings)?;
-    let mut oracle = Oracle::new(super::reference_cell(assignment, runner)?, &kinds);
+    let mut oracle = Oracle::new(super::reference_executor(assignment, runner)?, &kinds);
     let (most_situations, most_cases) =
         (settings.max_situations.unwrap_or(100).max(1), settings.max_cases.unwrap_or(400));
     let machine = learner::learn(&mut oracle, most_situations)?;

@@ -7,7 +7,7 @@ use crate::assignment::Assignment;
 use crate::assignment::transcript::Transcript;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::run::{Cell, Ending, Runner};
+use crate::run::{Ending, Executor, Runner};
 use crate::text::shorten;
 
 const MOST_WORDS_IN_AN_INPUT: usize = 12;
@@ -27,7 +27,7 @@ fn after<'a>(text: &'a str, output: &str) -> Option<&'a str> {
 }
 
 struct Search<'a, 'b> {
-    cell: &'b mut Cell<'a>,
+    executor: &'b mut Executor<'a>,
     tries: usize,
     /// Where the text and the reference parted, on the road that got furthest.
     furthest: (usize, String),
@@ -41,7 +41,7 @@ impl Search<'_, '_> {
         text: &'t str,
     ) -> Result<Option<(Transcript, &'t str)>> {
         self.tries += 1;
-        let (outputs, run) = explore(self.cell, |step, _| Ok(inputs.get(step).cloned()))?;
+        let (outputs, run) = explore(self.executor, |step, _| Ok(inputs.get(step).cloned()))?;
         let last = outputs.get(inputs.len()).map_or("", String::as_str);
         let Some(rest) = after(text, last).filter(|_| went_well(&run)) else {
             if text.len() < self.furthest.0 && (went_well(&run) || self.furthest.1.is_empty()) {
@@ -95,8 +95,8 @@ pub fn import(
     group: &str,
 ) -> Result<Vec<(String, Vec<String>)>, Error> {
     super::own_folder(assignment)?;
-    let mut cell = super::reference_cell(assignment, runner)?;
-    let opening = explore(&mut cell, |_, _| Ok(None))?.0.concat();
+    let mut executor = super::reference_executor(assignment, runner)?;
+    let opening = explore(&mut executor, |_, _| Ok(None))?.0.concat();
     let mut pieces: Vec<&str> =
         markers.start.map_or(vec![text], |start| text.split(start).skip(1).collect());
     if let Some(end) = markers.end {
@@ -117,7 +117,7 @@ pub fn import(
         };
         while let Some(start) = find_start(piece).filter(|_| !piece.trim().is_empty()) {
             let mut search =
-                Search { cell: &mut cell, tries: 0, furthest: (usize::MAX, String::new()) };
+                Search { executor: &mut executor, tries: 0, furthest: (usize::MAX, String::new()) };
             let mismatch = |what: &str| {
                 Error::Usage(format!(
                     "run {} does not match the reference: {what}. Correct the text or the reference",

@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 
 use super::oracle::{Oracle, Reaction};
-use crate::dice::Dice;
 use crate::error::Result;
+use crate::random::Random;
 
 const WALKS_PER_SITUATION: usize = 6;
 const FEWEST_WALKS: usize = 150;
@@ -88,13 +88,13 @@ fn hypothesis(oracle: &mut Oracle, probes: &Probes, most_situations: usize) -> R
 
 /// Tests the machine on seeded walks. Returns a probe that splits one of its situations.
 fn refute(oracle: &mut Oracle, machine: &Machine) -> Result<Option<(usize, Vec<String>)>> {
-    let mut dice = Dice::seeded(1);
+    let mut random = Random::seeded(1);
     let walks = (machine.situations.len() * WALKS_PER_SITUATION).max(FEWEST_WALKS);
     for walk in (0..walks).filter(|_| !machine.situations.is_empty()) {
         // Every situation is a starting point. Some walks repeat an answer, to find a counter.
         let start = walk % machine.situations.len();
         let (mut at, mut steps, mut last) = (start, Vec::new(), None);
-        for _ in 0..dice.between(2, LONGEST_WALK) {
+        for _ in 0..random.between(2, LONGEST_WALK) {
             let situation = &machine.situations[at];
             let going_on: Vec<usize> = (0..situation.moves.len())
                 .filter(|&choice| situation.moves[choice].target.is_some())
@@ -104,9 +104,10 @@ fn refute(oracle: &mut Oracle, machine: &Machine) -> Result<Option<(usize, Vec<S
                     prompt == situation.prompt && walk % 3 == 0 && going_on.contains(&choice)
                 })
                 .map(|(_, choice)| choice);
-            let choice = again.or(dice.pick(&going_on).copied().filter(|_| dice.between(0, 9) > 0));
+            let choice =
+                again.or(random.pick(&going_on).copied().filter(|_| random.between(0, 9) > 0));
             let choice = choice
-                .unwrap_or_else(|| dice.between(0, situation.moves.len() as u64 - 1) as usize);
+                .unwrap_or_else(|| random.between(0, situation.moves.len() as u64 - 1) as usize);
             steps.push((at, choice));
             last = Some((situation.prompt, choice));
             let Some(target) = situation.moves[choice].target else { break };

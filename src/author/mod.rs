@@ -14,27 +14,27 @@ pub mod verify;
 use std::path::{Path, PathBuf};
 
 use crate::assignment::Assignment;
-use crate::build::{Kind, Program, Workshop};
+use crate::build::{Builder, Kind, Program};
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Tree};
-use crate::run::{Cell, Runner};
+use crate::run::{Executor, Runner};
 
-fn reference(workshop: &Workshop) -> Result<Program> {
+fn reference(builder: &Builder) -> Result<Program> {
     let missing = || {
         Error::Author(
             "assignment.toml names no reference. Add one, such as: reference = \"reference.py\""
                 .to_owned(),
         )
     };
-    workshop.helper(
+    builder.helper(
         "reference",
-        workshop.assignment.manifest.reference.as_ref().ok_or_else(missing)?,
+        builder.assignment.manifest.reference.as_ref().ok_or_else(missing)?,
         None,
     )
 }
 
-fn reference_cell<'a>(assignment: &Assignment, runner: &'a Runner) -> Result<Cell<'a>> {
-    Cell::new(runner, reference(&Workshop::new(assignment, runner))?.launch(Kind::default()))
+fn reference_executor<'a>(assignment: &Assignment, runner: &'a Runner) -> Result<Executor<'a>> {
+    Executor::new(runner, reference(&Builder::new(assignment, runner))?.launch(Kind::default()))
 }
 
 pub fn own_folder(assignment: &Assignment) -> Result<&Path> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::answers::PromptKind;
 use crate::error::{Error, Result};
 use crate::judge::{Context, trouble};
-use crate::run::{Cell, Ending, Flow, Job, Partner, Readiness, Reply, Run, Wait};
+use crate::run::{Ending, Executor, Flow, Job, Partner, Readiness, Reply, Run, Wait};
 use crate::text::{decode, shorten};
 
 /// The partner that asks a function for each input. `None` stops the program.
@@ -17,11 +17,11 @@ pub struct Explorer<F> {
 
 /// Runs a program, and returns what it printed in each step.
 pub fn explore(
-    cell: &mut Cell,
+    executor: &mut Executor,
     choose: impl FnMut(usize, &str) -> Result<Option<String>>,
 ) -> Result<(Vec<String>, Run)> {
     let mut explorer = Explorer { outputs: vec![Vec::new()], choose };
-    let run = cell.run(Job::default(), &mut explorer)?;
+    let run = executor.run(Job::default(), &mut explorer)?;
     Ok((explorer.outputs.iter().map(|output| decode::output(output)).collect(), run))
 }
 
@@ -66,7 +66,7 @@ pub struct Reaction {
 }
 
 pub struct Oracle<'a> {
-    cell: Cell<'a>,
+    executor: Executor<'a>,
     pub kinds: &'a [PromptKind],
     known: HashMap<Vec<String>, Reaction>,
     pub runs: usize,
@@ -81,8 +81,8 @@ fn after(inputs: &[String]) -> String {
 }
 
 impl<'a> Oracle<'a> {
-    pub fn new(cell: Cell<'a>, kinds: &'a [PromptKind]) -> Self {
-        Self { cell, kinds, known: HashMap::new(), runs: 0 }
+    pub fn new(executor: Executor<'a>, kinds: &'a [PromptKind]) -> Self {
+        Self { executor, kinds, known: HashMap::new(), runs: 0 }
     }
 
     fn accepts(kinds: &[PromptKind], prompt: Option<usize>, input: &str) -> bool {
@@ -110,7 +110,7 @@ impl<'a> Oracle<'a> {
         self.runs += 1;
         let kinds = self.kinds;
         let mut prompts: Vec<usize> = Vec::new();
-        let (outputs, run) = explore(&mut self.cell, |step, output| {
+        let (outputs, run) = explore(&mut self.executor, |step, output| {
             let line = output.trim_end().lines().last().unwrap_or_default();
             let matching = (0..kinds.len())
                 .filter(|&kind| line.contains(&kinds[kind].text))

@@ -28,14 +28,15 @@ pub fn record(assignment: &Assignment, runner: &Runner, name: &str) -> Result<Pa
             .doing("show the output")
     };
     let mut inputs = Vec::new();
-    let (outputs, run) = explore(&mut super::reference_cell(assignment, runner)?, |_, output| {
-        show(output)?;
-        let mut line = Vec::new();
-        io::stdin().lock().read_until(b'\n', &mut line).doing("read your input")?;
-        let input = decode::output(&line).lines().next().map(str::to_owned);
-        inputs.extend(input.clone());
-        Ok(input)
-    })?;
+    let (outputs, run) =
+        explore(&mut super::reference_executor(assignment, runner)?, |_, output| {
+            show(output)?;
+            let mut line = Vec::new();
+            io::stdin().lock().read_until(b'\n', &mut line).doing("read your input")?;
+            let input = decode::output(&line).lines().next().map(str::to_owned);
+            inputs.extend(input.clone());
+            Ok(input)
+        })?;
     if !went_well(&run) {
         return Err(Error::Author(format!(
             "nothing was recorded: after {inputs:?}, the reference {}",

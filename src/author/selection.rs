@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 
 use super::answers::{Choice, PromptKind};
 use super::learner::{Machine, Situation};
-use crate::dice::Dice;
 use crate::judge::messages::template;
+use crate::random::Random;
 use crate::text::pattern;
 
 /// How often a loop is gone round, in as many different orders as `ORDERS`.
@@ -28,7 +28,7 @@ struct Selector<'a> {
     situations: &'a [Situation],
     kinds: &'a [PromptKind],
     ending_group: Option<&'a str>,
-    dice: Dice,
+    random: Random,
 }
 
 pub fn select(
@@ -37,8 +37,12 @@ pub fn select(
     ending_group: Option<&str>,
     most: usize,
 ) -> Selection {
-    let mut selector =
-        Selector { situations: &machine.situations, kinds, ending_group, dice: Dice::seeded(2) };
+    let mut selector = Selector {
+        situations: &machine.situations,
+        kinds,
+        ending_group,
+        random: Random::seeded(2),
+    };
     let wanted =
         [selector.legal_answers(), selector.traps(), selector.loops(), selector.other_roads()];
     // Each kind is sure of its share of the budget, and what one leaves goes to the others.
@@ -171,7 +175,7 @@ impl<'a> Selector<'a> {
                 continue;
             }
             for laps in LAPS.into_iter().flat_map(|laps| [laps; ORDERS]) {
-                self.dice.shuffle(&mut staying);
+                self.random.shuffle(&mut staying);
                 let round = staying
                     .iter()
                     .cycle()
@@ -180,7 +184,7 @@ impl<'a> Selector<'a> {
                 let mut road: Vec<String> = situation.road.iter().cloned().chain(round).collect();
                 let mut place = at;
                 // What a loop has spoilt may show only a step after it.
-                let mut choice = self.dice.pick(&leaving).copied().unwrap_or(staying[0]);
+                let mut choice = self.random.pick(&leaving).copied().unwrap_or(staying[0]);
                 if let Some(next) = situation.moves[choice].target.filter(|_| laps % 2 == 1) {
                     road.push(self.choices(at)[choice].text.clone());
                     (place, choice) = (next, 0);
@@ -200,10 +204,10 @@ impl<'a> Selector<'a> {
         let mut cases = Cases::new();
         for run in 0..(self.situations.len() * 3 / 2).clamp(12, 90) {
             let (mut at, mut road) = (0, Vec::new());
-            let trap_after = (run % 3 == 2).then(|| self.dice.between(2, 9) as usize);
+            let trap_after = (run % 3 == 2).then(|| self.random.between(2, 9) as usize);
             loop {
                 let wants_trap = trap_after == Some(road.len());
-                let detour = self.dice.between(0, 5) == 0;
+                let detour = self.random.between(0, 5) == 0;
                 let mut options = self.choices_where(at, |choice, target| {
                     if wants_trap {
                         choice.is_trap
@@ -211,10 +215,10 @@ impl<'a> Selector<'a> {
                         (detour || !choice.is_trap) && target.is_some()
                     }
                 });
-                if options.is_empty() || !wants_trap && self.dice.between(0, 3) == 0 {
+                if options.is_empty() || !wants_trap && self.random.between(0, 3) == 0 {
                     options = self.choices_where(at, |choice, _| !choice.is_trap);
                 }
-                let choice = self.dice.pick(&options).copied().unwrap_or(0);
+                let choice = self.random.pick(&options).copied().unwrap_or(0);
                 let (inputs, group) = self.case(&road, at, choice);
                 match self.situations[at].moves[choice]
                     .target

@@ -99,17 +99,14 @@ pub fn verify(
                 Answer::Fails(nothing.to_owned())
             });
         }
-        let reference = super::reference(&grader.workshop)?;
+        let reference = super::reference(&grader.builder)?;
         let first = grader.grade_trusted(reference.clone())?;
         let last = if first.all_passed() { grader.grade_trusted(reference)? } else { first };
         Ok(answer(last.all_passed(), &last))
     })?;
     check("an empty program does not pass", &|| {
-        let result = grader.grade_trusted(grader.workshop.helper(
-            "empty program",
-            empty_program,
-            None,
-        )?)?;
+        let result =
+            grader.grade_trusted(grader.builder.helper("empty program", empty_program, None)?)?;
         Ok(answer(!result.pass_mark_reached, &result))
     })?;
     for ((label, name), tree) in &samples {
@@ -120,7 +117,7 @@ pub fn verify(
     }
     if assignment.manifest.generate.is_some() {
         check("the generated cases are up to date", &|| {
-            let changes = generate(assignment, grader.workshop.runner)?.changes(assignment)?;
+            let changes = generate(assignment, grader.builder.runner)?.changes(assignment)?;
             Ok(match [changes.written, changes.removed].concat()[..] {
                 [] => Answer::Holds(String::new()),
                 ref stale => Answer::Fails(format!(

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::{BuildFailure, Workshop, ready};
+use super::{BuildFailure, Builder, ready};
 use crate::error::Result;
 use crate::files::{self, Blob, Fingerprint, split_extension};
 use crate::language::{EXECUTABLE, Language};
 use crate::limits::{Limits, MEGABYTE};
-use crate::run::{Cell, Ending, Isolation, Job, Launch, Place};
+use crate::run::{Ending, Executor, Isolation, Job, Launch, Place};
 use crate::submission::Found;
 use crate::text::{decode, pattern, shorten};
 
@@ -53,7 +53,7 @@ impl Places<'_> {
     }
 }
 
-impl Workshop<'_> {
+impl Builder<'_> {
     /// The folder that holds the built program, or `None` if it needs no build.
     pub(super) fn build(
         &self,
@@ -110,7 +110,7 @@ impl Workshop<'_> {
             let mut launch = Launch::new(command, Place::Fresh(files.clone()), limits);
             (launch.confined, launch.readable, launch.writable) =
                 (confined, compiler.needs.clone(), vec![out.to_owned()]);
-            let (run, output) = Cell::new(self.runner, launch)?.run_alone(Job::default())?;
+            let (run, output) = Executor::new(self.runner, launch)?.run_alone(Job::default())?;
             let complaint = format!("{}{}", shorten(&decode::output(&output), 4000), run.stderr);
             self.runner.check_disk(&complaint)?;
             match run.ending {

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::{BuildFailure, Program, Workshop};
+use super::{BuildFailure, Builder, Program};
 use crate::assignment::manifest::Helper;
 use crate::error::{Doing, Error, Result};
 use crate::files::{self, Fingerprint, Tree};
 use crate::limits::Limits;
-use crate::run::{Cell, Ending, Job, Launch, Place};
+use crate::run::{Ending, Executor, Job, Launch, Place};
 use crate::submission;
 
-impl Workshop<'_> {
+impl Builder<'_> {
     /// Without `limits`, it gets a submission's.
     pub fn helper(&self, role: &str, helper: &Helper, limits: Option<Limits>) -> Result<Program> {
         let mut files = self.assignment.files_of(helper);
@@ -70,7 +70,7 @@ impl Workshop<'_> {
                     Place::Own(out.to_owned()),
                     Limits::TOOL,
                 );
-                let (run, _) = Cell::new(self.runner, launch)?.run_alone(Job::default())?;
+                let (run, _) = Executor::new(self.runner, launch)?.run_alone(Job::default())?;
                 if run.ending != Ending::Exited(0) || !out.join("run").is_file() {
                     return Ok(Err(BuildFailure(format!(
                         "its `build` must make `run`, and it {}",

@@ -1,14 +1,14 @@
 //! Source files or a command become a [`Program`]: built once, and ready to be started.
 
+mod builder;
 pub mod cache;
 mod compile;
 mod helper;
 mod ready;
-mod workshop;
 
 use std::path::Path;
 
-pub use self::workshop::Workshop;
+pub use self::builder::Builder;
 use crate::files::Tree;
 use crate::run::{Launch, Place};
 

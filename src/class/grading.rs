@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::download::Hand;
+use super::download::HandIn;
 use super::overrides::Overrides;
 use super::publish;
 use super::store::{self, Details, Record, RunInfo, Store};
@@ -38,7 +38,7 @@ pub struct Activity {
 
 /// A student between the build and the last case.
 struct Pending<'a> {
-    hand: &'a Hand,
+    hand_in: &'a HandIn,
     submission: Option<String>,
     found: Option<Found>,
 }
@@ -49,11 +49,11 @@ fn in_shard(id: &str, (number, shards): (u64, u64)) -> bool {
 }
 
 impl Class<'_> {
-    fn info(&self, hands: &[Hand]) -> Result<RunInfo> {
-        let Grader { assignment, lang, workshop, messages, .. } = self.grader;
+    fn info(&self, hand_ins: &[HandIn]) -> Result<RunInfo> {
+        let Grader { assignment, lang, builder, messages, .. } = self.grader;
         let version = env!("CARGO_PKG_VERSION");
         let options =
-            format!("{version} {:?} {lang:?} {}", self.command, workshop.runner.settings.portable);
+            format!("{version} {:?} {lang:?} {}", self.command, builder.runner.settings.portable);
         let hashes = assignment
             .case_fingerprints()?
             .into_iter()
@@ -80,9 +80,9 @@ impl Class<'_> {
                 .add(messages.fingerprint())
                 .short(16),
             cases,
-            class: hands
+            class: hand_ins
                 .iter()
-                .fold(Fingerprint::default(), |print, hand| print.add(&hand.who.id))
+                .fold(Fingerprint::default(), |print, hand_in| print.add(&hand_in.who.id))
                 .short(16),
             shard: self.shard,
             finished: false,
@@ -92,19 +92,19 @@ impl Class<'_> {
     /// `progress` is told how many students are done, of how many.
     pub fn grade(
         &self,
-        hands: &[Hand],
+        hand_ins: &[HandIn],
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<(RunInfo, Activity)> {
-        let mut info = self.info(hands)?;
+        let mut info = self.info(hand_ins)?;
         self.store.begin(&info)?;
         let overrides = Overrides::of_folder(&self.store.folder, info.max_score)?;
-        let hands: Vec<&Hand> = hands
+        let hand_ins: Vec<&HandIn> = hand_ins
             .iter()
-            .filter(|hand| self.shard.is_none_or(|shard| in_shard(&hand.who.id, shard)))
+            .filter(|hand_in| self.shard.is_none_or(|shard| in_shard(&hand_in.who.id, shard)))
             .collect();
         let mut earlier = self.store.records()?;
         let present: std::collections::HashSet<&String> =
-            hands.iter().map(|hand| &hand.who.id).collect();
+            hand_ins.iter().map(|hand_in| &hand_in.who.id).collect();
         // A score stays when a later download holds only the late submissions. A flag does not.
         for (id, _) in earlier
             .extract_if(.., |id, record| !present.contains(id) && record.student.score.is_none())
@@ -115,13 +115,13 @@ impl Class<'_> {
         let tally = |change: &dyn Fn(&mut Activity)| {
             activity.lock().iter_mut().for_each(|activity| change(activity))
         };
-        let advance = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, hands.len());
+        let advance = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, hand_ins.len());
         let keys = self.outcome_keys(&info);
 
         let prepare = |index: usize| {
-            let hand = hands[index];
-            let tree = hand.doubt.as_ref().map_or_else(
-                || archive::unpack(&hand.entries),
+            let hand_in = hand_ins[index];
+            let tree = hand_in.doubt.as_ref().map_or_else(
+                || archive::unpack(&hand_in.entries),
                 |doubt| Err(Error::review("id-clash", doubt)),
             );
             let submission = tree
@@ -129,12 +129,12 @@ impl Class<'_> {
                 .ok()
                 .map(|tree| Fingerprint::default().add_tree(tree).map(Fingerprint::hex))
                 .transpose()?;
-            let old = earlier.get(&hand.who.id).filter(|old| {
+            let old = earlier.get(&hand_in.who.id).filter(|old| {
                 old.student.submission == submission && old.student.program.is_some()
             });
             if old.is_some_and(|old| {
                 old.grading == info.grading
-                    && old.who == hand.who
+                    && old.who == hand_in.who
                     && old.student.status != Status::Error
             }) {
                 advance();
@@ -143,7 +143,7 @@ impl Class<'_> {
             let found = tree.and_then(|tree| self.grader.find(&tree, self.command));
             let work = found.as_ref().map_err(Error::clone).and_then(|found| {
                 let blank = self.grader.blank(Some(found));
-                let details = old.and_then(|_| self.store.details(&hand.who.id)).filter(|old| {
+                let details = old.and_then(|_| self.store.details(&hand_in.who.id)).filter(|old| {
                     (&old.result.program, old.result.isolation) == (&blank.program, blank.isolation)
                 });
                 let stored = details.map(|details| details.outcomes).unwrap_or_default();
@@ -156,10 +156,10 @@ impl Class<'_> {
                 });
                 self.grader.work(found, self.command, known)
             });
-            Ok(Some((Pending { hand, submission, found: found.ok() }, work as Result<Work>)))
+            Ok(Some((Pending { hand_in, submission, found: found.ok() }, work as Result<Work>)))
         };
         let finish = |pending: Pending, outcomes: Result<Vec<Outcome>>| {
-            let id = &pending.hand.who.id;
+            let id = &pending.hand_in.who.id;
             tally(&|activity| activity.author_mistake |= matches!(outcomes, Err(Error::Author(_))));
             match &outcomes {
                 Err(error @ (Error::Interrupted | Error::Usage(_))) => return Err(error.clone()),
@@ -176,10 +176,10 @@ impl Class<'_> {
             advance();
             Ok(())
         };
-        progress(0, hands.len());
-        self.grader.run_all(hands.len(), &prepare, &finish)?;
+        progress(0, hand_ins.len());
+        self.grader.run_all(hand_ins.len(), &prepare, &finish)?;
         info.finished = true;
-        info.tools.extend(self.grader.workshop.toolchain.versions());
+        info.tools.extend(self.grader.builder.toolchain.versions());
         self.store.begin(&info)?;
         Ok((info, activity.into_inner().unwrap_or_default()))
     }
@@ -213,7 +213,7 @@ impl Class<'_> {
         info: &RunInfo,
         overrides: &Overrides,
     ) -> Result<()> {
-        let Pending { hand, submission, found } = pending;
+        let Pending { hand_in, submission, found } = pending;
         let blank = self.grader.blank(found.as_ref());
         let (result, outcomes): (Graded, _) = match outcomes {
             Ok(outcomes) => (self.grader.score(&outcomes, blank), outcomes),
@@ -228,7 +228,7 @@ impl Class<'_> {
             })
             .collect();
         let sources = found.map(|found| self.sources(&found)).transpose()?.unwrap_or_default();
-        let record = Record::new(hand.who.clone(), submission, info.grading.clone(), &result);
+        let record = Record::new(hand_in.who.clone(), submission, info.grading.clone(), &result);
         publish::student(self.store, record, &Details { result, outcomes, sources }, overrides)
             .map(drop)
     }

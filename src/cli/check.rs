@@ -180,7 +180,7 @@ impl Check {
         let known: Vec<Option<Outcome>> =
             chosen.iter().map(|chosen| (!chosen).then(Outcome::default)).collect();
         let work = if own_command {
-            let program = grader.workshop.own_command(&self.command)?;
+            let program = grader.builder.own_command(&self.command)?;
             *blank = grader.blank_for_trusted(&program);
             Work::Run(Box::new(program), known)
         } else {

@@ -199,7 +199,7 @@ impl Grade {
         let grader = Grader::new(&assignment, &runner, lang, self.running.jobs())?;
         note(&format!(
             "Found {} ({} layout). Sandbox: {}.",
-            count(download.hands.len(), "submission"),
+            count(download.hand_ins.len(), "submission"),
             download.system,
             runner.isolation
         ));
@@ -208,7 +208,7 @@ impl Grade {
         let bar = ProgressBar::new(0).with_style(style);
         let class =
             Class { grader: &grader, store: &store, command: &self.command, shard: self.shard };
-        let graded = class.grade(&download.hands, &|done, all| {
+        let graded = class.grade(&download.hand_ins, &|done, all| {
             bar.set_length(all as u64);
             bar.set_position(done as u64);
         });

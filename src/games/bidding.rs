@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 
 use super::invalid;
-use crate::dice::Dice;
+use crate::random::Random;
 
 /// An item is a Nim heap of `target - start`, from which a turn takes 1 to `raise`. Passing the
 /// target leads to the empty heap, which a smaller raise reaches too, so it adds no new position.
@@ -67,21 +67,21 @@ pub fn generate(arguments: &[String], output: &mut impl Write) -> io::Result<()>
             "give SEED AUCTIONS ITEMS HIGHEST_PRICE LARGEST_RAISE PERCENT_ALREADY_SOLD",
         ));
     };
-    let mut dice = Dice::seeded(seed);
+    let mut random = Random::seeded(seed);
     writeln!(output, "{auctions}")?;
     for _ in 0..auctions {
         writeln!(output, "{items}")?;
         let mut sum = 0;
         for item in 1..=items {
-            let (low, raise) = (dice.between(0, price - 1), dice.between(1, most_raise));
-            let high = dice.between(low + 1, price);
+            let (low, raise) = (random.between(0, price - 1), random.between(1, most_raise));
+            let high = random.between(low + 1, price);
             // A random auction is nearly always the first bidder's, so half are balanced.
             let (start, target, raise) = match () {
-                () if item == items && (1..=price).contains(&sum) && dice.between(0, 1) == 0 => {
+                () if item == items && (1..=price).contains(&sum) && random.between(0, 1) == 0 => {
                     (price - sum, price, sum.max(raise))
                 }
-                () if dice.between(1, 100) <= sold_percent => {
-                    (high, if dice.between(0, 3) == 0 { high } else { low }, raise)
+                () if random.between(1, 100) <= sold_percent => {
+                    (high, if random.between(0, 3) == 0 { high } else { low }, raise)
                 }
                 () => (low, high, raise),
             };

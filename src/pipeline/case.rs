@@ -15,35 +15,35 @@ use crate::files::{self, Blob};
 use crate::judge::outcome::{Cause, Failure, Measured, Outcome};
 use crate::judge::{Comparison, Context, Follower, trouble};
 use crate::limits::{Limits, MEGABYTE};
-use crate::run::{Cell, Collector, Ending, Job, Run, Usage};
+use crate::run::{Collector, Ending, Executor, Job, Run, Usage};
 use crate::text::decode::Cleaned;
 
-/// One thread's cells for one program.
-pub struct Bench<'a> {
+/// One thread's executors for one program.
+pub struct CaseRunner<'a> {
     pub(super) grader: &'a Grader<'a>,
     pub(super) program: &'a Program,
-    pub(super) cells: Cells<'a>,
-    pub(super) validators: Vec<Cell<'a>>,
+    pub(super) executors: Executors<'a>,
+    pub(super) validators: Vec<Executor<'a>>,
     pub last_usage: Usage,
 }
 
 #[derive(Default)]
-pub(super) struct Cells<'a>(HashMap<Kind, Cell<'a>>);
+pub(super) struct Executors<'a>(HashMap<Kind, Executor<'a>>);
 
-impl<'a> Cells<'a> {
+impl<'a> Executors<'a> {
     pub fn for_case(
         &mut self,
         case: &Case,
         grader: &'a Grader,
         program: &Program,
-    ) -> Result<&mut Cell<'a>> {
+    ) -> Result<&mut Executor<'a>> {
         let batch = matches!(case.script, Script::Batch { .. });
         let contest = batch || grader.assignment.package.is_some();
         let kind = Kind { batch, contest, files: case.has_files() };
         Ok(match self.0.entry(kind) {
-            Entry::Occupied(cell) => cell.into_mut(),
+            Entry::Occupied(executor) => executor.into_mut(),
             Entry::Vacant(place) => {
-                place.insert(Cell::new(grader.workshop.runner, program.launch(kind))?)
+                place.insert(Executor::new(grader.builder.runner, program.launch(kind))?)
             }
         })
     }
@@ -66,12 +66,12 @@ pub(super) fn job<'a>(case: &'a Case, input: Option<&'a Path>) -> Job<'a> {
     Job { args: &case.args, given: Some(&case.given), input }
 }
 
-impl<'a> Bench<'a> {
+impl<'a> CaseRunner<'a> {
     pub fn new(grader: &'a Grader<'a>, program: &'a Program) -> Self {
         Self {
             grader,
             program,
-            cells: Cells::default(),
+            executors: Executors::default(),
             validators: Vec::new(),
             last_usage: Usage::default(),
         }
@@ -87,11 +87,15 @@ impl<'a> Bench<'a> {
         let context = self.context(case);
         let (run, mut outcome) = match (&grader.dialogues[index], &case.script) {
             (Some(dialogue), _) => {
-                let cell = self.cells.for_case(case, grader, self.program)?;
+                let executor = self.executors.for_case(case, grader, self.program)?;
                 let messages = grader.assignment.manifest.wording.map(|_| &grader.messages);
-                let mut follower =
-                    Follower::new(dialogue, messages, cell.is_ordered(), cell.reads_ahead());
-                let run = cell.run(job(case, None), &mut follower)?;
+                let mut follower = Follower::new(
+                    dialogue,
+                    messages,
+                    executor.is_ordered(),
+                    executor.reads_ahead(),
+                );
+                let run = executor.run(job(case, None), &mut follower)?;
                 let outcome = follower.outcome(&run, context, grader.verbose);
                 (run, outcome)
             }
@@ -110,7 +114,7 @@ impl<'a> Bench<'a> {
         if outcome.failure.is_none() {
             outcome.failure = self.written_files(case, &run)?.map(Box::new);
         }
-        grader.workshop.runner.check_disk(&run.stderr)?;
+        grader.builder.runner.check_disk(&run.stderr)?;
         Ok(outcome)
     }
 
@@ -118,17 +122,17 @@ impl<'a> Bench<'a> {
         let grader = self.grader;
         let case = &grader.assignment.cases[index];
         let (context, [input, _]) = (self.context(case), grader.case_files(index)?);
-        let cell = self.cells.for_case(case, grader, self.program)?;
+        let executor = self.executors.for_case(case, grader, self.program)?;
         let (run, difference) = if grader.checkers.is_empty() {
             let mut output = Collector(grader.comparison(answer, case)?);
             (
-                cell.run(job(case, Some(input)), &mut output)?,
+                executor.run(job(case, Some(input)), &mut output)?,
                 output.0.0.finish().doing("read an answer")?,
             )
         } else {
-            let folder = grader.workshop.runner.private_folder()?;
+            let folder = grader.builder.runner.private_folder()?;
             let path = folder.path().join("output");
-            let run = cell.run(
+            let run = executor.run(
                 job(case, Some(input)),
                 &mut Collector(File::create(&path).on("write", &path)?),
             )?;
@@ -146,7 +150,7 @@ impl<'a> Bench<'a> {
 
     fn written_files(&mut self, case: &Case, run: &Run) -> Result<Option<Failure>> {
         for (name, expected) in &case.written {
-            let path = self.cells.for_case(case, self.grader, self.program)?.written(name);
+            let path = self.executors.for_case(case, self.grader, self.program)?.written(name);
             let Some(mut file) = path.and_then(|path| File::open(path).ok()) else {
                 return Ok(Some(Failure::in_run(Cause::FileMissing(name.clone()), run)));
             };
@@ -189,7 +193,7 @@ impl Grader<'_> {
         let case = &self.assignment.cases[index];
         let make = || {
             let paths = ["in", "ans"].map(|extension| {
-                self.workshop.runner.scratch().join(format!("{index}.{extension}"))
+                self.builder.runner.scratch().join(format!("{index}.{extension}"))
             });
             if let Script::Batch { input, answer } | Script::Refereed { input, answer } =
                 &case.script
@@ -224,14 +228,14 @@ impl Grader<'_> {
     }
 
     fn generate_input(&self, case: &Case, command: &[String], path: &Path) -> Result<()> {
-        let generator = self.workshop.helper(
+        let generator = self.builder.helper(
             "generator",
             &Helper::Command(command.to_vec()),
             Some(Limits::TOOL),
         )?;
         let launch = generator.launch(Kind { contest: true, ..Kind::default() });
         let mut output = Collector(BufWriter::new(File::create(path).on("write", path)?));
-        let run = Cell::new(self.workshop.runner, launch)?.run(Job::default(), &mut output)?;
+        let run = Executor::new(self.builder.runner, launch)?.run(Job::default(), &mut output)?;
         output.0.flush().on("write", path)?;
         match run.ending {
             Ending::Exited(0) => Ok(()),

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 pub use self::calibrate::derive_time_limit;
 pub use self::pool::{Jobs, Work};
 use crate::assignment::{Assignment, Script, bundled_names};
-use crate::build::{self, BuildFailure, Program, Workshop};
+use crate::build::{self, BuildFailure, Builder, Program};
 use crate::error::Result;
 use crate::files::Tree;
 use crate::judge::messages::Messages;
@@ -33,7 +33,7 @@ pub fn runner_for(assignment: &Assignment, mut settings: Settings) -> Result<Run
 
 pub struct Grader<'a> {
     pub assignment: &'a Assignment,
-    pub workshop: Workshop<'a>,
+    pub builder: Builder<'a>,
     pub messages: Messages,
     pub lang: Lang,
     pub jobs: Jobs,
@@ -54,7 +54,7 @@ impl<'a> Grader<'a> {
         lang: Lang,
         jobs: Jobs,
     ) -> Result<Self> {
-        let workshop = Workshop::new(assignment, runner);
+        let builder = Builder::new(assignment, runner);
         // A referee waits while the submission thinks, and that is not held against it.
         let case = assignment.limits(None);
         let limits =
@@ -63,12 +63,12 @@ impl<'a> Grader<'a> {
             .manifest
             .referee
             .as_ref()
-            .map(|referee| workshop.helper("referee", referee, Some(limits)))
+            .map(|referee| builder.helper("referee", referee, Some(limits)))
             .transpose()?;
         let checkers = assignment
             .checkers
             .iter()
-            .map(|checker| workshop.helper("checker", checker, Some(Limits::TOOL)))
+            .map(|checker| builder.helper("checker", checker, Some(Limits::TOOL)))
             .collect::<Result<_>>()?;
         let messages = Messages::of(assignment);
         let dialogues = assignment.cases.iter().map(|case| match &case.script {
@@ -83,7 +83,7 @@ impl<'a> Grader<'a> {
 
         Ok(Self {
             assignment,
-            workshop,
+            builder,
             messages,
             lang,
             jobs,
@@ -114,10 +114,10 @@ impl<'a> Grader<'a> {
         if known.len() == self.assignment.cases.len() && known.iter().all(Option::is_some) {
             return Ok(Work::Done(known.into_iter().flatten().collect()));
         }
-        Ok(match self.workshop.submission(found, command)? {
+        Ok(match self.builder.submission(found, command)? {
             Ok(program) => Work::Run(Box::new(program), known),
             Err(BuildFailure(complaint)) => {
-                self.workshop.prove(found.language.as_deref())?;
+                self.builder.prove(found.language.as_deref())?;
                 let location = judge::locate_build_error(&complaint, &found.files);
                 let outcome = Outcome::of(Some(Failure {
                     location,
@@ -136,7 +136,7 @@ impl<'a> Grader<'a> {
         });
         Graded {
             program,
-            ..Graded::blank(self.assignment, self.lang, self.workshop.runner.isolation)
+            ..Graded::blank(self.assignment, self.lang, self.builder.runner.isolation)
         }
     }
 

@@ -8,7 +8,7 @@ use std::thread::{self, Scope};
 use std::time::Duration;
 
 use super::Grader;
-use super::case::Bench;
+use super::case::CaseRunner;
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::judge::cutoff::{is_cut, is_strike};
@@ -193,7 +193,7 @@ impl<'a, T: Send> Pool<'a, T> {
 
     fn work_on<'scope>(&'scope self, task: &Arc<Task<T>>, scope: &'scope Scope<'scope, '_>) {
         let cases = &self.grader.assignment.cases;
-        let mut bench = Bench::new(self.grader, &task.program);
+        let mut case_runner = CaseRunner::new(self.grader, &task.program);
         let mut progress = lock(&task.progress);
         while progress.next < cases.len() {
             let index = progress.next;
@@ -203,9 +203,10 @@ impl<'a, T: Send> Pool<'a, T> {
             }
             progress.running += 1;
             drop(progress);
-            let judged = guarded(|| bench.judge(index));
+            let judged = guarded(|| case_runner.judge(index));
             if judged.is_ok()
-                && bench.last_usage.asleep > Duration::from_millis(50).max(bench.last_usage.cpu * 3)
+                && case_runner.last_usage.asleep
+                    > Duration::from_millis(50).max(case_runner.last_usage.cpu * 3)
             {
                 self.add_threads(task, scope);
             }
@@ -229,13 +230,13 @@ impl<'a, T: Send> Pool<'a, T> {
                 || Ok(std::mem::replace(&mut progress.outcomes, vec![None; cases.len()])),
                 Err,
             );
-            drop((progress, bench));
+            drop((progress, case_runner));
             let finished =
                 finished.map(|outcomes| self.with_cutoff(outcomes)).and_then(|outcomes| {
                     if task.program.standard
                         && outcomes.iter().all(|outcome| outcome.failure.is_some())
                     {
-                        self.grader.workshop.prove(task.program.language.as_deref())?;
+                        self.grader.builder.prove(task.program.language.as_deref())?;
                     }
                     Ok(outcomes)
                 });

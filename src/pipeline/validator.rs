@@ -3,23 +3,23 @@
 use std::fs;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use super::case::{Bench, job};
+use super::case::{CaseRunner, job};
 use crate::build::{Kind, Program};
 use crate::error::{Doing, Error, Result};
 use crate::judge::outcome::{Cause, Failure, Outcome};
 use crate::judge::{Recording, trouble};
 use crate::run::referee::{ACCEPTS, REJECTS, Referee};
-use crate::run::{Cell, Ending, Job, Run};
+use crate::run::{Ending, Executor, Job, Run};
 use crate::text::{decode, json_name, shorten};
 
 const MOST_PASSES: usize = 20;
 
-impl<'a> Bench<'a> {
+impl<'a> CaseRunner<'a> {
     fn start_validators(&mut self, programs: &[Program], kind: Kind) -> Result<()> {
         for program in &programs[self.validators.len()..] {
             let mut launch = program.launch(kind);
             launch.environment.push(("GRADER_LANG".to_owned(), json_name(self.grader.lang)));
-            self.validators.push(Cell::new(self.grader.workshop.runner, launch)?);
+            self.validators.push(Executor::new(self.grader.builder.runner, launch)?);
         }
         Ok(())
     }
@@ -72,7 +72,7 @@ impl<'a> Bench<'a> {
     pub(super) fn check(&mut self, index: usize, output: &Path) -> Result<Option<Failure>> {
         self.start_validators(&self.grader.checkers, Kind::BATCH)?;
         for checker in 0..self.validators.len() {
-            let feedback = self.grader.workshop.runner.private_folder()?;
+            let feedback = self.grader.builder.runner.private_folder()?;
             let args =
                 self.arguments(index, &self.grader.case_files(index)?[0], feedback.path())?;
             let (run, _) = self.validators[checker].run_alone(Job {
@@ -92,7 +92,7 @@ impl<'a> Bench<'a> {
         let grader = self.grader;
         let case = &grader.assignment.cases[index];
         self.start_validators(grader.referee.as_slice(), Kind::default())?;
-        let feedback = grader.workshop.runner.private_folder()?;
+        let feedback = grader.builder.runner.private_folder()?;
         let mut input = grader.case_files(index)?[0].clone();
         let mut dialogue = Vec::new();
         for _ in 0..MOST_PASSES {
@@ -100,7 +100,7 @@ impl<'a> Bench<'a> {
             let mut recording = Recording::default();
             let mut referee = Referee::start(&mut self.validators[0], &args, &mut recording)?;
             let run = self
-                .cells
+                .executors
                 .for_case(case, grader, self.program)?
                 .run(job(case, None), &mut referee)?;
             let ruling = referee.ruling()?;

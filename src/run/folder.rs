@@ -134,7 +134,7 @@ fn empty(top: &Path, kept: &[OsString]) -> io::Result<()> {
             entries.into_iter().filter(|entry| folder != top || !kept.contains(&entry.file_name()))
         {
             if entry.file_type()?.is_dir() {
-                let moved = top.join(format!("{:016x}", crate::dice::Dice::fresh().roll()));
+                let moved = top.join(format!("{:016x}", crate::random::Random::fresh().next_u64()));
                 unlock(&entry.path())?;
                 fs::rename(entry.path(), &moved)?;
                 folders.push(moved);

@@ -1,7 +1,7 @@
 //! A program talks with a [`Partner`] until an [`Ending`]. Nothing here knows of points.
 
-mod cell;
 mod conversation;
+mod executor;
 mod folder;
 #[cfg(linux_kernel)]
 mod linux;
@@ -17,8 +17,8 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::cell::{Cell, Job, SANDBOX_PATH};
 pub use self::conversation::{Collector, Flow, Partner, Readiness, Reply, Wait};
+pub use self::executor::{Executor, Job, SANDBOX_PATH};
 #[cfg(linux_kernel)]
 pub use self::linux::keeper;
 pub use self::runner::{Runner, Sandbox, Settings};

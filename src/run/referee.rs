@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Cell, Ending, Event, Flow, Job, Partner, Process, Readiness, Reply, Run, Wait};
+use super::{Ending, Event, Executor, Flow, Job, Partner, Process, Readiness, Reply, Run, Wait};
 use crate::error::Result;
 
 /// Up to this much waiting input is given a line at a time, as a person would type it.
@@ -40,8 +40,8 @@ pub struct Ruling {
 }
 
 impl<'a, S: Scribe> Referee<'a, S> {
-    pub fn start(cell: &'a mut Cell, args: &[String], scribe: &'a mut S) -> Result<Self> {
-        let process = cell.start(Job { args, ..Default::default() })?;
+    pub fn start(executor: &'a mut Executor, args: &[String], scribe: &'a mut S) -> Result<Self> {
+        let process = executor.start(Job { args, ..Default::default() })?;
         Ok(Self {
             process,
             said: VecDeque::new(),

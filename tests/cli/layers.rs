@@ -5,7 +5,7 @@ use crate::support::ROOT;
 /// A module may use only those before it.
 const ORDER: [&str; 19] = [
     "error",
-    "dice",
+    "random",
     "points",
     "limits",
     "interrupt",

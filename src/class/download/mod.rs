@@ -13,7 +13,7 @@ use crate::text::{natural_key, pattern};
 use super::store::Identity;
 
 /// One student's, or one group's, latest attempt.
-pub struct Hand {
+pub struct HandIn {
     pub who: Identity,
     pub entries: Vec<Entry>,
     /// Why a person must look before anything is graded.
@@ -37,7 +37,7 @@ struct Claim {
 
 pub struct Download {
     pub system: &'static str,
-    pub hands: Vec<Hand>,
+    pub hand_ins: Vec<HandIn>,
 }
 
 /// `wanted` is the file that the assignment asks for. `leave_out` is the staff's own.
@@ -48,7 +48,7 @@ pub fn open(path: &Path, wanted: Option<&str>, leave_out: &[&Path]) -> Result<Do
         archive::list_file(path)?
     };
     let download = sort(unwrap(entries, wanted))?;
-    if download.hands.is_empty() {
+    if download.hand_ins.is_empty() {
         return Err(Error::bad_file(
             path,
             "it holds no submissions. Name the course system's download, or a folder with a file or folder for each student",
@@ -126,7 +126,7 @@ fn sort(entries: Vec<Entry>) -> Result<Download> {
         };
         by_id.entry(natural_key(&claim.id)).or_default().push((claim, entry, known));
     }
-    let hand = |mut claims: Vec<(Claim, &Entry, bool)>| {
+    let hand_in = |mut claims: Vec<(Claim, &Entry, bool)>| {
         let attempts: std::collections::BTreeSet<String> =
             claims.iter().map(|(claim, ..)| claim.attempt.clone()).collect();
         let origins: std::collections::BTreeSet<&str> =
@@ -141,13 +141,13 @@ fn sort(entries: Vec<Entry>) -> Result<Download> {
             claims.swap_remove(0);
         let note =
             (attempts.len() > 1).then(|| format!("the latest of {} attempts", attempts.len()));
-        Hand {
+        HandIn {
             who: Identity { id, name, system_id, members, feedback_prefix, note },
             entries,
             doubt,
         }
     };
-    Ok(Download { system, hands: by_id.into_values().map(hand).collect() })
+    Ok(Download { system, hand_ins: by_id.into_values().map(hand_in).collect() })
 }
 
 #[cfg(test)]
@@ -158,19 +158,19 @@ mod tests {
     use crate::files::Blob;
 
     fn read(paths: &[String]) -> Vec<(String, String, Vec<String>)> {
-        let hands = sort(unwrap(
+        let hand_ins = sort(unwrap(
             paths.iter().map(|path| Entry::of(path.clone(), Blob::of(""))).collect(),
             None,
         ))
         .unwrap()
-        .hands;
-        hands
+        .hand_ins;
+        hand_ins
             .into_iter()
-            .map(|hand| {
+            .map(|hand_in| {
                 (
-                    hand.who.id,
-                    hand.who.name,
-                    hand.entries.into_iter().map(|entry| entry.path).collect(),
+                    hand_in.who.id,
+                    hand_in.who.name,
+                    hand_in.entries.into_iter().map(|entry| entry.path).collect(),
                 )
             })
             .collect()

@@ -9,7 +9,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 
 use self::game::{Game, Size};
 use super::ask;
-use crate::dice::Dice;
+use crate::random::Random;
 
 const SETUP_PROMPT: &str = "Rows, columns and percent of mines?";
 const COMMAND_PROMPT: &str = "Command?";
@@ -34,10 +34,10 @@ pub fn play(input: &mut impl BufRead, output: &mut impl Write) -> io::Result<()>
             _ => writeln!(output, "{REFUSAL} A side is 1 to 30 squares, and the percent 0 to 99.")?,
         }
     };
-    let mut dice = Dice::fresh();
+    let mut random = Random::fresh();
     let mut game = Game::new(
         size,
-        (0..size.squares()).map(|_| dice.between(1, 100) <= percent as u64).collect(),
+        (0..size.squares()).map(|_| random.between(1, 100) <= percent as u64).collect(),
     );
     loop {
         writeln!(output, "{}Score: {}", size.draw(&game.board(), colour), game.score())?;

@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::game::{CLOSED, FLAG, Size, is_open};
-use crate::dice::Dice;
+use crate::random::Random;
 
 pub struct Player {
     size: Size,
     style: String,
-    dice: Dice,
+    random: Random,
     planned: VecDeque<String>,
     turns: usize,
 }
@@ -19,12 +19,12 @@ impl Player {
         let mut player = Self {
             size,
             style: style.to_owned(),
-            dice: Dice::fresh(),
+            random: Random::fresh(),
             planned: VecDeque::new(),
             turns: 0,
         };
         let mut squares: Vec<usize> = (0..size.squares()).collect();
-        player.dice.shuffle(&mut squares);
+        player.random.shuffle(&mut squares);
         let on = |verb, square| command(size, verb, square);
         let (rows, columns) = (size.rows, size.columns);
         player.planned = match style {
@@ -79,8 +79,8 @@ impl Player {
             .filter(|square| !mines.contains(square))
             .collect();
         let choices = [known, guesses, flagged];
-        let target = choices.iter().find_map(|squares| self.dice.pick(squares).copied());
-        match (target, self.dice.pick(&squares(&is_open)).copied()) {
+        let target = choices.iter().find_map(|squares| self.random.pick(squares).copied());
+        match (target, self.random.pick(&squares(&is_open)).copied()) {
             // A program that never ends the game is told to.
             (None, _) => "quit".to_owned(),
             _ if self.turns > 4 * board.len() + 20 => "quit".to_owned(),

@@ -1,5 +1,5 @@
 //! Plays a student's own random board, then replays the game on the mines that it revealed.
-//! Every rejection is a contradiction, so a right program passes whatever its dice do.
+//! Every rejection is a contradiction, so a right program passes whatever its random do.
 //!
 //! A case's input is `ROWS COLUMNS PERCENT STYLE GAMES`. Each game after the first is a new pass.
 
@@ -16,7 +16,7 @@ use crate::games::invalid;
 use crate::run::referee::{ACCEPTS, REJECTS};
 use crate::text::catalogue::{Lang, say};
 
-/// A program may seed its dice with the clock's seconds, so a board may repeat for a while.
+/// A program may seed its random with the clock's seconds, so a board may repeat for a while.
 const SAME_BOARD_FOR: Duration = Duration::from_secs(3);
 const PAUSE: Duration = Duration::from_millis(1100);
 

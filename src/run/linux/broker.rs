@@ -1,5 +1,5 @@
 //! Landlock cannot give a program its own `/dev/shm`, `/tmp` or sockets. `multiprocessing` and
-//! C's `tmpfile` need them, so the grader makes those few calls for it, inside the cell's folder.
+//! C's `tmpfile` need them, so the grader makes those few calls for it, inside the executor's folder.
 
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
@@ -70,7 +70,7 @@ impl Broker {
         }))
     }
 
-    /// Connects to a socket in the cell's folder. For any other, returns its path.
+    /// Connects to a socket in the executor's folder. For any other, returns its path.
     pub fn connect(&self, call: &Call) -> Result<Answer, String> {
         let [socket, address, length, ..] = call.arguments;
         let address =

@@ -15,7 +15,7 @@ use super::view::View;
 use super::{Plan, channel, keeper, tree};
 use crate::error::{Doing, Error, Result};
 use crate::limits::Limits;
-use crate::run::cell::Start;
+use crate::run::executor::Start;
 use crate::run::folder::Folder;
 use crate::run::{Isolation, Launch, Place, Runner};
 

@@ -1,4 +1,4 @@
-//! The Linux launcher. Three processes stand behind each cell:
+//! The Linux launcher. Three processes stand behind each executor:
 //!
 //! - the **keeper**, our own binary again, outside the sandbox. It ends everything below it when
 //!   the grader goes away, however that happens;

@@ -40,7 +40,7 @@ pub struct View {
     pub hidden: BTreeSet<PathBuf>,
     /// The symbolic links on the way to what is readable.
     pub links: BTreeMap<PathBuf, PathBuf>,
-    /// The cell's own folder.
+    /// The executor's own folder.
     pub root: PathBuf,
     pub tmp: PathBuf,
     pub shm: PathBuf,

@@ -14,7 +14,7 @@ use sysinfo::System;
 
 use self::feeder::Feeder;
 use self::tree::Tree;
-use super::cell::Start;
+use super::executor::Start;
 use super::folder::Folder;
 use super::meter::{Meter, Sample};
 use super::{Ending, Event, Launch, Limit, Process, Run};

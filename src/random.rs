@@ -1,9 +1,9 @@
 //! Seeded random numbers (SplitMix64). Generated cases are stored, so the stream must never
 //! change with a dependency's version.
 
-pub struct Dice(u64);
+pub struct Random(u64);
 
-impl Dice {
+impl Random {
     pub fn seeded(seed: u64) -> Self {
         Self(seed)
     }
@@ -13,7 +13,7 @@ impl Dice {
         Self(RandomState::new().hash_one(0))
     }
 
-    pub fn roll(&mut self) -> u64 {
+    pub fn next_u64(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -22,7 +22,7 @@ impl Dice {
 
     /// A number from `low` to `high`, both included.
     pub fn between(&mut self, low: u64, high: u64) -> u64 {
-        low + ((u128::from(self.roll()) * u128::from(high - low + 1)) >> 64) as u64
+        low + ((u128::from(self.next_u64()) * u128::from(high - low + 1)) >> 64) as u64
     }
 
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {

@@ -26,7 +26,7 @@ pub struct Job<'a> {
     pub input: Option<&'a Path>,
 }
 
-pub struct Cell<'a> {
+pub struct Executor<'a> {
     runner: &'a Runner,
     launch: Launch,
     #[cfg(linux_kernel)]
@@ -36,7 +36,7 @@ pub struct Cell<'a> {
     fresh: bool,
 }
 
-impl<'a> Cell<'a> {
+impl<'a> Executor<'a> {
     pub fn new(runner: &'a Runner, launch: Launch) -> Result<Self> {
         Ok(Self {
             runner,

@@ -14,10 +14,10 @@ use crate::files::{Blob, Fingerprint, Tree};
 use crate::language::toolchain::Toolchain;
 use crate::language::{EXECUTABLE, Header, Language};
 use crate::limits::Limits;
-use crate::run::{Cell, Ending, Job, Launch, Place, Runner};
+use crate::run::{Ending, Executor, Job, Launch, Place, Runner};
 use crate::submission::{self, Found};
 
-pub struct Workshop<'a> {
+pub struct Builder<'a> {
     pub assignment: &'a Assignment,
     pub runner: &'a Runner,
     pub toolchain: Toolchain,
@@ -26,7 +26,7 @@ pub struct Workshop<'a> {
     proofs: Mutex<HashMap<String, Result<()>>>,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> Builder<'a> {
     pub fn new(assignment: &'a Assignment, runner: &'a Runner) -> Self {
         Self {
             assignment,
@@ -89,13 +89,15 @@ impl<'a> Workshop<'a> {
                 &[],
             )? {
                 Err(BuildFailure(complaint)) => format!("does not build:\n{complaint}"),
-                Ok(program) => match Cell::new(self.runner, program.launch(Default::default()))?
-                    .run_alone(Job::default())?
-                    .0
-                {
-                    run if run.ending == Ending::Exited(0) => return Ok(()),
-                    run => run.complaint(),
-                },
+                Ok(program) => {
+                    match Executor::new(self.runner, program.launch(Default::default()))?
+                        .run_alone(Job::default())?
+                        .0
+                    {
+                        run if run.ending == Ending::Exited(0) => return Ok(()),
+                        run => run.complaint(),
+                    }
+                }
             };
             let advice = "Check the installation with `grader doctor`, and the assignment's limits";
             Err(Error::fault(
