@@ -9,14 +9,14 @@ use crate::assignment::{Assignment, Script};
 use crate::class::sheet::{Columns, Sheet};
 use crate::class::store::{Identity, Record};
 use crate::class::{download, results::Student};
+use crate::compare::messages::Messages;
+use crate::compare::{Comparison, Context, Dialogue, Follower};
 use crate::files::{self, Blob, Tree};
-use crate::judge::messages::Messages;
-use crate::judge::outcome::Outcome;
-use crate::judge::result::{Graded, Status};
-use crate::judge::{self, Comparison, Context, Dialogue, Follower};
 use crate::language::Languages;
 use crate::points::Points;
 use crate::report::{Format, text};
+use crate::result::outcome::Outcome;
+use crate::result::{Graded, Status};
 use crate::run::{Ending, Flow, Isolation, Partner, Reply, Run, Wait};
 use crate::submission::{self, archive};
 use crate::text::catalogue::Lang;
@@ -83,7 +83,7 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
         });
         let blank = Graded::blank(&assignment, Lang::default(), Isolation::None);
         let outcomes = outcomes.collect::<Option<Vec<_>>>()?;
-        report(&judge::score(&assignment, &messages, &outcomes, blank), ordered);
+        report(&crate::score::score(&assignment, &messages, &outcomes, blank), ordered);
     }
     Some(())
 }

@@ -8,20 +8,23 @@ mod author;
 mod build;
 mod class;
 mod cli;
+mod compare;
 mod error;
+mod feedback;
 mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod games;
 mod interrupt;
-mod judge;
 mod language;
 mod limits;
 mod pipeline;
 mod points;
 mod random;
 mod report;
+mod result;
 mod run;
+mod score;
 mod submission;
 mod text;
 

@@ -2,8 +2,8 @@
 
 use crate::assignment::Package;
 use crate::error::{Error, Result};
-use crate::judge::outcome::Verdict::{self, *};
-use crate::judge::result::Graded;
+use crate::result::Graded;
+use crate::result::outcome::Verdict::{self, *};
 use crate::text::suggest;
 
 /// The verdicts of which a sample must get one, and the others that it may get beside `passed`.

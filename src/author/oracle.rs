@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::answers::PromptKind;
+use crate::compare::{Context, trouble};
 use crate::error::{Error, Result};
-use crate::judge::{Context, trouble};
 use crate::run::{Ending, Executor, Flow, Job, Partner, Readiness, Reply, Run, Wait};
 use crate::text::{decode, shorten};
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::answers::{Choice, PromptKind};
 use super::learner::{Machine, Situation};
-use crate::judge::messages::template;
+use crate::compare::messages::template;
 use crate::random::Random;
 use crate::text::pattern;
 

@@ -9,8 +9,8 @@ use super::labels::Label;
 use crate::assignment::manifest::Helper;
 use crate::error::{Error, Result};
 use crate::files::Tree;
-use crate::judge::result::Graded;
 use crate::pipeline::{Grader, samples};
+use crate::result::Graded;
 use crate::text::count;
 
 const SAMPLE_SETTINGS: &str = "submissions/submissions.yaml";

@@ -10,9 +10,9 @@ use super::publish;
 use super::store::{self, Details, Record, RunInfo, Store};
 use crate::error::{Error, Result};
 use crate::files::{Blob, Fingerprint};
-use crate::judge::outcome::{Outcome, Verdict};
-use crate::judge::result::{Graded, Status};
 use crate::pipeline::{Grader, Work};
+use crate::result::outcome::{Outcome, Verdict};
+use crate::result::{Graded, Status};
 use crate::submission::{Found, archive};
 
 /// Of a submission's sources, this much is kept for its page and for the export.

@@ -100,7 +100,7 @@ pub fn merge(info: &RunInfo, shards: &[Store], out: &Store) -> Result<()> {
                     format!("the record of {id} is damaged. Remove it, and grade the shard again"),
                 )
             })?;
-            let is_fault = record.student.status == crate::judge::result::Status::Error;
+            let is_fault = record.student.status == crate::result::Status::Error;
             if !(is_fault && earlier.get(&id).is_some_and(|old| old.student.score.is_some())) {
                 publish::student(out, record, &details, &overrides)?;
             }

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use crate::assignment::manifest;
 use crate::error::{Error, Result};
 use crate::files::{self, Blob};
-use crate::judge::result::{Graded, Overridden, Status};
 use crate::points::Points;
+use crate::result::{Graded, Overridden, Status};
 
 const FILE: &str = "overrides.toml";
 const TEMPLATE: &str = "\

@@ -11,9 +11,9 @@ use super::store::{Details, Identity, Record, RunInfo, Store, key, reports};
 use super::{copies, html};
 use crate::error::{Doing, Error, Result};
 use crate::files;
-use crate::judge::result::{Graded, Status};
 use crate::report::text::View;
 use crate::report::{self, Format};
+use crate::result::{Graded, Status};
 use crate::text::{natural_key, visible};
 
 impl Student {

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::judge::result::{Chosen, Overridden, Problem, Status};
 use crate::points::Points;
+use crate::result::{Chosen, Overridden, Problem, Status};
 use crate::run::Isolation;
 
 /// The results of a class. Readers must accept new fields.

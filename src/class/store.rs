@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 use super::results::Student;
 use crate::error::{Doing, Error, Result};
 use crate::files::{self, Fingerprint};
-use crate::judge::outcome::Outcome;
-use crate::judge::result::Graded;
 use crate::points::Points;
+use crate::result::Graded;
+use crate::result::outcome::Outcome;
 
 pub const FORMAT: u32 = 1;
 

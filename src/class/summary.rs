@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::publish::Published;
 use super::results::Student;
-use crate::judge::result::Status;
 use crate::report::text::{BAD, BOLD, defuse, paint};
+use crate::result::Status;
 use crate::text::{count, shorten, visible};
 
 const MOST_LISTED: usize = 12;

@@ -10,16 +10,16 @@ use super::{Exit, complain, note, print};
 use crate::assignment::Assignment;
 use crate::error::{Error, Result};
 use crate::files::Tree;
-use crate::judge::outcome::Outcome;
-use crate::judge::result::Graded;
 use crate::pipeline::{Grader, Work};
 use crate::points::Points;
 use crate::report::Format;
 use crate::report::text::View;
+use crate::result::Graded;
+use crate::result::outcome::Outcome;
 use crate::run::Isolation;
 use crate::text::catalogue::say;
 use crate::text::{shell_word, suggest};
-use crate::{interrupt, judge, submission};
+use crate::{interrupt, submission};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -205,7 +205,7 @@ impl Check {
             (blank.partial, blank.max_score, blank.pass_mark) =
                 (true, assignment.max_score(), assignment.max_score());
         }
-        Ok(judge::score(&assignment, &messages, &outcomes, blank.clone()))
+        Ok(crate::score::score(&assignment, &messages, &outcomes, blank.clone()))
     }
 
     fn files(&self, assignment: &Assignment, blank: &Graded) -> Result<Tree> {

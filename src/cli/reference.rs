@@ -46,7 +46,7 @@ pub fn man() -> Result<Exit> {
 pub fn schema(file: Schema) -> Result<Exit> {
     let schema = match file {
         Schema::Manifest => schema_for!(crate::assignment::manifest::Manifest),
-        Schema::Result => schema_for!(crate::judge::result::Graded),
+        Schema::Result => schema_for!(crate::result::Graded),
         Schema::Results => schema_for!(crate::class::results::Results),
     };
     finish(crate::report::json(&schema)?.as_bytes())

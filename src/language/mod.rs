@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 pub use self::header::Header;
 use crate::files::split_extension;
 
+/// What `prelude.c` writes before the lines of a crash.
+pub const BACKTRACE: &str = "grader-backtrace:\n";
+
 pub const EXECUTABLE: &str = "executable";
 
 /// What may stand in braces in a `build` or `run` command.

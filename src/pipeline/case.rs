@@ -10,11 +10,11 @@ use super::Grader;
 use crate::assignment::manifest::Helper;
 use crate::assignment::{Case, Input, Script};
 use crate::build::{Kind, Program};
+use crate::compare::{Comparison, Context, Follower, trouble};
 use crate::error::{Doing, Error, Result};
 use crate::files::{self, Blob};
-use crate::judge::outcome::{Cause, Failure, Measured, Outcome};
-use crate::judge::{Comparison, Context, Follower, trouble};
 use crate::limits::{Limits, MEGABYTE};
+use crate::result::outcome::{Cause, Failure, Measured, Outcome};
 use crate::run::{Collector, Ending, Executor, Job, Run, Usage};
 use crate::text::decode::Cleaned;
 

@@ -13,13 +13,13 @@ pub use self::calibrate::derive_time_limit;
 pub use self::pool::{Jobs, Work};
 use crate::assignment::{Assignment, Script, bundled_names};
 use crate::build::{self, BuildFailure, Builder, Program};
+use crate::compare::messages::Messages;
+use crate::compare::{self, Dialogue};
 use crate::error::Result;
 use crate::files::Tree;
-use crate::judge::messages::Messages;
-use crate::judge::outcome::{Cause, Failure, Outcome};
-use crate::judge::result::{Chosen, Graded};
-use crate::judge::{self, Dialogue};
 use crate::limits::Limits;
+use crate::result::outcome::{Cause, Failure, Outcome};
+use crate::result::{Chosen, Graded};
 use crate::run::{Runner, Settings};
 use crate::submission::{self, Found};
 use crate::text::catalogue::Lang;
@@ -118,7 +118,7 @@ impl<'a> Grader<'a> {
             Ok(program) => Work::Run(Box::new(program), known),
             Err(BuildFailure(complaint)) => {
                 self.builder.prove(found.language.as_deref())?;
-                let location = judge::locate_build_error(&complaint, &found.files);
+                let location = compare::locate_build_error(&complaint, &found.files);
                 let outcome = Outcome::of(Some(Failure {
                     location,
                     ..Failure::new(Cause::BuildFailed(complaint))
@@ -141,7 +141,7 @@ impl<'a> Grader<'a> {
     }
 
     pub fn score(&self, outcomes: &[Outcome], blank: Graded) -> Graded {
-        judge::score(self.assignment, &self.messages, outcomes, blank)
+        crate::score::score(self.assignment, &self.messages, outcomes, blank)
     }
 
     /// Grades a stranger's files.

@@ -11,8 +11,8 @@ use super::Grader;
 use super::case::CaseRunner;
 use crate::build::Program;
 use crate::error::{Error, Result};
-use crate::judge::cutoff::{is_cut, is_strike};
-use crate::judge::outcome::{Cause, Failure, Outcome, Verdict};
+use crate::result::outcome::{Cause, Failure, Outcome, Verdict};
+use crate::score::cutoff::{is_cut, is_strike};
 
 /// The most threads to add for programs that sleep, and so leave the cores idle.
 const MOST_EXTRA_THREADS: usize = 30;

@@ -5,9 +5,9 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use super::case::{CaseRunner, job};
 use crate::build::{Kind, Program};
+use crate::compare::{Recording, trouble};
 use crate::error::{Doing, Error, Result};
-use crate::judge::outcome::{Cause, Failure, Outcome};
-use crate::judge::{Recording, trouble};
+use crate::result::outcome::{Cause, Failure, Outcome};
 use crate::run::referee::{ACCEPTS, REJECTS, Referee};
 use crate::run::{Ending, Executor, Job, Run};
 use crate::text::{decode, json_name, shorten};

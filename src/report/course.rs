@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::text::{self, View};
-use crate::judge::result::{Graded, GroupResult};
 use crate::points::Points;
+use crate::result::{Graded, GroupResult};
 
 fn plain_report(result: &Graded, view: &View) -> String {
     text::plain(&text::report(result, view))

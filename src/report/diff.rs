@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::judge::outcome::Difference;
+use crate::result::outcome::Difference;
 use crate::text::visible;
 
 /// Beyond this many characters, all from the first difference on is picked out.

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::text::{self, View};
 use crate::error::{Doing, Result};
-use crate::judge::outcome::Verdict;
-use crate::judge::result::Graded;
+use crate::result::Graded;
+use crate::result::outcome::Verdict;
 use crate::text::{pattern, visible};
 
 /// GitHub rejects a summary over 1 MiB whole.

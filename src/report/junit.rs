@@ -4,8 +4,8 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::text::{self, View};
 use crate::error::{Doing, Result};
-use crate::judge::outcome::Verdict;
-use crate::judge::result::Graded;
+use crate::result::Graded;
+use crate::result::outcome::Verdict;
 use crate::text::visible;
 
 pub fn report(result: &Graded, view: &View) -> Result<String> {

@@ -11,7 +11,7 @@ use std::path::Path;
 use self::text::View;
 use crate::error::{Doing, Result};
 use crate::files;
-use crate::judge::result::Graded;
+use crate::result::Graded;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {

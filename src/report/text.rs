@@ -4,9 +4,9 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::diff::{self, Glyph};
-use crate::judge::outcome::{CaseLine, Turn, Verdict};
-use crate::judge::result::{CaseResult, Finding, Graded};
 use crate::points::Points;
+use crate::result::outcome::{CaseLine, Turn, Verdict};
+use crate::result::{CaseResult, Finding, Graded};
 use crate::text::catalogue::{Lang, say};
 use crate::text::{shell_word, visible};
 
@@ -109,7 +109,7 @@ pub fn report(result: &Graded, view: &View) -> String {
 
 /// Title, score and whether it is full, for each group and for the deductions.
 pub fn group_rows(result: &Graded) -> Vec<(String, String, bool)> {
-    let row = |group: &crate::judge::result::GroupResult| {
+    let row = |group: &crate::result::GroupResult| {
         let all_kept =
             result.cases.iter().all(|case| case.group != group.name || case.verdict.keeps_points());
         (
@@ -149,7 +149,7 @@ pub fn headline(result: &Graded) -> String {
 
 pub fn hidden_losses(result: &Graded) -> Vec<String> {
     let lost = result.groups.iter().filter(|group| group.hidden && group.score < group.max_score);
-    let line = |group: &crate::judge::result::GroupResult| {
+    let line = |group: &crate::result::GroupResult| {
         let hint = group
             .hint
             .as_ref()

@@ -63,3 +63,8 @@ pub fn shell_word(word: &str) -> String {
             .unwrap_or_default()
     }
 }
+
+/// The last line that is not blank.
+pub fn last_line(text: &str) -> &str {
+    text.trim_end().lines().last().unwrap_or_default()
+}

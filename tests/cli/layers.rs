@@ -3,7 +3,7 @@
 use crate::support::ROOT;
 
 /// A module may use only those before it.
-const ORDER: [&str; 19] = [
+const ORDER: [&str; 22] = [
     "error",
     "random",
     "points",
@@ -16,7 +16,10 @@ const ORDER: [&str; 19] = [
     "submission",
     "run",
     "build",
-    "judge",
+    "result",
+    "compare",
+    "feedback",
+    "score",
     "pipeline",
     "report",
     "class",
@@ -56,7 +59,7 @@ fn imports_run_one_way() {
             assert!(rank(used) <= rank(module), "{path:?} uses {used}");
         }
         assert!(
-            module != "judge"
+            !["result", "compare", "score", "feedback"].contains(&module)
                 || !["std::fs", "std::process", "std::time"]
                     .iter()
                     .any(|impure| source.contains(impure)),

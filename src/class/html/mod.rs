@@ -7,10 +7,10 @@ use askama::Template;
 use super::results::{Results, Student};
 use super::store::{Record, key};
 use crate::error::{Doing, Result};
-use crate::judge::outcome::{CaseLine, Turn, Verdict};
-use crate::judge::result::{CaseResult, Graded, Status};
 use crate::points::Points;
 use crate::report::{diff, text};
+use crate::result::outcome::{CaseLine, Turn, Verdict};
+use crate::result::{CaseResult, Graded, Status};
 use crate::text::visible;
 
 const BARS: u64 = 12;
@@ -138,7 +138,7 @@ fn dialogue(turns: &[Turn]) -> Vec<(String, bool)> {
 
 /// The expected line and the actual one, in runs that differ or do not.
 fn sides(
-    difference: &crate::judge::outcome::Difference,
+    difference: &crate::result::outcome::Difference,
 ) -> Vec<(&'static str, Vec<(String, bool)>)> {
     let runs = |glyphs: Vec<diff::Glyph>| {
         glyphs

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::explain::last_line;
 use super::pattern::is_space;
 use crate::assignment::{Assignment, Script};
-use crate::text::pattern;
+use crate::text::{last_line, pattern};
 
 /// Every expected line, with its numbers left out.
 #[derive(Default)]

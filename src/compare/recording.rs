@@ -1,6 +1,6 @@
 //! Both sides of a dialogue, as far as they are worth keeping.
 
-use super::outcome::Turn;
+use crate::result::outcome::Turn;
 use crate::run::referee::Scribe;
 use crate::text::{decode, shorten};
 

@@ -1,20 +1,16 @@
 //! Puts a failure into plain words.
 
-use super::outcome::{Cause, Difference, Failure, Slip, Verdict};
-use super::result::{Finding, Graded};
 use crate::assignment::Assignment;
 use crate::limits::{Limits, MEGABYTE};
+use crate::result::outcome::{Cause, Difference, Failure, Slip, Verdict};
+use crate::result::{Finding, Graded};
 use crate::run::{Limit, Refusal};
 use crate::text::catalogue::{Lang, say};
-use crate::text::shorten;
+use crate::text::{last_line, shorten};
 
 /// How much of a referee's dialogue a finding shows. The whole of it is with the case.
 const REFEREED_TURNS: usize = 2;
 const COMPLAINT_LINES: usize = 14;
-
-pub fn last_line(text: &str) -> &str {
-    text.trim_end().lines().last().unwrap_or_default()
-}
 
 pub struct Explainer<'a> {
     assignment: &'a Assignment,

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::explain::{Explainer, last_line};
-use super::messages::{Messages, template};
-use super::outcome::{Cause, Difference, Failure, Outcome, Slip, Verdict};
-use super::result::{Finding, Graded};
+use super::explain::Explainer;
 use crate::assignment::{Assignment, Case, Script};
+use crate::compare::messages::{Messages, template};
 use crate::files::Fingerprint;
+use crate::result::outcome::{Cause, Difference, Failure, Outcome, Slip, Verdict};
+use crate::result::{Finding, Graded};
 use crate::text::catalogue::say;
+use crate::text::last_line;
 
 type Failed<'a> = (&'a Case, &'a Failure);
 

@@ -1,13 +1,15 @@
 //! Outcomes become a result.
 
+pub mod cutoff;
+
 use std::collections::BTreeSet;
 
-use super::findings::gather;
-use super::messages::{Messages, template};
-use super::outcome::Outcome;
-use super::result::{CaseResult, Graded, GroupResult, Status};
 use crate::assignment::Assignment;
+use crate::compare::messages::{Messages, template};
+use crate::feedback::gather;
 use crate::points::Points;
+use crate::result::outcome::Outcome;
+use crate::result::{CaseResult, Graded, GroupResult, Status};
 
 /// `outcomes` has one for each of the assignment's cases.
 pub fn score(

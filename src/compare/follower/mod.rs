@@ -4,12 +4,12 @@ mod diagnosis;
 
 use super::matcher::{Fit, Inputs, Match, Matcher};
 use super::messages::{Messages, template};
-use super::outcome::Slip;
 use super::pattern::{Unit, compile};
 use super::recording::Recording;
 use crate::assignment::Compare;
 use crate::assignment::transcript::{Piece, Transcript};
 use crate::error::Result;
+use crate::result::outcome::Slip;
 use crate::run::referee::Scribe;
 use crate::run::{Flow, Partner, Readiness, Reply, Wait};
 
@@ -266,8 +266,8 @@ mod tests {
 
     use super::*;
     use crate::assignment::manifest::Mode;
-    use crate::judge::Context;
-    use crate::judge::outcome::{Outcome, Verdict};
+    use crate::compare::Context;
+    use crate::result::outcome::{Outcome, Verdict};
     use crate::run::{Ending, Run};
 
     const EXPECTED: &str = r"(Päivä on 1\.|Yö on 22!|Mitä\? |\[\.\.\]|\n|\n\.\.\.\n| |<<1>>\n|<<>>\n){1,7}(\[\[stop\]\])?";

@@ -1,11 +1,8 @@
 //! Reads what runtimes and compilers write when a program fails.
 
-use super::outcome::Location;
 use crate::files::{Tree, file_name};
+use crate::result::outcome::Location;
 use crate::text::{pattern, shorten};
-
-/// What `prelude.c` writes before the lines of a crash.
-pub const BACKTRACE: &str = "grader-backtrace:\n";
 
 #[derive(Debug, PartialEq)]
 pub enum Kind {

@@ -3,10 +3,10 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufRead};
 
-use super::outcome::{Cause, Difference, Failure, Turn};
 use super::pattern::is_space;
 use crate::assignment::Compare;
 use crate::assignment::manifest::Mode;
+use crate::result::outcome::{Cause, Difference, Failure, Turn};
 use crate::text::decode;
 
 /// A longer word is compared in pieces.

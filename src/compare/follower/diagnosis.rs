@@ -2,12 +2,12 @@
 
 use super::{Afterwards, Dialogue, Follower, View};
 use crate::assignment::manifest::Mode;
-use crate::judge::crash;
-use crate::judge::ending::{Context, trouble};
-use crate::judge::matcher::{Fit, Match};
-use crate::judge::messages::template;
-use crate::judge::outcome::{Cause, Difference, Failure, Outcome, Turn};
-use crate::judge::pattern::is_space;
+use crate::compare::crash;
+use crate::compare::ending::{Context, trouble};
+use crate::compare::matcher::{Fit, Match};
+use crate::compare::messages::template;
+use crate::compare::pattern::is_space;
+use crate::result::outcome::{Cause, Difference, Failure, Outcome, Turn};
 use crate::run::{Ending, Limit, Run, Wait};
 use crate::text::shorten;
 

@@ -1,8 +1,8 @@
 //! Spares the time of a program that hits a limit in case after case. The rule looks only at
 //! earlier cases, so the result is the same in whatever order they happened to run.
 
-use super::outcome::{Cause, Outcome};
 use crate::assignment::Case;
+use crate::result::outcome::{Cause, Outcome};
 
 const STRIKES: usize = 3;
 

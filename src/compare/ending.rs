@@ -1,8 +1,8 @@
 //! What is wrong with the way that a run ended, whatever it printed.
 
 use super::crash::{self, Kind};
-use super::outcome::{Cause, Failure};
 use crate::files::Tree;
+use crate::result::outcome::{Cause, Failure};
 use crate::run::{Ending, Limit, Run};
 
 /// What a run is judged with, beside its case's text.

@@ -157,7 +157,7 @@ impl Failure {
 
     pub fn in_run(cause: Cause, run: &Run) -> Self {
         let stderr =
-            run.stderr.split(super::crash::BACKTRACE).next().unwrap_or_default().to_owned();
+            run.stderr.split(crate::language::BACKTRACE).next().unwrap_or_default().to_owned();
         Self { stderr, refusals: run.refusals.iter().cloned().collect(), ..Self::new(cause) }
     }
 

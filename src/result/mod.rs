@@ -1,9 +1,11 @@
 //! The one result that every report is drawn from. The doc comments are the JSON Schema's.
 
+pub mod outcome;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::outcome::{Difference, Location, Measured, Turn, Verdict};
+use self::outcome::{Difference, Location, Measured, Turn, Verdict};
 use crate::assignment::Assignment;
 use crate::error::Error;
 use crate::points::Points;

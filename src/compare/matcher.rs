@@ -2,10 +2,10 @@
 //! never backtracks and never takes a first hit for the only one.
 
 use super::messages::Messages;
-use super::outcome::Slip;
 use super::pattern::{Atom, Unit, is_space, number_at};
 use crate::assignment::Compare;
 use crate::assignment::manifest::Mode;
+use crate::result::outcome::Slip;
 
 /// Where inputs went in, for a pair: white space is optional there.
 #[derive(Clone, Copy)]

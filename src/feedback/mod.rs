@@ -1,0 +1,6 @@
+//! Outcomes become findings: what to fix, in a beginner's words.
+
+mod explain;
+mod findings;
+
+pub use self::findings::gather;
