@@ -11,3 +11,5 @@ pub mod results;
 pub mod sheet;
 pub mod store;
 pub mod summary;
+
+crate::text::catalogue::catalogue!("messages.toml");

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
+use super::MESSAGES;
 use super::grading::Activity;
 use super::overrides::Overrides;
 use super::results::{Fault, Results, Student};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::MESSAGES;
 use super::options::Running;
 use super::{Exit, complain, note, print};
 use crate::assignment::Assignment;

@@ -19,6 +19,8 @@ use crate::error::{Doing, Error, Result};
 use crate::report::text::{BAD, defuse, paint};
 use crate::text::visible;
 
+crate::text::catalogue::catalogue!("messages.toml");
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
     Success = 0,

@@ -1,5 +1,6 @@
 //! Puts a failure into plain words.
 
+use super::MESSAGES;
 use crate::assignment::Assignment;
 use crate::limits::{Limits, MEGABYTE};
 use crate::result::outcome::{Cause, Difference, Failure, Slip, Verdict};

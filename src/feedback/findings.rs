@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::MESSAGES;
 use super::explain::Explainer;
 use crate::assignment::{Assignment, Case, Script};
 use crate::compare::messages::{Messages, template};

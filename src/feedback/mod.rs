@@ -4,3 +4,5 @@ mod explain;
 mod findings;
 
 pub use self::findings::gather;
+
+crate::text::catalogue::catalogue!("messages.toml");

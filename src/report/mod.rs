@@ -13,6 +13,8 @@ use crate::error::{Doing, Result};
 use crate::files;
 use crate::result::Graded;
 
+crate::text::catalogue::catalogue!("messages.toml");
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
     /// For people

@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use super::MESSAGES;
 use super::diff::{self, Glyph};
 use crate::points::Points;
 use crate::result::outcome::{CaseLine, Turn, Verdict};

@@ -1,12 +1,12 @@
-//! The messages that students read, one catalogue for each language, in `locales/`.
+//! The messages that students read. A module keeps its own in a `messages.toml` beside its code.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::sync::LazyLock;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The language of the feedback.
 #[derive(
     Clone,
     Copy,
@@ -30,16 +30,8 @@ pub enum Lang {
     Fi,
 }
 
-type Catalogue = BTreeMap<String, String>;
-
-fn parse(source: &str) -> Catalogue {
-    toml::from_str(source).expect("a valid catalogue")
-}
-
-static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| parse(include_str!("locales/en.toml")));
-static FINNISH: LazyLock<Catalogue> = LazyLock::new(|| parse(include_str!("locales/fi.toml")));
-
 impl Lang {
+    /// The language that the user's environment asks for.
     pub fn of_locale() -> Self {
         let variables = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter();
         let locale =
@@ -49,30 +41,54 @@ impl Lang {
             _ => Self::En,
         }
     }
+}
 
-    /// The message `key` with its `{name}` places filled. Values are never searched for places.
-    pub fn say(self, key: &str, values: &[(&str, &dyn Display)]) -> String {
-        let catalogue = match self {
-            Self::En => &ENGLISH,
-            Self::Fi => &FINNISH,
-        };
-        let template = catalogue.get(key).map_or(key, String::as_str);
-        let mut parts = template.split('{');
+/// A module's messages, by key and language.
+pub struct Catalogue(BTreeMap<String, BTreeMap<Lang, String>>);
+
+impl Catalogue {
+    /// Reads a `messages.toml` of ours.
+    pub fn parse(source: &str) -> Self {
+        Self(toml::from_str(source).expect("a valid catalogue"))
+    }
+
+    /// The message `key` with its places filled. `{name}` is a value, and `{name:one|many}` is the
+    /// form that goes with that number. Values are never searched for places.
+    pub fn say(&self, lang: Lang, key: &str, values: &[(&str, &dyn Display)]) -> String {
+        let template = self.0.get(key).and_then(|texts| texts.get(&lang));
+        let mut parts = template.map_or(key, String::as_str).split('{');
         let mut message = parts.next().unwrap_or_default().to_owned();
         for (place, rest) in parts.filter_map(|part| part.split_once('}')) {
+            let (place, forms) = place.split_once(':').unwrap_or((place, ""));
             let value = values.iter().find(|(name, _)| *name == place);
             debug_assert!(value.is_some(), "{key} needs {place}");
-            message.extend(value.map(|(_, value)| value.to_string()));
-            message.push_str(rest);
+            let value = value.map(|(_, value)| value.to_string()).unwrap_or_default();
+            message += match forms.split_once('|') {
+                None => &value,
+                Some((one, _)) if value == "1" => one,
+                Some((_, many)) => many,
+            };
+            message += rest;
         }
         message
     }
 }
 
-/// `say!(lang, "key", name = value, ...)`
+/// Defines `MESSAGES`, the catalogue in a file beside the module.
+macro_rules! catalogue {
+    ($file:literal) => {
+        static MESSAGES: std::sync::LazyLock<$crate::text::catalogue::Catalogue> =
+            std::sync::LazyLock::new(|| {
+                $crate::text::catalogue::Catalogue::parse(include_str!($file))
+            });
+    };
+}
+pub(crate) use catalogue;
+
+/// `say!(lang, "key", name = value, ...)`, from the `MESSAGES` that is in scope.
 macro_rules! say {
     ($lang:expr, $key:literal $(, $name:ident = $value:expr)* $(,)?) => {
-        $lang.say($key, &[$((stringify!($name), &$value as &dyn std::fmt::Display)),*])
+        MESSAGES.say($lang, $key, &[$((stringify!($name), &$value as &dyn std::fmt::Display)),*])
     };
 }
 pub(crate) use say;
@@ -89,6 +105,7 @@ pub enum Localized {
 }
 
 impl Localized {
+    /// The text in `lang`, or else in the first language that it has.
     pub fn get(&self, lang: Lang) -> &str {
         match self {
             Self::Any(text) => text,
@@ -102,31 +119,53 @@ impl Localized {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
+    use std::fs::read_to_string;
+    use std::path::PathBuf;
 
     use super::*;
     use crate::text::pattern;
 
-    #[test]
-    fn every_language_has_every_message_with_the_same_places() {
-        fn places(catalogue: &Catalogue) -> BTreeMap<&String, BTreeSet<&str>> {
-            let of =
-                |text| pattern!(r"\{\w+\}").find_iter(text).map(|place| place.as_str()).collect();
-            catalogue.iter().map(|(key, text)| (key, of(text))).collect()
-        }
-        assert_eq!(places(&ENGLISH), places(&FINNISH));
+    const FILE: &str = "messages.toml";
+
+    fn sources() -> Vec<PathBuf> {
+        let walk = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src"));
+        let paths = walk.into_iter().map(|entry| entry.unwrap().path().to_owned());
+        paths.filter(|path| path.is_file() && !path.ends_with("catalogue.rs")).collect()
     }
 
     #[test]
-    fn the_catalogue_holds_exactly_the_messages_in_use() {
-        let mut used = BTreeSet::new();
-        for entry in walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")) {
-            let path = entry.unwrap().path().to_owned();
-            if path.is_file() && !path.ends_with("catalogue.rs") {
-                let source = std::fs::read_to_string(path).unwrap_or_default();
-                let calls = pattern!(r#"say!\(\s*[\w.]+,\s*"([\w-]+)""#).captures_iter(&source);
-                used.extend(calls.map(|call| call[1].to_owned()));
+    fn a_form_follows_its_number() {
+        let catalogue = Catalogue::parse("cost.en = '{cost} {cost:point|points}'");
+        let say = |cost: f64| catalogue.say(Lang::En, "cost", &[("cost", &cost)]);
+        assert_eq!([say(1.0), say(1.5), say(0.0)], ["1 point", "1.5 points", "0 points"]);
+    }
+
+    #[test]
+    fn every_language_has_every_message_with_the_same_places() {
+        let places = |text: &str| -> BTreeSet<String> {
+            pattern!(r"\{(\w+)").captures_iter(text).map(|place| place[1].to_owned()).collect()
+        };
+        for path in sources().iter().filter(|path| path.ends_with(FILE)) {
+            for (key, texts) in Catalogue::parse(&read_to_string(path).unwrap()).0 {
+                assert_eq!(places(&texts[&Lang::En]), places(&texts[&Lang::Fi]), "{key}");
             }
         }
-        assert_eq!(used, ENGLISH.keys().cloned().collect());
+    }
+
+    #[test]
+    fn each_catalogue_holds_exactly_the_messages_that_its_module_uses() {
+        let (mut held, mut used) = (BTreeSet::new(), BTreeSet::new());
+        for path in sources() {
+            let source = read_to_string(&path).unwrap_or_default();
+            let nearest = path.ancestors().map(|at| at.join(FILE)).find(|file| file.is_file());
+            if path.ends_with(FILE) {
+                let keys = Catalogue::parse(&source).0.into_keys();
+                held.extend(keys.map(|key| (nearest.clone(), key)));
+            }
+            let calls = pattern!(r#"say!\(\s*[\w.]+,\s*"([\w-]+)""#).captures_iter(&source);
+            used.extend(calls.map(|call| (nearest.clone(), call[1].to_owned())));
+        }
+        assert!(held.len() > 50);
+        assert_eq!(held.symmetric_difference(&used).collect::<Vec<_>>(), Vec::<&(_, _)>::new());
     }
 }

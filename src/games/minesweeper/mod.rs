@@ -11,6 +11,8 @@ use self::game::{Game, Size};
 use super::ask;
 use crate::random::Random;
 
+crate::text::catalogue::catalogue!("messages.toml");
+
 const SETUP_PROMPT: &str = "Rows, columns and percent of mines?";
 const COMMAND_PROMPT: &str = "Command?";
 const REFUSAL: &str = "Not allowed.";

@@ -1,5 +1,5 @@
 //! Plays a student's own random board, then replays the game on the mines that it revealed.
-//! Every rejection is a contradiction, so a right program passes whatever its random do.
+//! Every rejection is a contradiction, so a right program passes whatever its dice do.
 //!
 //! A case's input is `ROWS COLUMNS PERCENT STYLE GAMES`. Each game after the first is a new pass.
 
@@ -8,6 +8,7 @@ use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use super::MESSAGES;
 use super::game::{CLOSED, Ending, FLAG, Game, MINE, Size, is_open};
 use super::player::Player;
 use super::screen::{Screen, read_until};
@@ -16,7 +17,7 @@ use crate::games::invalid;
 use crate::run::referee::{ACCEPTS, REJECTS};
 use crate::text::catalogue::{Lang, say};
 
-/// A program may seed its random with the clock's seconds, so a board may repeat for a while.
+/// A program may seed its generator with the clock's seconds, so a board may repeat for a while.
 const SAME_BOARD_FOR: Duration = Duration::from_secs(3);
 const PAUSE: Duration = Duration::from_millis(1100);
 
@@ -83,7 +84,7 @@ fn compare_with_earlier(
             if now.saturating_sub(first.parse().unwrap_or(now))
                 >= (SAME_BOARD_FOR + PAUSE).as_millis() =>
         {
-            Err(say!(lang, "mines-same-board"))
+            Err(say!(lang, "same-board"))
         }
         [_, first] => {
             std::thread::sleep(PAUSE);
@@ -103,7 +104,7 @@ impl Match {
     ) -> io::Result<Result<(), String>> {
         let (lang, Size { rows, columns }) = (self.lang, self.size);
         if !read_until("?", input)?.1 {
-            return Ok(Err(say!(lang, "mines-no-question", prompt = super::SETUP_PROMPT)));
+            return Ok(Err(say!(lang, "no-question", prompt = super::SETUP_PROMPT)));
         }
         let mut command = format!("{rows} {columns} {percent}");
         loop {
@@ -112,7 +113,7 @@ impl Match {
             let screen = Screen::read(self.size, input)?;
             let next = match (&screen.board, screen.ending, screen.asks) {
                 (_, Some(ending), true) => {
-                    return Ok(Err(say!(lang, "mines-goes-on", message = ending.message())));
+                    return Ok(Err(say!(lang, "goes-on", message = ending.message())));
                 }
                 (_, None, false) => {
                     let endings = [Ending::Won, Ending::Lost, Ending::Quit]
@@ -120,16 +121,16 @@ impl Match {
                         .join(", ");
                     return Ok(Err(say!(
                         lang,
-                        "mines-stops",
+                        "stops",
                         endings = endings,
                         prompt = COMMAND_PROMPT
                     )));
                 }
                 (None, ..) => {
-                    return Ok(Err(say!(lang, "mines-no-board", rows = rows, columns = columns)));
+                    return Ok(Err(say!(lang, "no-board", rows = rows, columns = columns)));
                 }
                 (Some(_), None, true) if command == "quit" => {
-                    return Ok(Err(say!(lang, "mines-no-quit")));
+                    return Ok(Err(say!(lang, "no-quit")));
                 }
                 (Some(board), None, true) => Some(player.next(board)),
                 (Some(_), Some(_), false) => None,
@@ -149,11 +150,7 @@ impl Match {
         let last = self.screens.last().and_then(|screen| screen.board.clone()).unwrap_or_default();
         let mines: Vec<bool> = last.iter().map(|&square| square == MINE).collect();
         if percent == 0 && mines.contains(&true) {
-            return Err(format!(
-                "{}\n{}",
-                say!(lang, "mines-on-empty"),
-                self.size.draw(&last, false)
-            ));
+            return Err(format!("{}\n{}", say!(lang, "on-empty"), self.size.draw(&last, false)));
         }
         // With nothing but mines, a game may as well be won before its first command.
         if !mines.contains(&false)
@@ -166,9 +163,9 @@ impl Match {
             let allowed = turn == 0 || game.obey(command);
             if let Some(fault) = self.contradiction(&game, screen, allowed, command) {
                 let labels = [
-                    say!(lang, "mines-shown", command = command),
-                    say!(lang, "mines-right"),
-                    say!(lang, "mines-at-end"),
+                    say!(lang, "shown", command = command),
+                    say!(lang, "right"),
+                    say!(lang, "at-end"),
                 ];
                 let boards = [screen.board.clone().unwrap_or_default(), game.board(), last];
                 return Err(format!("{fault}\n{}", self.side_by_side(&labels, &boards)));
@@ -196,45 +193,45 @@ impl Match {
         let words: Vec<&str> = command.split(' ').collect();
         let at = |square| {
             let (row, column) = self.size.place(square);
-            say!(lang, "mines-square", row = row, column = column)
+            say!(lang, "square", row = row, column = column)
         };
         let named = words.get(1).zip(words.get(2)).map_or(String::new(), |(row, column)| {
-            say!(lang, "mines-square", row = row, column = column)
+            say!(lang, "square", row = row, column = column)
         });
         if !allowed && (wrong.is_some() || screen.ending.is_some()) {
             return Some(match (words[0], wrong.map(|square| right[square])) {
                 ("flag", Some(CLOSED)) if wrong.is_some_and(|square| at(square) == named) => {
-                    say!(lang, "mines-too-many-flags", square = named)
+                    say!(lang, "too-many-flags", square = named)
                 }
                 ("open", _)
                     if (0..right.len())
                         .any(|square| at(square) == named && right[square] == FLAG) =>
                 {
-                    say!(lang, "mines-opened-flag", square = named)
+                    say!(lang, "opened-flag", square = named)
                 }
-                _ => say!(lang, "mines-obeyed", message = REFUSAL),
+                _ => say!(lang, "obeyed", message = REFUSAL),
             });
         }
         if allowed && screen.refused {
             return Some(match words[0] {
-                "flag" => say!(lang, "mines-refused-flag", square = named, message = REFUSAL),
-                _ => say!(lang, "mines-refused", square = named, message = REFUSAL),
+                "flag" => say!(lang, "refused-flag", square = named, message = REFUSAL),
+                _ => say!(lang, "refused", square = named, message = REFUSAL),
             });
         }
         match (game.ending, screen.ending) {
             (None, Some(Ending::Won)) if wrong_number.is_none() => {
-                return Some(say!(lang, "mines-early-win"));
+                return Some(say!(lang, "early-win"));
             }
             (None | Some(Ending::Won), Some(Ending::Lost)) => {
-                return Some(say!(lang, "mines-false-loss", square = named));
+                return Some(say!(lang, "false-loss", square = named));
             }
             (Some(Ending::Lost), None | Some(Ending::Won)) => {
-                return Some(say!(lang, "mines-no-loss", square = named));
+                return Some(say!(lang, "no-loss", square = named));
             }
             (Some(Ending::Won), None)
                 if (0..right.len()).all(|square| right[square] == MINE || agrees(square)) =>
             {
-                return Some(say!(lang, "mines-no-win"));
+                return Some(say!(lang, "no-win"));
             }
             _ => {}
         }
@@ -249,30 +246,30 @@ impl Match {
                     let count = |square: char| square.to_digit(10).unwrap_or(0);
                     say!(
                         lang,
-                        "mines-number",
+                        "number",
                         square = at(square),
                         shown = count(shown),
                         right = count(right)
                     )
                 }
                 (right, CLOSED) if is_open(right) => {
-                    say!(lang, "mines-not-opened", square = at(square))
+                    say!(lang, "not-opened", square = at(square))
                 }
                 (FLAG, shown) if is_open(shown) => {
-                    say!(lang, "mines-through-flag", square = at(square))
+                    say!(lang, "through-flag", square = at(square))
                 }
                 (CLOSED, shown) if is_open(shown) => {
-                    say!(lang, "mines-opened", square = at(square))
+                    say!(lang, "opened", square = at(square))
                 }
                 (right, shown) => {
-                    say!(lang, "mines-symbol", square = at(square), shown = shown, right = right)
+                    say!(lang, "symbol", square = at(square), shown = shown, right = right)
                 }
             });
         }
         if screen.score != Some(game.score()) {
             return Some(say!(
                 lang,
-                "mines-score",
+                "score",
                 shown = screen.score.map_or("?".to_owned(), |score| score.to_string()),
                 right = game.score()
             ));
@@ -280,11 +277,11 @@ impl Match {
         if game.ending != screen.ending {
             return Some(say!(
                 lang,
-                "mines-ending",
+                "ending",
                 message = game.ending.map_or(COMMAND_PROMPT, Ending::message)
             ));
         }
-        (!allowed && !screen.refused).then(|| say!(lang, "mines-obeyed", message = REFUSAL))
+        (!allowed && !screen.refused).then(|| say!(lang, "obeyed", message = REFUSAL))
     }
 
     fn side_by_side(&self, labels: &[String; 3], boards: &[Vec<char>; 3]) -> String {
