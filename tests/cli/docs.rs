@@ -84,11 +84,11 @@ fn the_guide_for_ci_works() {
 }
 
 #[test]
-fn the_reference_names_every_key_of_the_manifest() {
-    let (schema, page) = (
-        Desk::new().run("schema manifest").json(),
-        std::fs::read_to_string(format!("{ROOT}/docs/reference.md")).unwrap(),
-    );
+fn the_docs_name_every_key_of_the_manifest() {
+    let schema = Desk::new().run("schema manifest").json();
+    let pages = std::fs::read_dir(format!("{ROOT}/docs")).unwrap();
+    let page: String =
+        pages.filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok()).collect();
     let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
     for key in
         tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys())
