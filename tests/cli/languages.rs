@@ -1,0 +1,1 @@
+//! Finding, building and starting programs in each language.

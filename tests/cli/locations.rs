@@ -1,0 +1,1 @@
+//! The source line that a finding points at.

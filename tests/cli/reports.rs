@@ -1,0 +1,1 @@
+//! What a student reads, and the first week's commands.

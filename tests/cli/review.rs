@@ -1,0 +1,1 @@
+//! Deciding on results, from the command line and in a browser.
