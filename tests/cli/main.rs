@@ -14,6 +14,7 @@ mod languages;
 mod layers;
 mod limits;
 mod locations;
+mod release;
 mod reports;
 mod review;
 mod sandbox;

@@ -1,0 +1,7 @@
+print("Welcome to the café.")
+amount = 0
+while not 1 <= amount <= 2:
+    amount = int(input("How many apples? "))
+bag = input("A bag? ") == "yes"
+print(f"That makes {amount * 1.25 + 0.5 / bag:.2f} euros.")
+print("[..] <<thanks>>")
