@@ -57,7 +57,10 @@ impl Launcher {
         let warm = launch.warm && !runner.settings.cold;
         let mut command = launch.command.clone();
         if warm {
-            command.splice(1..1, ["-c".to_owned(), include_str!("zygote.py").to_owned()]);
+            command.splice(
+                1..1,
+                ["-c".to_owned(), include_str!("../../language/python/warm/zygote.py").to_owned()],
+            );
         }
         let plan = Plan {
             isolation,
