@@ -174,6 +174,7 @@ impl<'a> Executor<'a> {
             ];
             environment.extend(inherited.filter(|(name, _)| !unwanted.contains(&&**name)));
         }
+        environment.retain(|name, _| !self.launch.unset.contains(name));
         let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
         let fixed = [
             ("LANG", locale),

@@ -32,6 +32,8 @@ pub struct Launch {
     pub command: Vec<String>,
     /// Added to the fixed environment.
     pub environment: Vec<(String, String)>,
+    /// Names that are not inherited from the user. `environment` can still set them.
+    pub unset: Vec<String>,
     pub place: Place,
     /// Whether the code is a stranger's.
     pub confined: bool,
@@ -40,6 +42,14 @@ pub struct Launch {
     pub limits: Limits,
     /// The command is `PYTHON FILE ARGUMENTS...`, with a Python that can be started warm.
     pub warm: bool,
+    /// A warm start: a command that gets ready once, and forks for each run in place of `command`.
+    pub spawner: Option<Vec<String>>,
+    /// A warmer one: a command that plays many dialogues in one process, or declines to.
+    #[allow(dead_code)]
+    pub resident: Option<Vec<String>>,
+    /// Its standard streams are a terminal.
+    #[allow(dead_code)]
+    pub terminal: bool,
     /// Output is never held in a buffer.
     pub unbuffered: bool,
     /// The runtime takes input before the program asks for it.
@@ -53,21 +63,23 @@ pub struct Launch {
 impl Launch {
     /// A trusted program that holds a dialogue.
     pub fn new(command: Vec<String>, place: Place, limits: Limits) -> Self {
-        let (environment, readable, writable) = Default::default();
-        let [confined, warm, unbuffered, reads_ahead, batch, deep_stack] = [false; 6];
         Self {
             command,
-            environment,
+            environment: Vec::new(),
+            unset: Vec::new(),
             place,
-            confined,
-            readable,
-            writable,
+            confined: false,
+            readable: Vec::new(),
+            writable: Vec::new(),
             limits,
-            warm,
-            unbuffered,
-            reads_ahead,
-            batch,
-            deep_stack,
+            warm: false,
+            spawner: None,
+            resident: None,
+            terminal: false,
+            unbuffered: false,
+            reads_ahead: false,
+            batch: false,
+            deep_stack: false,
         }
     }
 }

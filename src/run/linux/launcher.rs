@@ -62,6 +62,9 @@ impl Launcher {
                 ["-c".to_owned(), include_str!("../../language/python/warm/zygote.py").to_owned()],
             );
         }
+        let spawner = launch.spawner.clone().filter(|_| !runner.settings.cold);
+        let warm = warm || spawner.is_some();
+        let command = spawner.unwrap_or(command);
         let plan = Plan {
             isolation,
             view: if isolation == Isolation::None {
