@@ -14,7 +14,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "fixtures"
-GRADER = ROOT / "target" / "release" / "grader"
+GRADER = Path(os.environ.get("GRADER") or ROOT / "target" / "release" / "grader").resolve()
 CORES = len(os.sched_getaffinity(0))
 Word = str | Path
 
@@ -46,7 +46,8 @@ class Bench:
     """A scratch folder, in which `python3` is the fastest Python."""
 
     def __init__(self) -> None:
-        subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+        if not os.environ.get("GRADER"):
+            subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
         self._scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self._scratch.name)
         self.python = fastest_python()
