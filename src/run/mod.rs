@@ -38,6 +38,8 @@ pub struct Launch {
     /// Whether the code is a stranger's.
     pub confined: bool,
     pub readable: Vec<PathBuf>,
+    /// How the names start of what its runtime reads in `/etc`.
+    pub etc: Vec<String>,
     pub writable: Vec<PathBuf>,
     pub limits: Limits,
     /// The command is `PYTHON FILE ARGUMENTS...`, with a Python that can be started warm.
@@ -70,6 +72,7 @@ impl Launch {
             place,
             confined: false,
             readable: Vec::new(),
+            etc: Vec::new(),
             writable: Vec::new(),
             limits,
             warm: false,

@@ -61,7 +61,8 @@ impl View {
         view.writable.extend([folder.work(), folder.tmp()]);
         let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
             let name = entry.file_name();
-            SETTINGS.iter().any(|start| name.to_string_lossy().starts_with(start))
+            let mut starts = SETTINGS.into_iter().chain(launch.etc.iter().map(String::as_str));
+            starts.any(|start| name.to_string_lossy().starts_with(start))
                 && !name.to_string_lossy().ends_with('-')
         });
         let wanted = SYSTEM
