@@ -1,0 +1,42 @@
+# Plays by the rules, but says nothing but its prompts.
+def kerro(*sanat):
+    pass
+
+
+def alku():
+    n = int(input("Monellako tikulla aloitetaan (20-40)?\n"))
+    if n < 20 or n > 40:
+        return alku()
+    return n
+
+
+def kayttaja(n):
+    kerro("Tikkuja on jaljella", n, "kpl.")
+    if n == 0:
+        kerro("Onnittelut, voitit pelin!")
+        return
+    k = int(input("Montako tikkua haluat ottaa?\n"))
+    if k > 0 and k < 4 and k <= n:
+        tietokone(n - k)
+    else:
+        kerro("Laiton maara tikkuja. Havisit!")
+
+
+def tietokone(n):
+    kerro("Tikkuja on jaljella", n, "kpl.")
+    if n == 0:
+        kerro("Otit viimeisen tikun. Tietokone voitti.")
+        return
+    k = max(1, (n - 1) % 4)
+    kerro("Otin", k, "tikkua.")
+    kayttaja(n - k)
+
+
+kerro("""Tervetuloa pelaamaan tikkupelia.
+Saat ottaa kerralla 1-3 tikkua, korkeintaan kuitenkin niin paljon kuin tikkuja on jaljella.
+Viimeisen tikun ottaja haviaa pelin.""")
+n = alku()
+if input("Valitse aloittaja (tietokone/kayttaja).\n").casefold() == "kayttaja":
+    kayttaja(n)
+else:
+    tietokone(n)

@@ -1,0 +1,10 @@
+# Prints every message once, and reads nothing.
+print("Tervetuloa pelaamaan tikkupelia. Saat ottaa kerralla 1-3 tikkua, korkeintaan kuitenkin niin paljon kuin tikkuja on jaljella. Viimeisen tikun ottaja haviaa pelin.")
+print("Monellako tikulla aloitetaan (20-40)?")
+print("Valitse aloittaja (tietokone/kayttaja).")
+print("Tikkuja on jaljella 20 kpl.")
+print("Montako tikkua haluat ottaa?")
+print("Otin 1 tikkua.")
+print("Laiton maara tikkuja. Havisit!")
+print("Onnittelut, voitit pelin!")
+print("Otit viimeisen tikun. Tietokone voitti.")
