@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 use super::MESSAGES;
-use super::grading::Activity;
 use super::overrides::Overrides;
 use super::results::{Fault, Results, Student};
 use super::sheet::Sheet;
@@ -100,15 +99,14 @@ pub struct Published {
 pub fn class(
     store: &Store,
     info: &RunInfo,
-    activity: &Activity,
+    setbacks: &BTreeMap<String, Error>,
     sheet: Option<Sheet>,
 ) -> Result<Published> {
     let folder = &store.folder;
     let overrides = Overrides::of_folder(folder, info.max_score)?;
     let mut records = current_records(store, &overrides)?;
     for record in &mut records {
-        let setback = activity
-            .setbacks
+        let setback = setbacks
             .get(&record.who.id)
             .map(|error| format!("the score is an earlier run's: {error}"));
         let outdated = (record.grading != info.grading).then(|| {

@@ -131,7 +131,7 @@ impl Output {
         activity: &Activity,
         sheet: Option<Sheet>,
     ) -> Result<Exit> {
-        let published = publish::class(store, info, activity, sheet)?;
+        let published = publish::class(store, info, &activity.setbacks, sheet)?;
         let render = |format| match format {
             ClassFormat::Text => Ok(summary::summary(&published, &self.out)),
             ClassFormat::Json => report::json(&published.results),

@@ -133,3 +133,21 @@ impl Sheet {
         (self.table.edited(&edits), filled)
     }
 }
+
+/// Fills the sheet at `path` for two made-up students, and says how many rows got a grade.
+#[cfg(any(test, fuzzing))]
+#[allow(dead_code)]
+pub fn fill_sample(path: &Path) -> Result<usize> {
+    let result = crate::result::Graded {
+        score: Some(Points::whole(1)),
+        max_score: Points::whole(3),
+        ..crate::result::Graded::unknown("", Default::default())
+    };
+    let record = |who: &Identity| Record::new(who.clone(), None, String::new(), &result);
+    let mut records = Vec::from([("101", "Student A", true), ("b", "Student B", false)].map(
+        |(id, name, system_id)| {
+            record(&Identity { id: id.into(), name: name.into(), system_id, ..Default::default() })
+        },
+    ));
+    Ok(Sheet::open(path, &Columns::default(), &["Sticks"])?.fill(&mut records, record).1)
+}
