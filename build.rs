@@ -1,6 +1,5 @@
-//! Packs `fixtures/` into the binary, and names the targets whose kernel we can talk to.
+//! Chooses what of `fixtures/` goes into the binary, and names the targets whose kernel we can talk to.
 
-use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -15,21 +14,21 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     println!("cargo::rerun-if-changed=fixtures");
     let root = Path::new("fixtures");
-    let mut table = String::from("&[\n");
-    let mut bytes = Vec::new();
-    let walk = WalkDir::new(root).sort_by(|a, b| a.file_name().cmp(b.file_name()));
+    let copy = PathBuf::from(env::var("OUT_DIR")?).join(root);
+    if copy.exists() {
+        fs::remove_dir_all(&copy)?;
+    }
     // Students get this binary, so the sample solutions stay out of it.
-    for entry in walk.into_iter().filter_entry(|entry| entry.file_name() != "submissions") {
+    for entry in
+        WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != "submissions")
+    {
         let entry = entry?;
-        if entry.file_type().is_file() {
-            let name = entry.path().strip_prefix(root)?.to_string_lossy().replace('\\', "/");
-            let start = bytes.len();
-            bytes.extend(fs::read(entry.path())?);
-            writeln!(table, "({name:?}, {start}, {}),", bytes.len())?;
+        let target = copy.join(entry.path().strip_prefix(root)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(target)?;
+        } else {
+            fs::copy(entry.path(), target)?;
         }
     }
-    let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("bundled.rs"), table + "]")?;
-    fs::write(out.join("bundled.bin"), bytes)?;
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use crate::assignment::{Assignment, Script};
+use crate::assignment::{Assignment, Selection};
 use crate::class::sheet::{Columns, Sheet};
 use crate::class::store::{Identity, Record};
 use crate::class::{download, results::Student};
@@ -13,6 +13,7 @@ use crate::compare::messages::Messages;
 use crate::compare::{Comparison, Context, Dialogue, Follower};
 use crate::files::{self, Blob, Tree};
 use crate::language::Languages;
+use crate::pipeline::assess;
 use crate::points::Points;
 use crate::report::{Format, text};
 use crate::result::outcome::Outcome;
@@ -62,18 +63,13 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
     let sources = Tree::from([("a.py".to_owned(), Blob::of("one\ntwo"))]);
     for ordered in [true, false] {
         let outcomes = assignment.cases.iter().map(|case| {
-            let dialogue = match &case.script {
-                Script::Transcript(transcript) => Dialogue::transcript(transcript, case.compare),
-                Script::Pair { inputs, expected } => {
-                    Dialogue::pair(inputs, expected, case.compare, &messages)
-                }
-                Script::Batch { answer, .. } | Script::Refereed { answer, .. } => {
-                    let mut comparison = Comparison::new(answer.open().ok()?, case.compare);
-                    stdout.chunks(7).try_for_each(|chunk| comparison.feed(chunk)).ok()?;
-                    return Some(Outcome::of(comparison.finish().ok()?));
-                }
+            let Some(dialogue) = Dialogue::of(case, &messages) else {
+                let answer = &case.check.data()?.answer;
+                let mut comparison = Comparison::new(answer.open().ok()?, case.compare);
+                stdout.chunks(7).try_for_each(|chunk| comparison.feed(chunk)).ok()?;
+                return Some(Outcome::of(comparison.finish().ok()?));
             };
-            let slips = assignment.manifest.wording.map(|_| &messages);
+            let slips = assignment.wording.map(|_| &messages);
             let mut follower = Follower::new(&dialogue, slips, ordered, false);
             let ending = play(&mut follower, &stdout, ordered)?;
             let (usage, refusals) = Default::default();
@@ -83,7 +79,10 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
         });
         let blank = Graded::blank(&assignment, Lang::default(), Isolation::None);
         let outcomes = outcomes.collect::<Option<Vec<_>>>()?;
-        report(&crate::score::score(&assignment, &messages, &outcomes, blank), ordered);
+        report(
+            &assess(&assignment, &messages, &Selection::all(&assignment), &outcomes, blank),
+            ordered,
+        );
     }
     Some(())
 }

@@ -1,342 +1,221 @@
-//! A folder becomes a checked [`Assignment`].
+//! A folder or a problem package becomes an [`Assignment`]: a checked plan of cases, and an
+//! inventory of files. What was written stays in the loaders, `folder` and `kattis`.
 
-mod cases;
-mod checks;
+mod comparing;
+mod fingerprint;
+mod folder;
+pub mod generate;
+mod inventory;
 mod kattis;
-pub mod manifest;
+mod limits;
+mod plan;
+mod public;
+mod selection;
 mod source;
 pub mod transcript;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use serde::Serialize;
-
-use self::manifest::{GroupSettings, Helper, LimitSettings, Manifest, Mode, Scoring};
-pub use self::source::{Source, bundled_names};
-use self::transcript::Transcript;
+pub use self::comparing::{Alphabet, Compare, Mode, Presentation, Prompts, Wording};
+pub use self::folder::manifest_schema;
+use self::generate::Generate;
+pub use self::inventory::{Inventory, Role, SAMPLES};
+pub use self::limits::{DerivedLimit, LimitSettings};
+pub use self::plan::{
+    Case, CaseFiles, Check, Conditions, Data, Form, Group, Helper, Input, Scoring, Script, Start,
+    Visibility,
+};
+pub use self::selection::Selection;
+use self::source::Source;
+pub use self::source::bundled_names;
 use crate::error::{Error, Result};
-use crate::files::{Blob, Fingerprint, Tree, subtree};
+use crate::files::Tree;
 use crate::language::Languages;
-use crate::limits::{Limits, MEGABYTE};
+use crate::limits::Limits;
 use crate::points::Points;
-use crate::text::catalogue::Lang;
+use crate::text::catalogue::{Lang, Localized};
 
-/// Sample programs, by the outcome that each must get.
-pub const SAMPLES: &str = "submissions";
-/// Files that every case is given.
-pub const GIVEN: &str = "files";
-
+/// All that grading needs to know of an exercise.
 pub struct Assignment {
     pub name: String,
-    pub manifest: Manifest,
+    title: Option<Localized>,
     /// `None` if it is bundled.
     pub folder: Option<PathBuf>,
-    pub tree: Tree,
-    pub languages: Languages,
+    pub inventory: Inventory,
+    /// The name of the file that students hand in.
+    pub file: Option<String>,
+    /// The language of the feedback, unless the user chooses another.
+    pub lang: Option<Lang>,
+    pass_mark: Option<Points>,
     pub groups: Vec<Group>,
     /// In the order of their groups.
     pub cases: Vec<Case>,
-    /// Checkers that must all accept.
-    pub checkers: Vec<Helper>,
-    pub package: Option<Package>,
-}
-
-/// What a Kattis problem package has that an ordinary assignment does not.
-#[derive(Clone, Debug, Serialize)]
-pub struct Package {
-    pub legacy: bool,
-    /// Set where the package stores no time limit: the limit is this many times the slowest
-    /// accepted solution's time, rounded up to `time_resolution` seconds.
-    pub time_multiplier: Option<f64>,
-    pub time_resolution: f64,
-    pub multi_pass: bool,
-}
-
-pub struct Group {
-    pub name: String,
-    pub points: Points,
-    pub settings: GroupSettings,
-}
-
-pub struct Case {
-    pub name: String,
-    /// An index into the assignment's groups.
-    pub group: usize,
-    pub script: Script,
-    pub compare: Compare,
-    pub args: Vec<String>,
-    pub exit_code: Option<i32>,
-    /// The case's own files, which are put beside the program.
+    /// The files that are put beside the program in every case.
     pub given: Tree,
-    /// The files that the program must write.
-    pub written: Tree,
-    /// Arguments for the referee or checker.
-    pub judge_flags: Vec<String>,
+    pub languages: Languages,
+    pub limit_settings: LimitSettings,
+    pub derived_limit: Option<DerivedLimit>,
+    /// Set if slips are forgiven, at this price.
+    pub wording: Option<Wording>,
+    pub presentation: Presentation,
+    pub prompts: Prompts,
+    /// A program's pauses take no real time.
+    pub skip_sleep: bool,
+    pub reference: Option<Helper>,
+    pub referee: Option<Helper>,
+    pub checkers: Vec<Helper>,
+    pub generate: Option<Generate>,
+    pub sample_rules: SampleRules,
+    /// The pairs that have no answer yet. Until then they expect no output.
+    pub unanswered: Vec<String>,
+    /// What the author probably did not mean, though it does not stop grading.
+    pub warnings: Vec<String>,
 }
 
-pub enum Script {
-    Transcript(Transcript),
-    /// A dialogue in which the places of the inputs are unknown.
-    Pair {
-        inputs: Vec<String>,
-        expected: String,
-    },
-    /// All the input as one file, and the output compared as it streams or given to a checker.
-    Batch {
-        input: Input,
-        answer: Blob,
-    },
-    Refereed {
-        input: Input,
-        answer: Blob,
-    },
+/// Whose rules say what a sample program must get.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SampleRules {
+    Ours,
+    /// A contest's, whose samples may be in any language.
+    Contest,
+    /// The same, with the looser labels of the older package format.
+    LegacyContest,
 }
 
-pub enum Input {
-    Stored(Blob),
-    Printed(Vec<String>),
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Compare {
-    pub mode: Mode,
-    pub ignore_case: bool,
-    /// As in a problem package, where only A to Z have a case.
-    pub ignore_ascii_case: bool,
-    pub normalize_unicode: bool,
-    pub absolute_tolerance: Option<f64>,
-    pub relative_tolerance: Option<f64>,
+/// Who reads the results.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Audience {
+    /// Somebody who has the assignment's files, and so a problem package's secret data.
+    Holder,
+    /// Students who are graded.
+    Students,
 }
 
 impl Assignment {
-    /// A bundled name, or else a folder.
+    /// A bundled name, or else a folder, for somebody who has its files.
     pub fn open(argument: &str) -> Result<Self> {
-        let assignment = Self::open_unfinished(argument)?;
-        checks::complete(&assignment).map_err(|mistakes| broken(argument, &mistakes))?;
+        Self::open_for(argument, Audience::Holder)
+    }
+
+    /// A bundled name, or else a folder.
+    pub fn open_for(argument: &str, audience: Audience) -> Result<Self> {
+        let assignment = Self::load(argument, Source::open(argument)?, audience)?;
+        refuse(argument, &folder::checks::gaps(&assignment))?;
         Ok(assignment)
     }
 
-    /// For the commands that write cases: it may have none yet.
+    /// For the commands that write cases: it may have none yet, and pairs without answers.
     pub fn open_unfinished(argument: &str) -> Result<Self> {
-        let source = Source::open(argument)?;
-        let loaded = if source.tree.contains_key(kattis::FILE)
-            && !source.tree.contains_key(manifest::FILE)
-        {
-            kattis::load(source)?
+        Self::load(argument, Source::open(argument)?, Audience::Holder)
+    }
+
+    /// This assignment as it would be with `more` files, which may replace its own.
+    pub fn with_files(&self, more: Tree) -> Result<Self> {
+        let mut tree = self.inventory.select(|_, role| *role != Role::Results);
+        tree.extend(more);
+        let source = Source { name: self.name.clone(), folder: self.folder.clone(), tree };
+        Self::load(&self.name, source, Audience::Holder)
+    }
+
+    fn load(argument: &str, source: Source, audience: Audience) -> Result<Self> {
+        let is_package = source.tree.contains_key(kattis::FILE)
+            && !source.tree.contains_key(folder::manifest::FILE);
+        let mut assignment = Self::empty(source);
+        let mistakes = if is_package {
+            kattis::load(&mut assignment, audience)?
         } else {
-            Self::load(source)?
+            folder::load(&mut assignment)?
         };
-        loaded.map_err(|mistakes| broken(argument, &mistakes))
+        refuse(argument, &mistakes)?;
+        Ok(assignment)
     }
 
-    fn load(source: Source) -> Result<Result<Self, Vec<String>>> {
-        let text = source.tree.get(manifest::FILE).map(Blob::text).transpose()?;
-        let manifest = match manifest::parse_manifest(&text.unwrap_or_default()) {
-            Ok(manifest) => manifest,
-            Err(mistake) => return Ok(Err(vec![mistake])),
-        };
-        let mut assignment = Self::empty(source, manifest);
-        let mut mistakes = checks::settings(&assignment);
-        let cases = cases::read(&assignment, &mut mistakes)?;
-        assignment.arrange(cases);
-        Ok(if mistakes.is_empty() { Ok(assignment) } else { Err(mistakes) })
-    }
-
-    fn empty(source: Source, manifest: Manifest) -> Self {
-        let mut languages = Languages::built_in();
-        for (name, row) in &manifest.languages {
-            languages.extend(name, row.clone());
-        }
+    /// What a loader starts from.
+    fn empty(source: Source) -> Self {
         Self {
-            name: manifest.name.clone().unwrap_or(source.name),
-            checkers: manifest.checker.iter().cloned().collect(),
-            manifest,
+            name: source.name,
+            title: None,
             folder: source.folder,
-            tree: source.tree,
-            languages,
+            inventory: Inventory::new(source.tree),
+            file: None,
+            lang: None,
+            pass_mark: None,
             groups: Vec::new(),
             cases: Vec::new(),
-            package: None,
+            given: Tree::new(),
+            languages: Languages::built_in(),
+            limit_settings: LimitSettings::default(),
+            derived_limit: None,
+            wording: None,
+            presentation: Presentation::default(),
+            prompts: Prompts::default(),
+            skip_sleep: false,
+            reference: None,
+            referee: None,
+            checkers: Vec::new(),
+            generate: None,
+            sample_rules: SampleRules::Ours,
+            unanswered: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
-    /// Sorts cases into their groups: first those that the manifest names, in its order.
-    fn arrange(&mut self, cases: Vec<(String, Case)>) {
-        let mut grouped: indexmap::IndexMap<String, Vec<Case>> =
-            self.manifest.groups.keys().map(|name| (name.clone(), Vec::new())).collect();
-        for (group, case) in cases {
-            grouped.entry(group).or_default().push(case);
+    /// Adds a group after the others, with its cases.
+    fn add_group(&mut self, group: Group, cases: Vec<Case>) {
+        for mut case in cases {
+            case.group = self.groups.len();
+            case.visibility = group.visibility;
+            self.cases.push(case);
         }
-        for (index, (name, cases)) in grouped.into_iter().enumerate() {
-            let settings = self.manifest.groups.get(&name).cloned().unwrap_or_default();
-            let points = settings.points.unwrap_or(Points::whole(cases.len()));
-            self.groups.push(Group { name, points, settings });
-            self.cases.extend(cases.into_iter().map(|case| Case { group: index, ..case }));
-        }
+        self.groups.push(group);
     }
 
-    /// Keeps the chosen cases alone, at a point each.
-    pub fn narrow(&mut self, chosen: &[bool]) {
-        let kept =
-            std::mem::take(&mut self.cases).into_iter().zip(chosen).filter(|(_, chosen)| **chosen);
-        let cases: Vec<(String, Case)> =
-            kept.map(|(case, _)| (self.groups[case.group].name.clone(), case)).collect();
-        self.manifest.groups.retain(|name, _| cases.iter().any(|(group, _)| group == name));
-        self.manifest.groups.values_mut().for_each(|settings| settings.points = None);
-        self.groups.clear();
-        self.arrange(cases);
-    }
-
+    /// Its title for people, or else its name.
     pub fn title(&self, lang: Lang) -> &str {
-        let title = self.manifest.title.as_ref().map(|title| title.get(lang));
+        let title = self.title.as_ref().map(|title| title.get(lang));
         title.filter(|title| !title.trim().is_empty()).unwrap_or(&self.name)
     }
 
+    /// The points of all the groups.
     pub fn max_score(&self) -> Points {
         self.groups.iter().map(|group| group.points).sum()
     }
 
+    /// The least score that passes.
     pub fn pass_mark(&self) -> Points {
-        self.manifest.pass_mark.unwrap_or(self.max_score())
-    }
-
-    pub fn is_hidden(&self, case: &Case) -> bool {
-        self.groups[case.group].settings.hidden
-    }
-
-    /// Whoever checks with a problem package has its secret data. Students who are graded do not.
-    pub fn hide_secret_data(&mut self) {
-        for group in
-            self.groups.iter_mut().filter(|group| self.package.is_some() && group.name == "secret")
-        {
-            group.settings.hidden = true;
-        }
+        self.pass_mark.unwrap_or(self.max_score())
     }
 
     /// Whether any case is given files, or must write them.
     pub fn has_files(&self) -> bool {
-        !self.given().is_empty() || self.cases.iter().any(Case::has_files)
+        !self.given.is_empty() || self.cases.iter().any(Case::has_files)
     }
 
-    pub fn given(&self) -> Tree {
-        if self.package.is_some() { Tree::new() } else { subtree(&self.tree, GIVEN) }
-    }
-
+    /// What one case of a program in `language` may use.
     pub fn limits(&self, language: Option<&str>) -> Limits {
-        let general = &self.manifest.limits;
-        let specific = language.and_then(|language| general.language.get(language));
-        let get =
-            |field: fn(&LimitSettings) -> Option<f64>| specific.and_then(field).or(field(general));
-        let bytes =
-            |field, default| get(field).map_or(default, |size| (size * MEGABYTE as f64) as u64);
-        let default = Limits::CASE;
-        let cpu = get(|limits| limits.cpu).map_or(default.cpu, Duration::from_secs_f64);
-        let answers = self.cases.iter().filter_map(|case| match &case.script {
-            Script::Batch { answer, .. } => Some(answer.size()),
-            Script::Transcript(_) | Script::Pair { .. } | Script::Refereed { .. } => None,
-        });
-        Limits {
-            cpu,
-            wall: get(|limits| limits.wall)
-                .map_or(default.wall.max(cpu * 2), Duration::from_secs_f64),
-            memory: bytes(|limits| limits.memory_mb, default.memory),
-            output: bytes(
-                |limits| limits.output_mb,
-                default.output + 2 * answers.max().unwrap_or(0),
-            ),
-            disk: bytes(|limits| limits.disk_mb, default.disk),
-            processes: get(|limits| limits.processes.map(|n| n as f64))
-                .map_or(default.processes, |n| n as usize),
+        let mut answer_size = 0;
+        for case in &self.cases {
+            if let Check::Output(data) | Check::Checkers(data) = &case.check {
+                answer_size = answer_size.max(data.answer.size());
+            }
         }
+        self.limit_settings.resolve(language, answer_size)
     }
 
-    /// The assignment's files that belong to a helper.
-    pub fn files_of(&self, helper: &Helper) -> Tree {
-        let words = match helper {
-            Helper::Source(path) => std::slice::from_ref(path),
-            Helper::Command(words) => words,
-        };
-        let names = |file: &str, word: &str| {
-            let word = word.trim_start_matches("./").trim_end_matches('/');
-            file.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        let files = self.tree.iter().filter(|(file, _)| words.iter().any(|word| names(file, word)));
-        files.map(|(file, blob)| (file.clone(), blob.clone())).collect()
-    }
-
-    /// For each case, a hash of all that can change its outcome. Points and hints cannot.
-    pub fn case_fingerprints(&self) -> Result<Vec<String>> {
-        let Manifest { limits, referee, wording, .. } = &self.manifest;
-        let settings = serde_json::json!([
-            limits,
-            referee,
-            wording.is_some(),
-            self.checkers,
-            self.languages,
-            self.package
-        ]);
-        let mut shared =
-            Fingerprint::default().add(settings.to_string()).add_tree(&self.given())?;
-        for helper in referee.iter().chain(&self.checkers) {
-            shared = shared.add_tree(&self.files_of(helper))?;
-        }
-        let shared = shared.hex();
-        let fingerprint = |case: &Case| {
-            let settings =
-                serde_json::json!([case.compare, case.args, case.exit_code, case.judge_flags]);
-            let print = Fingerprint::default().add(&shared).add(settings.to_string());
-            let print = print.add_tree(&case.given)?.add_tree(&case.written)?;
-            let print = match &case.script {
-                Script::Transcript(transcript) => {
-                    print.add(serde_json::json!(transcript).to_string())
-                }
-                Script::Pair { inputs, expected } => {
-                    print.add(serde_json::json!([inputs, expected]).to_string())
-                }
-                Script::Batch { input, answer } | Script::Refereed { input, answer } => match input
-                {
-                    Input::Stored(input) => print.add_blob(input)?.add_blob(answer)?,
-                    Input::Printed(command) => {
-                        let files = self.files_of(&Helper::Command(command.clone()));
-                        print.add(command.join("\0")).add_tree(&files)?.add_blob(answer)?
-                    }
-                },
-            };
-            Ok(print.short(16))
-        };
-        self.cases.iter().map(fingerprint).collect()
+    /// What no submission may read: the folder, and what its links lead to.
+    pub fn secret_paths(&self) -> Vec<PathBuf> {
+        let Some(folder) = &self.folder else { return Vec::new() };
+        let mut paths = self.inventory.linked_secrets(folder);
+        paths.push(folder.clone());
+        paths
     }
 }
 
-impl Case {
-    pub fn has_files(&self) -> bool {
-        !self.given.is_empty() || !self.written.is_empty()
+/// The author's error, if there are `mistakes`.
+fn refuse(argument: &str, mistakes: &[String]) -> Result<()> {
+    if mistakes.is_empty() {
+        return Ok(());
     }
-}
-
-impl Group {
-    pub fn score(&self, passed: usize, cases: usize) -> Points {
-        match self.settings.scoring {
-            Scoring::AllOrNothing if passed < cases => Points::ZERO,
-            Scoring::AllOrNothing | Scoring::Share => self.points.share(passed, cases),
-        }
-    }
-}
-
-impl Compare {
-    fn of(manifest: &Manifest) -> Self {
-        Self {
-            mode: manifest.compare,
-            ignore_case: manifest.ignore_case,
-            ignore_ascii_case: false,
-            normalize_unicode: manifest.normalize_unicode,
-            absolute_tolerance: manifest.tolerance,
-            relative_tolerance: manifest.tolerance,
-        }
-    }
-}
-
-fn broken(argument: &str, mistakes: &[String]) -> Error {
-    Error::Author(format!("the assignment {argument} cannot be used:\n  {}", mistakes.join("\n  ")))
+    let mistakes = mistakes.join("\n  ");
+    Err(Error::Author(format!("the assignment {argument} cannot be used:\n  {mistakes}")))
 }

@@ -2,33 +2,60 @@
 
 use std::path::{Path, PathBuf};
 
+use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Tree};
 use crate::text::suggest;
 
-static BUNDLED: &[(&str, usize, usize)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
-static BUNDLED_BYTES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bundled.bin"));
+/// `fixtures/`, as `build.rs` has copied it without the samples.
+static BUNDLED: Dir = include_dir!("$OUT_DIR/fixtures");
 
+/// Tools' own folders, which may be large and are no part of an assignment.
+const PASSED_OVER: [&str; 9] = [
+    "__MACOSX",
+    "__pycache__",
+    ".git",
+    ".hg",
+    ".svn",
+    ".venv",
+    ".cache",
+    ".mypy_cache",
+    ".ruff_cache",
+];
+
+/// An assignment's files, before any is read.
 pub struct Source {
     pub name: String,
     pub folder: Option<PathBuf>,
     pub tree: Tree,
 }
 
+/// The assignments that are in this binary.
 pub fn bundled_names() -> impl Iterator<Item = &'static str> {
-    BUNDLED.iter().filter_map(|(path, ..)| path.strip_suffix("/assignment.toml"))
+    BUNDLED.dirs().filter_map(|folder| folder.path().to_str())
+}
+
+fn bundled_files(top: &'static Dir) -> Tree {
+    let mut tree = Tree::new();
+    let mut entries = Vec::from_iter(top.entries());
+    while let Some(entry) = entries.pop() {
+        match entry {
+            DirEntry::Dir(folder) => entries.extend(folder.entries()),
+            DirEntry::File(file) => {
+                tree.insert(files::key(file.path(), top.path()), Blob::Bundled(file.contents()));
+            }
+        }
+    }
+    tree
 }
 
 impl Source {
+    /// A bundled name, or else a folder.
     pub fn open(argument: &str) -> Result<Self> {
-        if bundled_names().any(|name| name == argument) {
-            let files = BUNDLED.iter().filter_map(|&(path, start, end)| {
-                let inner = path.strip_prefix(argument)?.strip_prefix('/')?;
-                Some((inner.to_owned(), Blob::Bundled(&BUNDLED_BYTES[start..end])))
-            });
-            return Ok(Self { name: argument.to_owned(), folder: None, tree: files.collect() });
+        if let Some(top) = BUNDLED.dirs().find(|top| top.path().as_os_str() == argument) {
+            return Ok(Self { name: argument.to_owned(), folder: None, tree: bundled_files(top) });
         }
         let path = Path::new(argument);
         if !path.is_dir() {
@@ -43,15 +70,22 @@ impl Source {
         }
         let folder = path.canonicalize().map_err(|cause| Error::bad_file(path, cause))?;
         let mut tree = Tree::new();
-        let ignored =
-            |name: &str| name.starts_with('.') || ["__MACOSX", "__pycache__"].contains(&name);
         let walk = WalkDir::new(&folder).follow_links(true).into_iter();
         for entry in walk.filter_entry(|entry| {
-            entry.depth() == 0 || !ignored(&entry.file_name().to_string_lossy())
+            entry.depth() == 0 || !PASSED_OVER.iter().any(|name| entry.file_name() == *name)
         }) {
-            let entry = entry.map_err(|cause| Error::bad_file(path, cause))?;
-            if entry.file_type().is_file() {
-                tree.insert(files::key(entry.path(), &folder), Blob::Disk(entry.path().to_owned()));
+            let is_hidden = |path: &Path| format!("/{}", files::key(path, &folder)).contains("/.");
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => {
+                    tree.insert(
+                        files::key(entry.path(), &folder),
+                        Blob::Disk(entry.path().to_owned()),
+                    );
+                }
+                Ok(_) => {}
+                // An editor marks an open file with a hidden link that leads nowhere.
+                Err(cause) if cause.path().is_some_and(is_hidden) => {}
+                Err(cause) => return Err(Error::bad_file(path, cause)),
             }
         }
         let name = folder.file_name().map_or(argument.into(), |name| name.to_string_lossy());

@@ -1,6 +1,6 @@
 //! The answers to try at each kind of prompt: the author's, and the traps made from them.
 
-use crate::assignment::manifest::{Answer, Generate, Prompt};
+use crate::assignment::generate::{Answer, Generate, Prompt};
 use crate::error::{Error, Result};
 use crate::text::pattern;
 

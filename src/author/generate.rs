@@ -51,7 +51,7 @@ fn case_name(inputs: &[String]) -> String {
 
 pub fn generate(assignment: &Assignment, runner: &Runner) -> Result<Generated> {
     let advice = "Add one for each prompt, with its `text`, `answers` and `group`: `grader new` writes an example";
-    let settings = assignment.manifest.generate.as_ref().ok_or_else(|| {
+    let settings = assignment.generate.as_ref().ok_or_else(|| {
         Error::Author(format!("assignment.toml has no [[generate.prompts]]. {advice}"))
     })?;
     let groups = settings
@@ -133,8 +133,9 @@ impl Generated {
     pub fn changes(&self, assignment: &Assignment) -> Result<Changes> {
         let mut changes = Changes::default();
         let mut marked = BTreeMap::new();
-        for (path, blob) in assignment.tree.iter().filter(|(path, _)| path.ends_with(".transcript"))
-        {
+        for (path, blob, _) in assignment.inventory.iter().filter(|(path, _, role)| {
+            matches!(role, crate::assignment::Role::Case(_)) && path.ends_with(".transcript")
+        }) {
             marked.extend(
                 Some((path, blob.text()?)).filter(|(_, text)| {
                     text.lines().next().is_some_and(|line| line.contains(MARK))
@@ -144,11 +145,11 @@ impl Generated {
         for (path, source) in &self.files {
             let by_hand =
                 assignment.cases.iter().any(|case| case.name == files::split_extension(path).0);
-            if marked.remove(path).map_or(!by_hand, |old| old.lines().ne(source.lines())) {
+            if marked.remove(path.as_str()).map_or(!by_hand, |old| old.lines().ne(source.lines())) {
                 changes.written.push(path.clone());
             }
         }
-        changes.removed.extend(marked.into_keys().cloned());
+        changes.removed.extend(marked.into_keys().map(str::to_owned));
         Ok(changes)
     }
 

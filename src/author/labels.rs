@@ -1,6 +1,6 @@
 //! What a sample program must get, by the name of its folder.
 
-use crate::assignment::Package;
+use crate::assignment::SampleRules;
 use crate::error::{Error, Result};
 use crate::result::Graded;
 use crate::result::outcome::Verdict::{self, *};
@@ -64,8 +64,8 @@ impl Label {
         })
     }
 
-    pub fn fits(&self, result: &Graded, package: Option<&Package>) -> bool {
-        let legacy = package.is_some_and(|package| package.legacy);
+    pub fn fits(&self, result: &Graded, rules: SampleRules) -> bool {
+        let legacy = rules == SampleRules::LegacyContest;
         let is_tolerated = |verdict: Verdict| {
             let in_legacy = self.required == CRASHES
                 || self.required == [TimeLimit] && WRONG.contains(&verdict);
@@ -77,7 +77,9 @@ impl Label {
         // Where we see two sides wait for each other, a contest's judge lets the time run out.
         let verdicts = || {
             result.cases.iter().map(|case| match case.verdict {
-                WantsMoreInput if package.is_some() && self.required.contains(&TimeLimit) => {
+                WantsMoreInput
+                    if rules != SampleRules::Ours && self.required.contains(&TimeLimit) =>
+                {
                     TimeLimit
                 }
                 verdict => verdict,

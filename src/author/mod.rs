@@ -26,11 +26,7 @@ fn reference(builder: &Builder) -> Result<Program> {
                 .to_owned(),
         )
     };
-    builder.helper(
-        "reference",
-        builder.assignment.manifest.reference.as_ref().ok_or_else(missing)?,
-        None,
-    )
+    builder.helper("reference", builder.assignment.reference.as_ref().ok_or_else(missing)?, None)
 }
 
 fn reference_executor<'a>(assignment: &Assignment, runner: &'a Runner) -> Result<Executor<'a>> {

@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::generate::generate;
 use super::labels::Label;
-use crate::assignment::manifest::Helper;
+use crate::assignment::Helper;
 use crate::error::{Error, Result};
 use crate::files::Tree;
 use crate::pipeline::{Grader, samples};
@@ -48,7 +48,7 @@ fn sample(grader: &Grader, label: &str, tree: &Tree) -> Result<Answer> {
         return Ok(Answer::Skipped("its language is not supported".to_owned()));
     }
     let result = grader.grade(&grader.find(tree, &[])?, &[])?;
-    Ok(answer(label.fits(&result, grader.assignment.package.as_ref()), &result))
+    Ok(answer(label.fits(&result, grader.assignment.sample_rules), &result))
 }
 
 /// A package may credit its samples there. Anything else would change what they must get.
@@ -88,7 +88,7 @@ pub fn verify(
     };
     let samples = samples::of(assignment);
     check("the reference gets full marks, twice alike", &|| {
-        if assignment.manifest.reference.is_none() {
+        if assignment.reference.is_none() {
             let has_accepted = samples.iter().any(|((label, _), tree)| {
                 label == "accepted" && !samples::is_in_another_language(assignment, tree)
             });
@@ -112,10 +112,10 @@ pub fn verify(
     for ((label, name), tree) in &samples {
         check(&format!("{label}/{name}"), &|| sample(grader, label, tree))?;
     }
-    if let Some(settings) = assignment.tree.get(SAMPLE_SETTINGS) {
+    if let Some(settings) = assignment.inventory.get(SAMPLE_SETTINGS) {
         check(SAMPLE_SETTINGS, &|| Ok(sample_settings(&settings.text()?)))?;
     }
-    if assignment.manifest.generate.is_some() {
+    if assignment.generate.is_some() {
         check("the generated cases are up to date", &|| {
             let changes = generate(assignment, grader.builder.runner)?.changes(assignment)?;
             Ok(match [changes.written, changes.removed].concat()[..] {

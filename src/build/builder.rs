@@ -126,7 +126,7 @@ impl<'a> Builder<'a> {
             .cloned()
             .unwrap_or_default();
         let mut found = found.clone();
-        found.files.extend(self.assignment.given());
+        found.files.extend(self.assignment.given.clone());
         let out =
             match command.is_empty().then(|| self.build(&found, &row, confined)).transpose()? {
                 Some(Err(failure)) => return Ok(Err(failure)),
@@ -209,12 +209,12 @@ impl<'a> Builder<'a> {
                 .sources
                 .insert(name.trim_start_matches("./").to_owned(), Blob::Disk(path.to_owned()));
         }
-        let given = self.assignment.given();
+        let given = self.assignment.given.clone();
         if self.assignment.has_files() {
             let mut copy = submission::nearby(languages, self.assignment.folder.as_deref())?;
             // A file left by an earlier run must not pass for one that this run wrote.
             copy.retain(|name, _| {
-                !self.assignment.cases.iter().any(|case| case.written.contains_key(name))
+                !self.assignment.cases.iter().any(|case| case.files.written.contains_key(name))
             });
             copy.extend(given.clone());
             // What the command names outside the copy is still where it was.

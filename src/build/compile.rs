@@ -125,11 +125,9 @@ impl Builder<'_> {
             let lacks = pattern!(
                 r"(?i)undefined (reference|symbol)|cannot find symbol|symbol\(s\) not found"
             );
-            let builtin = !self
-                .assignment
-                .manifest
-                .languages
-                .contains_key(found.language.as_deref().unwrap_or_default());
+            let builtin = crate::language::Languages::built_in()
+                .get(found.language.as_deref().unwrap_or_default())
+                .is_some_and(|own| own.build == row.build);
             if all.len() > 1
                 && outcome.as_ref().is_err_and(|failure| lacks.is_match(&failure.0) || !builtin)
             {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{BuildFailure, Builder, Program};
-use crate::assignment::manifest::Helper;
+use crate::assignment::Helper;
 use crate::error::{Doing, Error, Result};
 use crate::files::{self, Fingerprint, Tree};
 use crate::limits::Limits;
@@ -13,7 +13,7 @@ use crate::submission;
 impl Builder<'_> {
     /// Without `limits`, it gets a submission's.
     pub fn helper(&self, role: &str, helper: &Helper, limits: Option<Limits>) -> Result<Program> {
-        let mut files = self.assignment.files_of(helper);
+        let mut files = self.assignment.inventory.named_by(helper);
         match helper {
             Helper::Command(words) => {
                 let grader = std::env::current_exe().doing("find the grader's own binary")?;
@@ -28,7 +28,7 @@ impl Builder<'_> {
                     words[0] = own.to_string_lossy().into_owned();
                 }
                 let needs_copy = role == "reference" && self.assignment.has_files();
-                files.extend(self.assignment.given());
+                files.extend(self.assignment.given.clone());
                 self.command(
                     &words,
                     folder.filter(|_| !needs_copy).map_or(Place::Fresh(files), Place::Own),

@@ -60,12 +60,7 @@ impl Class<'_> {
             .map(|case| Fingerprint::default().add(case).add(&options).short(16));
         let cases: BTreeMap<String, String> =
             assignment.cases.iter().map(|case| case.name.clone()).zip(hashes).collect();
-        let manifest = assignment
-            .tree
-            .get(crate::assignment::manifest::FILE)
-            .map(Blob::text)
-            .transpose()?
-            .unwrap_or_default();
+        let manifest = assignment.settings_fingerprint()?;
         Ok(RunInfo {
             format: store::FORMAT,
             assignment: assignment.name.clone(),
@@ -188,11 +183,8 @@ impl Class<'_> {
     /// on the other cases' messages too, which a clean pass does not.
     fn outcome_keys(&self, info: &RunInfo) -> Vec<[String; 2]> {
         let assignment = self.grader.assignment;
-        let messages = assignment
-            .manifest
-            .wording
-            .map(|_| self.grader.messages.fingerprint())
-            .unwrap_or_default();
+        let messages =
+            assignment.wording.map(|_| self.grader.messages.fingerprint()).unwrap_or_default();
         assignment
             .cases
             .iter()

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::assignment::manifest;
 use crate::error::{Error, Result};
 use crate::files::{self, Blob};
 use crate::points::Points;
 use crate::result::{Graded, Overridden, Status};
+use crate::text::settings;
 
 const FILE: &str = "overrides.toml";
 const TEMPLATE: &str = "\
@@ -44,7 +44,7 @@ impl Overrides {
             files::replace(&path, TEMPLATE)?;
         }
         let mut overrides: Self =
-            manifest::parse(&path.display().to_string(), &Blob::Disk(path.clone()).text()?)
+            settings::parse(&path.display().to_string(), &Blob::Disk(path.clone()).text()?)
                 .map_err(Error::Usage)?;
         if let Some(format) = overrides.format.filter(|&format| format != 1) {
             return Err(Error::bad_file(

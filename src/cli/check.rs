@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 
 use super::MESSAGES;
 use super::options::Running;
-use super::{Exit, complain, note, print};
-use crate::assignment::Assignment;
+use super::{Exit, complain, note, print, warn};
+use crate::assignment::{Assignment, Audience, Selection, Visibility};
 use crate::error::{Error, Result};
 use crate::files::Tree;
 use crate::pipeline::{Grader, Work};
@@ -16,7 +16,6 @@ use crate::points::Points;
 use crate::report::Format;
 use crate::report::text::View;
 use crate::result::Graded;
-use crate::result::outcome::Outcome;
 use crate::run::Isolation;
 use crate::text::catalogue::say;
 use crate::text::{shell_word, suggest};
@@ -149,16 +148,11 @@ impl Check {
 
     /// `blank` is kept up to date, to be the result if grading fails.
     fn grade(&self, blank: &mut Graded) -> Result<Graded> {
-        let mut assignment = Assignment::open(&self.assignment)?;
-        if self
-            .reports
-            .iter()
-            .map(|(format, _)| format)
-            .chain([&self.format])
-            .any(|format| format.is_for_a_course_system())
-        {
-            assignment.hide_secret_data();
-        }
+        let mut formats = self.reports.iter().map(|(format, _)| format).chain([&self.format]);
+        let for_students = formats.any(|format| format.is_for_a_course_system());
+        let audience = if for_students { Audience::Students } else { Audience::Holder };
+        let mut assignment = Assignment::open_for(&self.assignment, audience)?;
+        warn(&assignment.warnings);
         let lang = self.running.lang(Some(&assignment));
         *blank = Graded::blank(&assignment, lang, Isolation::None);
         if let Some(least) = self.fail_under.filter(|least| *least > assignment.max_score()) {
@@ -167,7 +161,8 @@ impl Check {
                 assignment.max_score()
             )));
         }
-        let chosen = self.chosen_cases(&assignment)?;
+        let sight = if self.show_hidden { Visibility::Staff } else { Visibility::Everyone };
+        let selection = Selection::named(&assignment, &self.cases, sight)?;
         let own_command = self.submission.is_none() && !self.command.is_empty();
         let mut running = self.running.clone();
         running.no_sandbox |= own_command;
@@ -177,9 +172,7 @@ impl Check {
         }
         let mut grader = Grader::new(&assignment, &runner, lang, running.jobs())?;
         grader.verbose = self.verbose;
-        // A case that was not chosen is taken as done, and dropped before the scoring.
-        let known: Vec<Option<Outcome>> =
-            chosen.iter().map(|chosen| (!chosen).then(Outcome::default)).collect();
+        let known = grader.left_out(&selection);
         let work = if own_command {
             let program = grader.builder.own_command(&self.command)?;
             *blank = grader.blank_for_trusted(&program);
@@ -196,17 +189,8 @@ impl Check {
             *blank = grader.blank(Some(&found));
             grader.work(&found, &self.command, known)?
         };
-        let mut outcomes = grader.run_one(work)?;
-        let messages = std::mem::take(&mut grader.messages);
-        drop(grader);
-        if chosen.contains(&false) {
-            let mut keep = chosen.iter();
-            outcomes.retain(|_| keep.next() == Some(&true));
-            assignment.narrow(&chosen);
-            (blank.partial, blank.max_score, blank.pass_mark) =
-                (true, assignment.max_score(), assignment.max_score());
-        }
-        Ok(crate::score::score(&assignment, &messages, &outcomes, blank.clone()))
+        let outcomes = grader.run_one(work)?;
+        Ok(grader.score_selection(&selection, &outcomes, blank.clone()))
     }
 
     fn files(&self, assignment: &Assignment, blank: &Graded) -> Result<Tree> {
@@ -215,7 +199,7 @@ impl Check {
             return submission::open(path, folder);
         }
         let mut tree = submission::nearby(&assignment.languages, folder)?;
-        let wanted = assignment.manifest.file.as_deref();
+        let wanted = assignment.file.as_deref();
         let is_wanted = |path: &str| {
             assignment.languages.of_file(path).is_some()
                 && wanted.is_none_or(|wanted| submission::has_name(path, wanted))
@@ -236,32 +220,5 @@ impl Check {
             }
         }
         Ok(tree)
-    }
-
-    fn chosen_cases(&self, assignment: &Assignment) -> Result<Vec<bool>> {
-        let visible =
-            |case: &&crate::assignment::Case| self.show_hidden || !assignment.is_hidden(case);
-        let names = |case: &crate::assignment::Case, name: &str| {
-            case.name == name || assignment.groups[case.group].name == name.trim_end_matches('/')
-        };
-        if let Some(unknown) = self
-            .cases
-            .iter()
-            .find(|name| !assignment.cases.iter().filter(visible).any(|case| names(case, name)))
-        {
-            let advice = suggest(
-                unknown,
-                assignment.cases.iter().filter(visible).map(|case| case.name.as_str()),
-            );
-            return Err(Error::Usage(format!("there is no case {unknown}. {advice}")));
-        }
-        Ok(assignment
-            .cases
-            .iter()
-            .map(|case| {
-                self.cases.is_empty()
-                    || visible(&case) && self.cases.iter().any(|name| names(case, name))
-            })
-            .collect())
     }
 }

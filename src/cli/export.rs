@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::{Exit, print};
-use crate::assignment::Assignment;
+use crate::assignment::{self, Assignment};
 use crate::author::{self, export};
 use crate::error::{Doing, Error, Result};
 use crate::text::count;
@@ -36,8 +36,7 @@ pub struct Export {
 
 impl Export {
     pub(super) fn run(&self) -> Result<Exit> {
-        let mut assignment = Assignment::open(&self.assignment)?;
-        assignment.hide_secret_data();
+        let assignment = Assignment::open_for(&self.assignment, assignment::Audience::Students)?;
         let out = self.out.display();
         print(&match (self.kind, self.binary.clone()) {
             (Audience::Gradescope, binary) => {
@@ -59,12 +58,13 @@ impl Export {
                 ));
             }
             (Audience::Student, None) => {
-                let tree = export::for_students(&assignment)?;
+                let tree = assignment.files_for_students()?;
                 author::write_new_folder(&self.out, &tree)?;
                 format!(
                     "Wrote {} to {out}, and left out {}.\n",
                     count(tree.len(), "file"),
-                    assignment.tree.len() - tree.len()
+                    assignment.inventory.select(|_, role| *role != assignment::Role::Dotfile).len()
+                        - tree.len()
                 )
             }
         })?;

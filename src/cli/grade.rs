@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::options::Running;
 use super::{Exit, note, print};
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, Audience};
 use crate::class::grading::{Activity, Class};
 use crate::class::sheet::{Columns, Sheet};
 use crate::class::store::{RunInfo, Store};
@@ -162,8 +162,8 @@ impl Output {
 impl Grade {
     pub(super) fn run(&self) -> Result<Exit> {
         interrupt::catch()?;
-        let mut assignment = Assignment::open(&self.assignment)?;
-        assignment.hide_secret_data();
+        let mut assignment = Assignment::open_for(&self.assignment, Audience::Students)?;
+        super::warn(&assignment.warnings);
         let lang = self.running.lang(Some(&assignment));
         let sheet = self.output.sheet(&[&assignment.name, assignment.title(lang)])?;
         let staff_files =
@@ -181,8 +181,7 @@ impl Grade {
             ));
         }
         let leave_out: Vec<&Path> = staff_files.iter().map(PathBuf::as_path).collect();
-        let download =
-            download::open(&self.submissions, assignment.manifest.file.as_deref(), &leave_out)?;
+        let download = download::open(&self.submissions, assignment.file.as_deref(), &leave_out)?;
 
         let store = Store::open(&self.output.out)?;
         let hidden = [self.submissions.clone(), store.folder.clone()]

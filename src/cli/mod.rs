@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Doing, Error, Result};
-use crate::report::text::{BAD, defuse, paint};
+use crate::report::text::{BAD, BOLD, defuse, paint};
 use crate::text::visible;
 
 crate::text::catalogue::catalogue!("messages.toml");
@@ -136,4 +136,11 @@ fn print(text: &str) -> Result<()> {
 /// A line to standard error. If that is closed, there is nowhere to say so.
 fn note(line: &str) {
     let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Tells the user what an assignment's author probably did not mean.
+fn warn(warnings: &[String]) {
+    for warning in warnings {
+        note(&format!("{} {}", paint(BOLD, "warning:"), defuse(&visible::line(warning))));
+    }
 }

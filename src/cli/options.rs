@@ -41,7 +41,7 @@ impl Running {
 
     pub fn lang(&self, assignment: Option<&Assignment>) -> Lang {
         self.lang
-            .or(assignment.and_then(|assignment| assignment.manifest.lang))
+            .or(assignment.and_then(|assignment| assignment.lang))
             .unwrap_or_else(Lang::of_locale)
     }
 

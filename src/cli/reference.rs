@@ -45,7 +45,7 @@ pub fn man() -> Result<Exit> {
 
 pub fn schema(file: Schema) -> Result<Exit> {
     let schema = match file {
-        Schema::Manifest => schema_for!(crate::assignment::manifest::Manifest),
+        Schema::Manifest => crate::assignment::manifest_schema(),
         Schema::Result => schema_for!(crate::result::Graded),
         Schema::Results => schema_for!(crate::class::results::Results),
     };

@@ -5,7 +5,7 @@ use clap::Args;
 use super::options::Running;
 use super::{Exit, print};
 use crate::assignment::Assignment;
-use crate::assignment::manifest::Helper;
+use crate::assignment::Helper;
 use crate::author::verify::{Answer, verify};
 use crate::error::Result;
 use crate::pipeline::Grader;
@@ -25,6 +25,7 @@ impl Verify {
     pub(super) fn run(&self) -> Result<Exit> {
         crate::interrupt::catch()?;
         let mut assignment = Assignment::open(&self.assignment)?;
+        super::warn(&assignment.warnings);
         let runner = self.running.runner(&mut assignment, Vec::new())?;
         let grader = Grader::new(
             &assignment,

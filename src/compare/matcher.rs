@@ -4,7 +4,7 @@
 use super::messages::Messages;
 use super::pattern::{Atom, Unit, is_space, number_at};
 use crate::assignment::Compare;
-use crate::assignment::manifest::Mode;
+use crate::assignment::Mode;
 use crate::result::outcome::Slip;
 
 /// Where inputs went in, for a pair: white space is optional there.

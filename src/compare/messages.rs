@@ -60,8 +60,8 @@ fn allowed_distance(length: usize) -> usize {
 impl Messages {
     pub fn of(assignment: &Assignment) -> Self {
         let (mut lines, mut prompts) = (BTreeSet::new(), BTreeSet::new());
-        for case in &assignment.cases {
-            match &case.script {
+        for script in assignment.cases.iter().filter_map(|case| case.check.script()) {
+            match script {
                 Script::Transcript(transcript) => {
                     for step in &transcript.steps {
                         let text = step.text();
@@ -70,7 +70,6 @@ impl Messages {
                     }
                 }
                 Script::Pair { expected, .. } => lines.extend(expected.lines().map(str::to_owned)),
-                Script::Batch { .. } | Script::Refereed { .. } => {}
             }
         }
         let mut messages = Self::from_lines(lines.iter().map(String::as_str));

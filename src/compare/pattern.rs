@@ -1,7 +1,7 @@
 //! Expected text, compiled for a way of comparing.
 
 use crate::assignment::Compare;
-use crate::assignment::manifest::Mode;
+use crate::assignment::Mode;
 use crate::assignment::transcript::Piece;
 use crate::text::pattern;
 
@@ -95,7 +95,7 @@ pub fn compile(pieces: &[Piece], compare: &Compare, step: usize, exits: bool) ->
         Mode::Words => lines.retain(|line| !is_blank(line)),
         Mode::Lines if exits => lines
             .truncate(lines.iter().rposition(|line| !is_blank(line)).map_or(0, |last| last + 1)),
-        Mode::Lines | Mode::Exact => {}
+        Mode::Lines | Mode::Exact | Mode::Bytes => {}
     }
     if lines.is_empty() {
         lines.push(Vec::new());
@@ -111,7 +111,8 @@ pub fn compile(pieces: &[Piece], compare: &Compare, step: usize, exits: bool) ->
             (Mode::Words, false) => vec![Atom::Gap],
             (Mode::Lines, false) => vec![Atom::Blanks, Atom::Text("\n".to_owned())],
             (Mode::Lines, true) => vec![Atom::Blanks],
-            (Mode::Exact, false) => vec![Atom::Text("\n".to_owned())],
+            (Mode::Exact | Mode::Bytes, false) => vec![Atom::Text("\n".to_owned())],
+            (Mode::Bytes, true) => Vec::new(),
             // An editor may have dropped the file's last line break.
             (Mode::Exact, true) => {
                 Vec::from_iter((exits && !line.is_empty()).then_some(Atom::AnyBreak))

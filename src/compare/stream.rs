@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 
 use super::pattern::is_space;
 use crate::assignment::Compare;
-use crate::assignment::manifest::Mode;
+use crate::assignment::Mode;
 use crate::result::outcome::{Cause, Difference, Failure, Turn};
 use crate::text::decode;
 
@@ -172,7 +172,7 @@ impl<R: BufRead> Comparison<R> {
             Mode::Lines => {
                 at_the_end || expected.breaks == actual.breaks && expected.indent == actual.indent
             }
-            Mode::Exact => {
+            Mode::Exact | Mode::Bytes => {
                 let mut with_break = expected.exact.clone();
                 with_break.write_u8(b'\n');
                 let unfinished_line =
@@ -185,14 +185,18 @@ impl<R: BufRead> Comparison<R> {
 
     fn same_word(&self) -> bool {
         let (expected, actual) = (&self.expected.token.word, &self.actual.token.word);
-        if expected == actual
-            || self.compare.ignore_ascii_case && expected.eq_ignore_ascii_case(actual)
-        {
+        if expected == actual || self.compare.ignore_case && expected.eq_ignore_ascii_case(actual) {
             return true;
         }
         let text = |word: &[u8]| {
             let text = self.compare.normalized(decode::output(word));
-            if self.compare.ignore_case { text.to_lowercase() } else { text }
+            if self.compare.ignore_case
+                && self.compare.alphabet == crate::assignment::Alphabet::Prose
+            {
+                text.to_lowercase()
+            } else {
+                text
+            }
         };
         let (expected, actual) = (text(expected), text(actual));
         // A full stop after `1.5` ends a sentence, but `1.` may be a number.
@@ -243,7 +247,7 @@ impl<R: BufRead> Comparison<R> {
             {
                 [0; 2]
             }
-            Mode::Lines | Mode::Exact => [expected.breaks.min(actual.breaks); 2],
+            Mode::Lines | Mode::Exact | Mode::Bytes => [expected.breaks.min(actual.breaks); 2],
         };
         let upcoming = self.answer.fill_buf()?;
         let (_, mut expected) =
@@ -290,7 +294,7 @@ mod tests {
             let (expected, text) = (expected.replace('\r', ""), actual.replace('\r', ""));
             let lines = |text: &str| text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect::<Vec<_>>();
             let same = match compare.mode {
-                Mode::Exact => expected == text || !expected.is_empty() && !expected.ends_with('\n') && format!("{expected}\n") == text,
+                Mode::Exact | Mode::Bytes => expected == text || !expected.is_empty() && !expected.ends_with('\n') && format!("{expected}\n") == text,
                 Mode::Lines => lines(&expected) == lines(&text),
                 Mode::Words => expected.split_whitespace().eq(text.split_whitespace()),
             };

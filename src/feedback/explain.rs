@@ -1,7 +1,7 @@
 //! Puts a failure into plain words.
 
 use super::MESSAGES;
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, Conditions};
 use crate::limits::{Limits, MEGABYTE};
 use crate::result::outcome::{Cause, Difference, Failure, Slip, Verdict};
 use crate::result::{Finding, Graded};
@@ -29,7 +29,7 @@ impl<'a> Explainer<'a> {
     }
 
     pub fn slip(&self, slip: &Slip, inputs: Vec<String>) -> Finding {
-        let cost = self.assignment.manifest.wording.map(|wording| wording.cost).unwrap_or_default();
+        let cost = self.assignment.wording.map(|wording| wording.cost).unwrap_or_default();
         let difference = Some(Difference {
             expected: slip.expected.trim().to_owned(),
             actual: slip.actual.clone(),
@@ -64,6 +64,9 @@ impl<'a> Explainer<'a> {
             details: String::new(),
             stderr: failure.stderr.clone(),
             notes: Vec::new(),
+            cost: Default::default(),
+            faults: Vec::new(),
+            trail: Vec::new(),
         };
         match &failure.cause {
             Cause::BuildFailed(complaint) => {
@@ -85,7 +88,7 @@ impl<'a> Explainer<'a> {
             }
             _ => {}
         }
-        if self.assignment.manifest.referee.is_some() && finding.dialogue.len() > REFEREED_TURNS {
+        if self.assignment.referee.is_some() && finding.dialogue.len() > REFEREED_TURNS {
             let left_out =
                 finding.dialogue.drain(..finding.dialogue.len() - REFEREED_TURNS).count();
             finding.notes.push(say!(lang, "note-earlier-turns", count = left_out));
@@ -127,8 +130,7 @@ impl<'a> Explainer<'a> {
 
     /// What a prompt asks for, in the author's words.
     fn asks(&self, line: &str) -> Option<&str> {
-        let prompts =
-            self.assignment.manifest.generate.iter().flat_map(|generate| &generate.prompts);
+        let prompts = self.assignment.generate.iter().flat_map(|generate| &generate.prompts);
         prompts
             .filter(|prompt| line.contains(&prompt.text))
             .find_map(|prompt| prompt.asks.as_ref())
@@ -250,7 +252,13 @@ impl<'a> Explainer<'a> {
         let (lang, limits) = (self.lang, self.limits);
         let megabytes = |bytes: u64| (bytes as f64 / MEGABYTE as f64 * 10.0).round() / 10.0;
         match limit {
-            Limit::Cpu if self.assignment.manifest.batch => {
+            Limit::Cpu
+                if self
+                    .assignment
+                    .cases
+                    .iter()
+                    .all(|case| case.conditions() == Conditions::Contest) =>
+            {
                 say!(lang, "limit-slow", seconds = limits.cpu.as_secs_f64())
             }
             Limit::Cpu => say!(lang, "limit-cpu", when = when, seconds = limits.cpu.as_secs_f64()),

@@ -7,7 +7,7 @@ use super::explain::Explainer;
 use crate::assignment::{Assignment, Case, Script};
 use crate::compare::messages::{Messages, template};
 use crate::files::Fingerprint;
-use crate::result::outcome::{Cause, Difference, Failure, Outcome, Slip, Verdict};
+use crate::result::outcome::{Cause, Difference, Failure, Judged, Slip, Verdict};
 use crate::result::{Finding, Graded};
 use crate::text::catalogue::say;
 use crate::text::last_line;
@@ -67,7 +67,7 @@ fn signature<'a>(failure: &'a Failure, kind_of: &mut impl FnMut(&'a str) -> Stri
 pub fn gather(
     assignment: &Assignment,
     messages: &Messages,
-    outcomes: &[Outcome],
+    judged: &[Judged],
     result: &Graded,
 ) -> Vec<Finding> {
     let mut known: HashMap<&str, String> = HashMap::new();
@@ -85,16 +85,14 @@ pub fn gather(
     };
     let mut alike: BTreeMap<(bool, String), Vec<Failed>> = BTreeMap::new();
     let mut not_run = 0;
-    for (case, failure) in assignment
-        .cases
+    for (case, failure) in judged
         .iter()
-        .zip(outcomes)
-        .filter_map(|(case, outcome)| Some((case, outcome.failure.as_deref()?)))
+        .filter_map(|&Judged { case, outcome }| Some((case, outcome.failure.as_deref()?)))
     {
         match failure.cause {
-            Cause::NotRun => not_run += usize::from(!assignment.is_hidden(case)),
+            Cause::NotRun => not_run += usize::from(!case.is_hidden()),
             _ => alike
-                .entry((assignment.is_hidden(case), signature(failure, &mut kind_of)))
+                .entry((case.is_hidden(), signature(failure, &mut kind_of)))
                 .or_default()
                 .push((case, failure)),
         }
@@ -105,7 +103,7 @@ pub fn gather(
         let classes = if signature.starts_with(FOREIGN) {
             vec![failed.clone()]
         } else {
-            split_by_answer(failed, assignment, outcomes)
+            split_by_answer(failed, judged)
         };
         for mut failed in classes {
             // Among equally short cases, one from the group whose subject fails most is shown.
@@ -148,16 +146,12 @@ pub fn gather(
     if let Some(finding) = findings.iter_mut().find(is_limit).filter(|_| not_run > 0) {
         finding.notes.push(say!(result.lang, "note-not-run", count = not_run));
     }
-    findings.extend(slips(assignment, outcomes, &explainer));
+    findings.extend(slips(judged, &explainer));
     findings
 }
 
 /// Too small a number and too large a one are two faults, if those between them are handled right.
-fn split_by_answer<'a>(
-    failed: &[Failed<'a>],
-    assignment: &Assignment,
-    outcomes: &[Outcome],
-) -> Vec<Vec<Failed<'a>>> {
+fn split_by_answer<'a>(failed: &[Failed<'a>], judged: &[Judged]) -> Vec<Vec<Failed<'a>>> {
     let number = |(_, failure): &Failed| reaction(failure)?.1.trim().parse::<i64>().ok();
     let (Some(numbers), Some((prompt, _))) =
         (failed.iter().map(number).collect::<Option<BTreeSet<i64>>>(), reaction(failed[0].1))
@@ -165,10 +159,9 @@ fn split_by_answer<'a>(
         return vec![failed.to_vec()];
     };
     let prompt = template(prompt);
-    let passed =
-        assignment.cases.iter().zip(outcomes).filter(|(_, outcome)| outcome.failure.is_none());
-    let steps = passed.flat_map(|(case, _)| match &case.script {
-        Script::Transcript(transcript) => &transcript.steps[..],
+    let passed = judged.iter().filter(|one| one.outcome.failure.is_none());
+    let steps = passed.flat_map(|one| match one.case.check.script() {
+        Some(Script::Transcript(transcript)) => &transcript.steps[..],
         _ => &[],
     });
     let answers = steps.filter_map(|step| Some((step, step.input.as_ref()?.parse().ok()?)));
@@ -200,34 +193,36 @@ fn hint<'a>(
         return None;
     }
     let one_group = failed.iter().all(|(case, _)| {
-        case.group == first.group && !matches!(case.script, Script::Transcript(_))
+        case.group == first.group && !matches!(case.check.script(), Some(Script::Transcript(_)))
     });
     let as_short = |failure: &Failure| failure.inputs().count() == shown.inputs().count();
     let subject = failed
         .iter()
         .find(|(_, failure)| failure.reached_subject && as_short(failure))
         .map(|(case, _)| *case);
-    assignment.groups[subject.or(one_group.then_some(first))?.group].settings.hint.as_ref()
+    assignment.groups[subject.or(one_group.then_some(first))?.group].hint.as_ref()
 }
 
-fn slips(assignment: &Assignment, outcomes: &[Outcome], explainer: &Explainer) -> Vec<Finding> {
+fn slips(judged: &[Judged], explainer: &Explainer) -> Vec<Finding> {
     let mut alike: indexmap::IndexMap<String, Vec<(&Case, &Slip)>> = Default::default();
-    for (case, outcome) in assignment.cases.iter().zip(outcomes) {
+    for &Judged { case, outcome } in judged {
         for slip in &outcome.slips {
             alike.entry(template(&slip.expected)).or_default().push((case, slip));
         }
     }
     let finding = |(message, mut slipped): (String, Vec<(&Case, &Slip)>)| {
-        let hidden = slipped.iter().all(|(case, _)| assignment.is_hidden(case));
-        slipped.retain(|(case, _)| assignment.is_hidden(case) == hidden);
-        slipped.sort_by_key(|(case, slip)| (matches!(case.script, Script::Pair { .. }), slip.step));
+        let hidden = slipped.iter().all(|(case, _)| case.is_hidden());
+        slipped.retain(|(case, _)| case.is_hidden() == hidden);
+        slipped.sort_by_key(|(case, slip)| {
+            (matches!(case.check.script(), Some(Script::Pair { .. })), slip.step)
+        });
         let (case, slip) = slipped[0];
-        let inputs = match &case.script {
-            Script::Transcript(transcript) => {
+        let inputs = match case.check.script() {
+            Some(Script::Transcript(transcript)) => {
                 transcript.inputs().take(slip.step).map(str::to_owned).collect()
             }
-            Script::Pair { inputs, .. } => inputs.clone(),
-            Script::Batch { .. } | Script::Refereed { .. } => Vec::new(),
+            Some(Script::Pair { inputs, .. }) => inputs.to_vec(),
+            None => Vec::new(),
         };
         let cases = slipped.iter().map(|(case, _)| case.name.clone()).collect();
         Finding {

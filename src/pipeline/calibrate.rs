@@ -1,20 +1,19 @@
 //! A problem package may store no time limit, and have it derived from its accepted solutions.
 
 use super::{Grader, Jobs, samples};
-use crate::assignment::{Assignment, Package};
+use crate::assignment::{Assignment, DerivedLimit};
 use crate::error::{Error, Result};
 use crate::run::Runner;
 
 /// What an accepted solution may take while the limit is being found.
 const GENEROUS_SECONDS: f64 = 60.0;
 
+/// Sets the CPU limit of an assignment that stores none.
 pub fn derive_time_limit(assignment: &mut Assignment, runner: &Runner, jobs: Jobs) -> Result<()> {
-    let Some(Package { time_multiplier: Some(multiplier), time_resolution, .. }) =
-        assignment.package
-    else {
+    let Some(DerivedLimit { multiplier, resolution }) = assignment.derived_limit else {
         return Ok(());
     };
-    assignment.manifest.limits.cpu = Some(GENEROUS_SECONDS);
+    assignment.limit_settings.cpu = Some(GENEROUS_SECONDS);
     let grader = Grader::new(assignment, runner, Default::default(), jobs)?;
     let mut slowest = None;
     for ((label, _), tree) in &samples::of(assignment) {
@@ -31,9 +30,9 @@ pub fn derive_time_limit(assignment: &mut Assignment, runner: &Runner, jobs: Job
             Err(error) => return Err(error),
         }
     }
-    let limit = slowest
-        .map(|slowest| (slowest * multiplier / time_resolution).ceil().max(1.0) * time_resolution);
+    let limit =
+        slowest.map(|slowest| (slowest * multiplier / resolution).ceil().max(1.0) * resolution);
     drop(grader);
-    assignment.manifest.limits.cpu = limit;
+    assignment.limit_settings.cpu = limit;
     Ok(())
 }

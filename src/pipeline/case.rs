@@ -7,8 +7,8 @@ use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::Grader;
-use crate::assignment::manifest::Helper;
-use crate::assignment::{Case, Input, Script};
+use crate::assignment::Helper;
+use crate::assignment::{Case, Check, Conditions, Data, Form, Input, Visibility};
 use crate::build::{Kind, Program};
 use crate::compare::{Comparison, Context, Follower, trouble};
 use crate::error::{Doing, Error, Result};
@@ -27,8 +27,9 @@ pub struct CaseRunner<'a> {
     pub last_usage: Usage,
 }
 
+/// A hidden case never runs in the sandbox of an open one.
 #[derive(Default)]
-pub(super) struct Executors<'a>(HashMap<Kind, Executor<'a>>);
+pub(super) struct Executors<'a>(HashMap<(Kind, Visibility), Executor<'a>>);
 
 impl<'a> Executors<'a> {
     pub fn for_case(
@@ -37,10 +38,10 @@ impl<'a> Executors<'a> {
         grader: &'a Grader,
         program: &Program,
     ) -> Result<&mut Executor<'a>> {
-        let batch = matches!(case.script, Script::Batch { .. });
-        let contest = batch || grader.assignment.package.is_some();
+        let batch = matches!(case.check, Check::Output(_) | Check::Checkers(_));
+        let contest = case.conditions() == Conditions::Contest;
         let kind = Kind { batch, contest, files: case.has_files() };
-        Ok(match self.0.entry(kind) {
+        Ok(match self.0.entry((kind, case.visibility)) {
             Entry::Occupied(executor) => executor.into_mut(),
             Entry::Vacant(place) => {
                 place.insert(Executor::new(grader.builder.runner, program.launch(kind))?)
@@ -63,7 +64,7 @@ impl<R: io::BufRead> Write for Compared<R> {
 }
 
 pub(super) fn job<'a>(case: &'a Case, input: Option<&'a Path>) -> Job<'a> {
-    Job { args: &case.args, given: Some(&case.given), input }
+    Job { args: case.args(), given: Some(&case.files.given), input }
 }
 
 impl<'a> CaseRunner<'a> {
@@ -84,26 +85,14 @@ impl<'a> CaseRunner<'a> {
     pub fn judge(&mut self, index: usize) -> Result<Outcome> {
         let grader = self.grader;
         let case = &grader.assignment.cases[index];
-        let context = self.context(case);
-        let (run, mut outcome) = match (&grader.dialogues[index], &case.script) {
-            (Some(dialogue), _) => {
-                let executor = self.executors.for_case(case, grader, self.program)?;
-                let messages = grader.assignment.manifest.wording.map(|_| &grader.messages);
-                let mut follower = Follower::new(
-                    dialogue,
-                    messages,
-                    executor.is_ordered(),
-                    executor.reads_ahead(),
-                );
-                let run = executor.run(job(case, None), &mut follower)?;
-                let outcome = follower.outcome(&run, context, grader.verbose);
-                (run, outcome)
-            }
-            (None, Script::Batch { answer, .. }) => self.batch(index, answer)?,
-            (None, _) => self.refereed(index)?,
+        let (run, mut outcome) = match &case.check {
+            Check::Transcript(_) | Check::Pair { .. } => self.dialogue(index)?,
+            Check::Output(data) => self.compared(index, data)?,
+            Check::Checkers(_) => self.checked(index)?,
+            Check::Referee(_) => self.refereed(index)?,
         };
         self.last_usage = run.usage;
-        if matches!(case.script, Script::Batch { .. }) || grader.assignment.package.is_some() {
+        if case.conditions() == Conditions::Contest {
             let rounded = |value: f64, scale: f64| (value * scale).round() / scale;
             let peak_memory_mb = rounded(run.usage.peak_memory as f64 / MEGABYTE as f64, 1e2);
             outcome.measured = Some(Measured {
@@ -118,43 +107,56 @@ impl<'a> CaseRunner<'a> {
         Ok(outcome)
     }
 
-    fn batch(&mut self, index: usize, answer: &Blob) -> Result<(Run, Outcome)> {
+    fn dialogue(&mut self, index: usize) -> Result<(Run, Outcome)> {
         let grader = self.grader;
         let case = &grader.assignment.cases[index];
-        let (context, [input, _]) = (self.context(case), grader.case_files(index)?);
+        let context = self.context(case);
+        let dialogue = grader.dialogues[index].as_ref().expect("every script has a dialogue");
         let executor = self.executors.for_case(case, grader, self.program)?;
-        let (run, difference) = if grader.checkers.is_empty() {
-            let mut output = Collector(grader.comparison(answer, case)?);
-            (
-                executor.run(job(case, Some(input)), &mut output)?,
-                output.0.0.finish().doing("read an answer")?,
-            )
-        } else {
-            let folder = grader.builder.runner.private_folder()?;
-            let path = folder.path().join("output");
-            let run = executor.run(
-                job(case, Some(input)),
-                &mut Collector(File::create(&path).on("write", &path)?),
-            )?;
-            let rejection =
-                if trouble(&run, context).is_none() { self.check(index, &path)? } else { None };
-            (run, rejection)
-        };
-        let differs = difference.map(|failure| {
-            let Failure { stderr, refusals, .. } = Failure::in_run(Cause::WrongText, &run);
-            Failure { stderr, refusals, ..failure }
-        });
-        let outcome = Outcome::of(trouble(&run, context).or(differs));
+        let messages = grader.assignment.wording.map(|_| &grader.messages);
+        let mut follower =
+            Follower::new(dialogue, messages, executor.is_ordered(), executor.reads_ahead());
+        let run = executor.run(job(case, None), &mut follower)?;
+        let outcome = follower.outcome(&run, context, grader.verbose);
         Ok((run, outcome))
     }
 
+    fn compared(&mut self, index: usize, data: &Data) -> Result<(Run, Outcome)> {
+        let grader = self.grader;
+        let case = &grader.assignment.cases[index];
+        let [input, _] = grader.case_files(index)?;
+        let mut output = Collector(comparison(&data.answer, data.form, case)?);
+        let executor = self.executors.for_case(case, grader, self.program)?;
+        let run = executor.run(job(case, Some(input)), &mut output)?;
+        let difference = output.0.0.finish().doing("read an answer")?;
+        let failure =
+            trouble(&run, self.context(case)).or(difference.map(|failure| failure.seen_in(&run)));
+        Ok((run, Outcome::of(failure)))
+    }
+
+    fn checked(&mut self, index: usize) -> Result<(Run, Outcome)> {
+        let grader = self.grader;
+        let case = &grader.assignment.cases[index];
+        let [input, _] = grader.case_files(index)?;
+        let folder = grader.builder.runner.private_folder()?;
+        let path = folder.path().join("output");
+        let mut output = Collector(File::create(&path).on("write", &path)?);
+        let executor = self.executors.for_case(case, grader, self.program)?;
+        let run = executor.run(job(case, Some(input)), &mut output)?;
+        let failure = match trouble(&run, self.context(case)) {
+            Some(trouble) => Some(trouble),
+            None => self.check(index, &path)?.map(|failure| failure.seen_in(&run)),
+        };
+        Ok((run, Outcome::of(failure)))
+    }
+
     fn written_files(&mut self, case: &Case, run: &Run) -> Result<Option<Failure>> {
-        for (name, expected) in &case.written {
+        for (name, expected) in &case.files.written {
             let path = self.executors.for_case(case, self.grader, self.program)?.written(name);
             let Some(mut file) = path.and_then(|path| File::open(path).ok()) else {
                 return Ok(Some(Failure::in_run(Cause::FileMissing(name.clone()), run)));
             };
-            let mut compared = self.grader.comparison(expected, case)?;
+            let mut compared = comparison(expected, Form::Text, case)?;
             io::copy(&mut file, &mut compared).doing("read a file that the program wrote")?;
             if let Some(Failure { difference, line, .. }) =
                 compared.0.finish().doing("read an answer")?
@@ -170,24 +172,25 @@ impl<'a> CaseRunner<'a> {
     }
 }
 
+fn read(blob: &Blob, form: Form) -> Result<Box<dyn io::Read>> {
+    Ok(match form {
+        Form::Verbatim => blob.open()?,
+        Form::Text => Box::new(Cleaned::new(blob.open()?).doing("read a case")?),
+    })
+}
+
+fn comparison(
+    answer: &Blob,
+    form: Form,
+    case: &Case,
+) -> Result<Compared<impl io::BufRead + use<>>> {
+    Ok(Compared(Comparison::new(
+        BufReader::with_capacity(1 << 16, read(answer, form)?),
+        case.compare,
+    )))
+}
+
 impl Grader<'_> {
-    /// A problem package's data is exact. Other files mean the same however they were saved.
-    fn read(&self, blob: &Blob) -> Result<Box<dyn io::Read>> {
-        let file = blob.open()?;
-        Ok(if self.assignment.package.is_some() {
-            file
-        } else {
-            Box::new(Cleaned::new(file).doing("read a case")?)
-        })
-    }
-
-    fn comparison(&self, answer: &Blob, case: &Case) -> Result<Compared<impl io::BufRead + use<>>> {
-        Ok(Compared(Comparison::new(
-            BufReader::with_capacity(1 << 16, self.read(answer)?),
-            case.compare,
-        )))
-    }
-
     /// The input and the answer of a batch or refereed case, as clean files.
     pub(super) fn case_files(&self, index: usize) -> Result<&[PathBuf; 2]> {
         let case = &self.assignment.cases[index];
@@ -195,15 +198,13 @@ impl Grader<'_> {
             let paths = ["in", "ans"].map(|extension| {
                 self.builder.runner.scratch().join(format!("{index}.{extension}"))
             });
-            if let Script::Batch { input, answer } | Script::Refereed { input, answer } =
-                &case.script
-            {
+            if let Some(Data { input, answer, form, .. }) = case.check.data() {
                 match input {
-                    Input::Stored(input) => self.store(input, &paths[0])?,
+                    Input::Stored(input) => self.store(input, *form, &paths[0])?,
                     Input::Printed(command) => self.generate_input(case, command, &paths[0])?,
                 }
-                if self.referee.is_some() || !self.checkers.is_empty() {
-                    self.store(answer, &paths[1])?;
+                if case.check.has_judge() {
+                    self.store(answer, *form, &paths[1])?;
                 }
             }
             Ok(paths)
@@ -211,9 +212,9 @@ impl Grader<'_> {
         self.files[index].get_or_init(make).as_ref().map_err(Error::clone)
     }
 
-    fn store(&self, blob: &Blob, path: &Path) -> Result<()> {
-        files::copy_to(self.read(blob)?, path)?;
-        if self.assignment.package.is_some() {
+    fn store(&self, blob: &Blob, form: Form, path: &Path) -> Result<()> {
+        files::copy_to(read(blob, form)?, path)?;
+        if form == Form::Verbatim {
             return Ok(());
         }
         let end_line = || {

@@ -1,5 +1,6 @@
 //! The one pipeline from a program to its result, which every command calls.
 
+mod assess;
 mod calibrate;
 mod case;
 mod pool;
@@ -9,9 +10,11 @@ mod validator;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+pub use self::assess::assess;
 pub use self::calibrate::derive_time_limit;
+pub use self::case::CaseRunner;
 pub use self::pool::{Jobs, Work};
-use crate::assignment::{Assignment, Script, bundled_names};
+use crate::assignment::{Assignment, Selection, bundled_names};
 use crate::build::{self, BuildFailure, Builder, Program};
 use crate::compare::messages::Messages;
 use crate::compare::{self, Dialogue};
@@ -26,11 +29,12 @@ use crate::text::catalogue::Lang;
 
 /// A runner whose sandbox hides the assignment, our own programs and `settings.hidden`.
 pub fn runner_for(assignment: &Assignment, mut settings: Settings) -> Result<Runner> {
-    settings.hidden.extend(assignment.folder.iter().cloned().chain(build::cache::location()));
+    settings.hidden.extend(assignment.secret_paths().into_iter().chain(build::cache::location()));
     settings.hidden_programs = bundled_names().chain(["grader"]).map(str::to_owned).collect();
     Runner::new(settings)
 }
 
+/// Grades programs against one assignment.
 pub struct Grader<'a> {
     pub assignment: &'a Assignment,
     pub builder: Builder<'a>,
@@ -48,6 +52,7 @@ pub struct Grader<'a> {
 }
 
 impl<'a> Grader<'a> {
+    /// Builds the assignment's own programs, and compiles its dialogues.
     pub fn new(
         assignment: &'a Assignment,
         runner: &'a Runner,
@@ -60,7 +65,6 @@ impl<'a> Grader<'a> {
         let limits =
             Limits { cpu: case.cpu * 2 + Limits::CASE.cpu, wall: case.wall * 2, ..Limits::TOOL };
         let referee = assignment
-            .manifest
             .referee
             .as_ref()
             .map(|referee| builder.helper("referee", referee, Some(limits)))
@@ -71,14 +75,7 @@ impl<'a> Grader<'a> {
             .map(|checker| builder.helper("checker", checker, Some(Limits::TOOL)))
             .collect::<Result<_>>()?;
         let messages = Messages::of(assignment);
-        let dialogues = assignment.cases.iter().map(|case| match &case.script {
-            Script::Transcript(transcript) => Some(Dialogue::transcript(transcript, case.compare)),
-            Script::Pair { inputs, expected } => {
-                Some(Dialogue::pair(inputs, expected, case.compare, &messages))
-            }
-            Script::Batch { .. } | Script::Refereed { .. } => None,
-        });
-        let dialogues = dialogues.collect();
+        let dialogues = assignment.cases.iter().map(|case| Dialogue::of(case, &messages)).collect();
         let files = assignment.cases.iter().map(|_| OnceLock::new()).collect();
 
         Ok(Self {
@@ -95,10 +92,11 @@ impl<'a> Grader<'a> {
         })
     }
 
+    /// The program among a submission's files.
     pub fn find(&self, tree: &Tree, command: &[String]) -> Result<Found> {
         submission::find(
             tree,
-            self.assignment.manifest.file.as_deref(),
+            self.assignment.file.as_deref(),
             &self.assignment.languages,
             !command.is_empty(),
         )
@@ -128,6 +126,7 @@ impl<'a> Grader<'a> {
         })
     }
 
+    /// The result of a submission that is not judged yet.
     pub fn blank(&self, found: Option<&Found>) -> Graded {
         let program = found.map(|found| Chosen {
             file: found.path.clone(),
@@ -140,8 +139,25 @@ impl<'a> Grader<'a> {
         }
     }
 
+    /// For `work`: the cases that are not chosen count as done, and `score_selection` drops them.
+    pub fn left_out(&self, selection: &Selection) -> Vec<Option<Outcome>> {
+        let indexes = 0..self.assignment.cases.len();
+        indexes.map(|index| (!selection.has(index)).then(Outcome::default)).collect()
+    }
+
+    /// Fills in `blank`. `outcomes` has one for each of the assignment's cases.
     pub fn score(&self, outcomes: &[Outcome], blank: Graded) -> Graded {
-        crate::score::score(self.assignment, &self.messages, outcomes, blank)
+        self.score_selection(&Selection::all(self.assignment), outcomes, blank)
+    }
+
+    /// The same for the chosen cases alone.
+    pub fn score_selection(
+        &self,
+        selection: &Selection,
+        outcomes: &[Outcome],
+        blank: Graded,
+    ) -> Graded {
+        assess(self.assignment, &self.messages, selection, outcomes, blank)
     }
 
     /// Grades a stranger's files.
@@ -161,6 +177,7 @@ impl<'a> Grader<'a> {
         Graded { program: chosen, isolation: crate::run::Isolation::None, ..self.blank(None) }
     }
 
+    /// Grades the user's or the author's own program.
     pub fn grade_trusted(&self, program: Program) -> Result<Graded> {
         let blank = self.blank_for_trusted(&program);
         Ok(self.score(&self.run_one(Work::Run(Box::new(program), Vec::new()))?, blank))

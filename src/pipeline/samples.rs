@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::assignment::{Assignment, SAMPLES};
+use crate::assignment::{Assignment, Role, SAMPLES, SampleRules};
 use crate::files::{Tree, subtree};
 use crate::language::Header;
 
 /// By label and name.
 pub fn of(assignment: &Assignment) -> BTreeMap<(String, String), Tree> {
     let mut samples: BTreeMap<_, Tree> = BTreeMap::new();
-    for (path, blob) in subtree(&assignment.tree, SAMPLES) {
+    for (path, blob) in subtree(&assignment.inventory.with_role(&Role::Sample), SAMPLES) {
         if let Some((label, inner)) = path.split_once('/') {
             let name = inner.split('/').next().unwrap_or(inner);
             samples
@@ -25,5 +25,5 @@ pub fn of(assignment: &Assignment) -> BTreeMap<(String, String), Tree> {
 pub fn is_in_another_language(assignment: &Assignment, sample: &Tree) -> bool {
     let has_source = sample.keys().any(|path| assignment.languages.of_file(path).is_some());
     let is_python_2 = sample.values().filter_map(Header::of).any(|header| header.is_python_2());
-    assignment.package.is_some() && (!has_source || is_python_2)
+    assignment.sample_rules != SampleRules::Ours && (!has_source || is_python_2)
 }

@@ -31,7 +31,8 @@ impl<'a> CaseRunner<'a> {
             answer.display().to_string(),
             format!("{}{MAIN_SEPARATOR}", feedback.display()),
         ];
-        Ok([&paths[..], &self.grader.assignment.cases[index].judge_flags].concat())
+        let data = self.grader.assignment.cases[index].check.data();
+        Ok(paths.into_iter().chain(data.into_iter().flat_map(|data| data.flags.clone())).collect())
     }
 
     /// The reason, if it rejected. Any exit but the two of the protocol is the assignment's fault.
@@ -57,7 +58,7 @@ impl<'a> CaseRunner<'a> {
             }
             _ => {
                 let case = &self.grader.assignment.cases[index];
-                let what = if self.grader.assignment.is_hidden(case) {
+                let what = if case.is_hidden() {
                     format!("a hidden case, it {}", run.ending)
                 } else {
                     format!("{}, it {}", case.name, run.complaint())

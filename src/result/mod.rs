@@ -53,6 +53,11 @@ pub struct Graded {
     /// Staff set the score by hand.
     #[serde(default, rename = "override", skip_serializing_if = "Option::is_none")]
     pub overridden: Option<Overridden>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repriced: Vec<Repriced>,
+    /// What the student should know that is no fault, such as a file that staff's own replaced.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -122,6 +127,49 @@ pub struct Finding {
     pub details: String,
     pub stderr: String,
     pub notes: Vec<String>,
+    /// The points that it cost. Before any override, the costs add up to `max_score - score`.
+    #[serde(default)]
+    pub cost: Points,
+    /// What the cost is made of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
+    /// The lines of the program that led here, the one at `location` first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trail: Vec<SourceNote>,
+}
+
+/// A broken behaviour or a slip that a finding stands for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fault {
+    /// The same in every program, and whatever the finding says.
+    pub key: String,
+    /// For staff. It is the same in every program.
+    pub title: String,
+    /// The group that lost `broke`. A slip has none: it is in `deductions`.
+    pub group: Option<String>,
+    /// The points lost for the fault itself.
+    pub broke: Points,
+    /// The points lost, in any group, for what the fault kept the cases from reaching.
+    pub blocked: Points,
+}
+
+/// A line of the program among its neighbours, and what happened on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SourceNote {
+    pub location: Location,
+    pub note: String,
+    pub before: Vec<String>,
+    pub after: Vec<String>,
+}
+
+/// Staff changed what one fault costs, for everyone who has it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Repriced {
+    /// The fault's key.
+    pub fault: String,
+    pub note: String,
+    pub automatic_cost: Points,
+    pub cost: Points,
 }
 
 impl Graded {
@@ -158,6 +206,8 @@ impl Graded {
             isolation: Isolation::None,
             error: None,
             overridden: None,
+            repriced: Vec::new(),
+            notes: Vec::new(),
         }
     }
 

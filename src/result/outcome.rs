@@ -4,6 +4,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::assignment::Case;
 use crate::run::{Limit, Refusal, Run};
 
 #[derive(
@@ -39,6 +40,14 @@ pub struct Outcome {
     pub measured: Option<Measured>,
 }
 
+/// A case, with what became of it.
+#[derive(Clone, Copy)]
+pub struct Judged<'a> {
+    pub case: &'a Case,
+    pub outcome: &'a Outcome,
+}
+
+/// What a run used.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Measured {
     pub cpu_seconds: f64,
@@ -159,6 +168,12 @@ impl Failure {
         let stderr =
             run.stderr.split(crate::language::BACKTRACE).next().unwrap_or_default().to_owned();
         Self { stderr, refusals: run.refusals.iter().cloned().collect(), ..Self::new(cause) }
+    }
+
+    /// With what `run` wrote to standard error, and what the sandbox refused it.
+    pub fn seen_in(self, run: &Run) -> Self {
+        let Self { stderr, refusals, .. } = Self::in_run(Cause::WrongText, run);
+        Self { stderr, refusals, ..self }
     }
 
     /// Its first reaction to an input was to print that input, where other text should come.

@@ -1,69 +1,55 @@
-//! Outcomes become a result.
+//! Outcomes become points. Nothing here starts a process, opens a file or reads a clock.
 
 pub mod cutoff;
 
 use std::collections::BTreeSet;
 
-use crate::assignment::Assignment;
-use crate::compare::messages::{Messages, template};
-use crate::feedback::gather;
+use crate::assignment::{Assignment, Scoring};
+use crate::compare::messages::template;
 use crate::points::Points;
-use crate::result::outcome::Outcome;
-use crate::result::{CaseResult, Graded, GroupResult, Status};
+use crate::result::outcome::Judged;
 
-/// `outcomes` has one for each of the assignment's cases.
-pub fn score(
-    assignment: &Assignment,
-    messages: &Messages,
-    outcomes: &[Outcome],
-    mut result: Graded,
-) -> Graded {
-    let judged = || assignment.cases.iter().zip(outcomes);
+/// What the judged cases earn.
+pub struct Score {
+    pub groups: Vec<GroupScore>,
+    /// What slips cost.
+    pub deductions: Points,
+}
+
+/// What one group earns.
+pub struct GroupScore {
+    /// An index into the assignment's groups.
+    pub group: usize,
+    pub earned: Points,
+    pub most: Points,
+    pub all_passed: bool,
+}
+
+/// Where only some cases were judged, each counts for a point.
+pub fn score(assignment: &Assignment, judged: &[Judged]) -> Score {
+    let is_partial = judged.len() < assignment.cases.len();
+    let mut groups = Vec::new();
     for (index, group) in assignment.groups.iter().enumerate() {
-        let kept: Vec<bool> = judged()
-            .filter(|(case, _)| case.group == index)
-            .map(|(_, outcome)| outcome.verdict().keeps_points())
-            .collect();
-        let passed = kept.iter().filter(|&&kept| kept).count();
-        let text = |text: &crate::text::catalogue::Localized| text.get(result.lang).to_owned();
-        let settings = &group.settings;
-        result.groups.push(GroupResult {
-            name: group.name.clone(),
-            title: settings.title.as_ref().map_or(group.name.clone(), text),
-            score: group.score(passed, kept.len()),
-            max_score: group.points,
-            hidden: settings.hidden,
-            hint: settings
-                .hint
-                .as_ref()
-                .filter(|_| settings.hidden && passed < kept.len())
-                .map(text),
-        });
+        let own: Vec<&Judged> = judged.iter().filter(|one| one.case.group == index).collect();
+        if own.is_empty() {
+            continue;
+        }
+        let passed = own.iter().filter(|one| one.outcome.verdict().keeps_points()).count();
+        let most = if is_partial { Points::whole(own.len()) } else { group.points };
+        let earned = match group.scoring {
+            Scoring::AllOrNothing if passed < own.len() => Points::ZERO,
+            _ => most.share(passed, own.len()),
+        };
+        groups.push(GroupScore { group: index, earned, most, all_passed: passed == own.len() });
     }
-    result.cases.extend(judged().map(|(case, outcome)| CaseResult {
-        name: case.name.clone(),
-        group: assignment.groups[case.group].name.clone(),
-        verdict: outcome.verdict(),
-        measured: outcome.measured,
-        dialogue: outcome.dialogue.clone(),
-    }));
-    let earned: Points = result.groups.iter().map(|group| group.score).sum();
-    if let Some(wording) = assignment.manifest.wording {
-        let lines: BTreeSet<&str> = outcomes
-            .iter()
-            .flat_map(|outcome| &outcome.slips)
-            .map(|slip| slip.expected.as_str())
-            .collect();
+    let earned: Points = groups.iter().map(|group| group.earned).sum();
+    let mut deductions = Points::ZERO;
+    if let Some(wording) = assignment.wording {
+        let slips = judged.iter().flat_map(|one| &one.outcome.slips);
+        let lines: BTreeSet<&str> = slips.map(|slip| slip.expected.as_str()).collect();
         let slipped: BTreeSet<String> = lines.into_iter().map(template).collect();
-        result.deductions =
+        deductions =
             slipped.iter().map(|_| wording.cost).sum::<Points>().min(wording.max).min(earned);
     }
-    let score = earned.minus(result.deductions);
-    result.findings = gather(assignment, messages, outcomes, &result);
-    Graded {
-        status: Status::Graded,
-        score: Some(score),
-        pass_mark_reached: score >= result.pass_mark,
-        ..result
-    }
+    Score { groups, deductions }
 }

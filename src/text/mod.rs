@@ -2,6 +2,7 @@
 
 pub mod catalogue;
 pub mod decode;
+pub mod settings;
 pub mod visible;
 
 /// A regular expression that is compiled on first use.

@@ -86,13 +86,17 @@ fn a_results_folder_keeps_its_scores_and_its_override() {
     if sandboxes().is_empty() {
         return;
     }
-    // Those who are not in the later download are known from the store alone.
-    for class in ["classes/dialogues", "late"] {
+    // Those who are not in the later download are known from the store alone, and are
+    // pointed out, since an earlier grader judged them.
+    for (class, exit) in [("classes/dialogues", 0), ("late", 1)] {
         let desk = format_1();
-        let then = desk.json("results/results.json");
+        let mut then = desk.json("results/results.json");
         let sheet = desk.read("results/grades.csv");
         desk.write("late/student1.py", desk.read("classes/dialogues/student1.py"));
-        desk.run(&format!("grade assignments/dialogues {class} --out results")).exits(0);
+        desk.run(&format!("grade assignments/dialogues {class} --out results")).exits(exit);
+        for student in then["students"].as_array_mut().unwrap().iter_mut().filter(|_| exit == 1) {
+            student.as_object_mut().unwrap().remove("warnings");
+        }
         assert_kept(&then, &desk.json("results/results.json"), class);
         for (old, new) in sheet.lines().zip(desk.read("results/grades.csv").lines()) {
             assert!(new.split(',').take(5).eq(old.split(',').take(5)), "{old} became {new}");

@@ -1,64 +1,69 @@
 //! `data/`: the cases, and how each is compared.
 
-use super::{FILE, Reader, Settings, words};
-use crate::assignment::manifest::Mode;
-use crate::assignment::{Case, Compare, Input, Script};
+use super::{FILE, Reader, SAMPLE, Settings, words};
+use crate::assignment::{
+    Alphabet, Case, CaseFiles, Check, Compare, Conditions, Data, Form, Input, Mode, Role, Start,
+    Visibility,
+};
 use crate::error::Result;
-use crate::files::{self, Blob, Tree, subtree};
+use crate::files::{self, Blob, subtree};
 
-impl Reader {
-    pub(super) fn cases(
-        &mut self,
-        flags: &[String],
-        interactive: bool,
-        custom: bool,
-    ) -> Result<Vec<(String, Case)>> {
-        let data = subtree(&self.tree, "data");
+impl Reader<'_> {
+    /// The cases in one folder of `data/`. `flags` are the whole problem's.
+    pub(super) fn cases(&mut self, group: &str, flags: &[String]) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
-        for (path, input) in data.iter().filter(|(path, _)| !path.contains(".files/")) {
-            let Some((name, (group, _))) = path.strip_suffix(".in").zip(path.split_once('/'))
-            else {
-                continue;
-            };
-            // The other folders test the validators, and samples of a dialogue may be for show.
-            let answer = data.get(&format!("{name}.ans")).cloned();
-            if !["sample", "secret"].contains(&group)
-                || interactive && group == "sample" && answer.is_none()
-            {
-                continue;
+        for (path, input) in subtree(&self.tree, &format!("data/{group}")) {
+            if let Some(name) = path.strip_suffix(".in").filter(|name| !name.contains(".files/")) {
+                cases.extend(self.case(format!("{group}/{name}"), input, flags)?);
             }
-            let Some(answer) = answer.or(interactive.then(|| Blob::of(""))) else {
-                self.mistakes
-                    .push(format!("data/{name}.ans is missing. Add it, with the right answer"));
-                continue;
-            };
-            let settings = self.case_settings(name)?;
-            let own_flags =
-                settings.get("output_validator_args").or(settings.get("output_validator_flags"));
-            let judge_flags = [flags, &words(own_flags)].concat();
-            let input = Input::Stored(input.clone());
-            let case = Case {
-                name: name.to_owned(),
-                group: 0,
-                script: if interactive {
-                    Script::Refereed { input, answer }
-                } else {
-                    Script::Batch { input, answer }
-                },
-                compare: if custom {
-                    Compare::default()
-                } else {
-                    self.default_validator(name, &judge_flags)
-                },
-                args: words(settings.get("args")),
-                exit_code: Some(0),
-                given: subtree(&data, &format!("{name}.files")),
-                written: Tree::new(),
-                judge_flags,
-            };
-            cases.push((group.to_owned(), case));
         }
         Ok(cases)
+    }
+
+    fn case(&mut self, name: String, input: Blob, flags: &[String]) -> Result<Option<Case>> {
+        let interactive = self.assignment.referee.is_some();
+        let answer = match self.tree.get(&format!("data/{name}.ans")) {
+            Some(answer) => answer.clone(),
+            // A sample of a dialogue may be for show.
+            None if interactive && name.starts_with(SAMPLE) => return Ok(None),
+            None if interactive => Blob::of(""),
+            None => {
+                self.mistakes
+                    .push(format!("data/{name}.ans is missing. Add it, with the right answer"));
+                return Ok(None);
+            }
+        };
+        let settings = self.case_settings(&name)?;
+        let own_flags =
+            settings.get("output_validator_args").or(settings.get("output_validator_flags"));
+        let flags = [flags, &words(own_flags)].concat();
+        let is_judged = interactive || !self.assignment.checkers.is_empty();
+        let compare =
+            if is_judged { Compare::default() } else { self.default_validator(&name, &flags) };
+        let data = Data { input: Input::Stored(input), answer, form: Form::Verbatim, flags };
+        let check = match (interactive, is_judged) {
+            (true, _) => Check::Referee(data),
+            (false, true) => Check::Checkers(data),
+            (false, false) => Check::Output(data),
+        };
+        let inventory = &mut self.assignment.inventory;
+        for extension in ["in", "ans", "yaml"] {
+            inventory.claim_file(Role::Case(name.clone()), &format!("data/{name}.{extension}"));
+        }
+        let given = inventory.claim_folder(Role::Case(name.clone()), &format!("data/{name}.files"));
+        Ok(Some(Case {
+            name,
+            group: 0,
+            start: Start::Program {
+                args: words(settings.get("args")),
+                conditions: Conditions::Contest,
+            },
+            check,
+            compare,
+            exit_code: Some(0),
+            files: CaseFiles { given, ..Default::default() },
+            visibility: Visibility::default(),
+        }))
     }
 
     /// A case's own settings over those of the folders that it is in.
@@ -98,12 +103,16 @@ impl Reader {
     }
 
     fn default_validator(&mut self, name: &str, flags: &[String]) -> Compare {
-        let mut compare =
-            Compare { mode: Mode::Words, ignore_ascii_case: true, ..Default::default() };
+        let mut compare = Compare {
+            mode: Mode::Words,
+            ignore_case: true,
+            alphabet: Alphabet::Contest,
+            ..Default::default()
+        };
         let mut flags = flags.iter();
         while let Some(flag) = flags.next() {
             match flag.as_str() {
-                "case_sensitive" => compare.ignore_ascii_case = false,
+                "case_sensitive" => compare.ignore_case = false,
                 "space_change_sensitive" => compare.mode = Mode::Exact,
                 "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
                     let tolerance = flags.next().and_then(|number| number.parse().ok());

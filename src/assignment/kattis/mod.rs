@@ -7,58 +7,61 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-use super::manifest::{GroupSettings, Helper, Scoring};
-use super::{Assignment, Source};
+use super::inventory::names;
+use super::{Assignment, Audience, Group, Helper, Role, SampleRules, Scoring, Visibility};
 use crate::error::Result;
 use crate::files::{Tree, subtree};
 use crate::points::Points;
 
+/// The file that marks a package.
 pub const FILE: &str = "problem.yaml";
+/// The folders of `data/` that hold cases. The others test the validators.
+const SAMPLE: &str = "sample";
+const SECRET: &str = "secret";
+/// What contestants are given. The sample cases have been claimed by then.
+const HANDOUTS: [&str; 4] = ["statement", "problem_statement", "attachments", "data/sample"];
 
 type Settings = Map<String, Value>;
 
-struct Reader {
+/// Fills in an assignment from a package's files.
+struct Reader<'a> {
+    assignment: &'a mut Assignment,
     tree: Tree,
     mistakes: Vec<String>,
 }
 
-pub fn load(source: Source) -> Result<Result<Assignment, Vec<String>>> {
-    let mut reader = Reader { tree: source.tree.clone(), mistakes: Vec::new() };
+/// Fills in `assignment`, and returns the package's mistakes.
+pub fn load(assignment: &mut Assignment, audience: Audience) -> Result<Vec<String>> {
+    let tree = assignment.inventory.with_role(&Role::Unknown);
+    let mut reader = Reader { assignment, tree, mistakes: Vec::new() };
     let problem = reader.yaml(FILE)?;
-    let (mut manifest, package, kinds) = reader.problem(&problem);
-    let custom = !package.legacy || kinds.contains("custom");
-    let validators = if custom { reader.validators(package.legacy) } else { Vec::new() };
-    let interactive = kinds.contains("interactive");
-    if validators.is_empty() && (interactive || kinds.contains("custom") || package.multi_pass) {
-        reader
-            .mistakes
-            .push(format!("{FILE}: it needs an output validator, and the package has none"));
-    } else if interactive && validators.len() > 1 {
-        reader.unsupported("output_validators", "more than one interactive validator");
-    }
+    let kinds = reader.problem(&problem);
+    reader.choose_judges(&kinds);
     let flags = words(problem.get("validator_flags"));
-    let cases = reader.cases(&flags, interactive, !validators.is_empty())?;
-    for (group, _) in &cases {
-        // A pass-fail problem is worth one point, which any failed case loses.
-        let settings = GroupSettings {
-            scoring: Scoring::AllOrNothing,
-            points: Some(Points::whole(1)),
-            ..Default::default()
+    let samples = reader.cases(SAMPLE, &flags)?;
+    let secrets = reader.cases(SECRET, &flags)?;
+
+    // A pass-fail problem is worth one point, which any failed secret case loses.
+    let group = |name, points| Group { scoring: Scoring::AllOrNothing, ..Group::new(name, points) };
+    if !samples.is_empty() {
+        let points = if secrets.is_empty() { Points::whole(1) } else { Points::ZERO };
+        reader.assignment.add_group(group(SAMPLE, points), samples);
+    }
+    if !secrets.is_empty() {
+        let visibility = match audience {
+            Audience::Holder => Visibility::Everyone,
+            Audience::Students => Visibility::Staff,
         };
-        manifest.groups.insert(group.clone(), settings);
+        reader
+            .assignment
+            .add_group(Group { visibility, ..group(SECRET, Points::whole(1)) }, secrets);
     }
-    if manifest.groups.len() > 1 {
-        manifest
-            .groups
-            .entry("sample".to_owned())
-            .and_modify(|sample| sample.points = Some(Points::ZERO));
-    }
-    manifest.referee = validators.first().filter(|_| interactive).cloned();
-    let mut assignment = Assignment::empty(source, manifest);
-    assignment.checkers = if interactive { Vec::new() } else { validators };
-    assignment.package = Some(package);
-    assignment.arrange(cases);
-    Ok(if reader.mistakes.is_empty() { Ok(assignment) } else { Err(reader.mistakes) })
+    let inventory = &mut reader.assignment.inventory;
+    inventory.claim(Role::Settings, |path| {
+        [FILE, "data/testdata.yaml", "data/test_group.yaml"].contains(&path)
+    });
+    inventory.claim(Role::Handout, |path| HANDOUTS.iter().any(|folder| names(folder, path)));
+    Ok(reader.mistakes)
 }
 
 /// A list of words, or a string of them.
@@ -73,7 +76,32 @@ fn words(value: Option<&Value>) -> Vec<String> {
     }
 }
 
-impl Reader {
+impl Reader<'_> {
+    fn choose_judges(&mut self, kinds: &BTreeSet<String>) {
+        let custom = kinds.contains("custom");
+        let interactive = kinds.contains("interactive");
+        let mut validators =
+            if custom || !self.is_legacy() { self.validators() } else { Vec::new() };
+        if validators.is_empty() && (interactive || custom || kinds.contains("multi-pass")) {
+            self.mistakes
+                .push(format!("{FILE}: it needs an output validator, and the package has none"));
+        } else if interactive && validators.len() > 1 {
+            self.unsupported("output_validators", "more than one interactive validator");
+        }
+        for word in validators.iter().flat_map(Helper::words) {
+            self.assignment.inventory.claim(Role::Judge, |path| names(word, path));
+        }
+        if interactive {
+            self.assignment.referee = validators.pop();
+        } else {
+            self.assignment.checkers = validators;
+        }
+    }
+
+    fn is_legacy(&self) -> bool {
+        self.assignment.sample_rules == SampleRules::LegacyContest
+    }
+
     fn unsupported(&mut self, file: &str, feature: &str) {
         let mistake = format!(
             "{file}: {feature} is not supported. Only pass-fail problems without it can be graded"
@@ -96,8 +124,8 @@ impl Reader {
         Ok(settings)
     }
 
-    fn validators(&self, legacy: bool) -> Vec<Helper> {
-        if !legacy && !subtree(&self.tree, "output_validator").is_empty() {
+    fn validators(&self) -> Vec<Helper> {
+        if !self.is_legacy() && !subtree(&self.tree, "output_validator").is_empty() {
             return vec![Helper::Source("output_validator".to_owned())];
         }
         let inside = subtree(&self.tree, "output_validators");

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{FILE, Reader, Settings, words};
-use crate::assignment::Package;
-use crate::assignment::manifest::Manifest;
+use crate::assignment::{DerivedLimit, SampleRules};
 use crate::files::subtree;
 use crate::text::catalogue::Localized;
 use crate::text::suggest;
@@ -38,27 +37,28 @@ const TOOL_LIMITS: [&str; 8] = [
     "time_safety_margin",
 ];
 
-impl Reader {
-    pub(super) fn problem(&mut self, problem: &Settings) -> (Manifest, Package, BTreeSet<String>) {
-        let mut manifest = Manifest { batch: true, exit_code: Some(0), ..Default::default() };
-        manifest.limits.memory_mb = Some(2048.0);
-        manifest.limits.output_mb = Some(8.0);
+impl Reader<'_> {
+    /// Returns the words that say what kind of problem it is.
+    pub(super) fn problem(&mut self, problem: &Settings) -> BTreeSet<String> {
+        self.assignment.limit_settings.memory_mb = Some(2048.0);
+        self.assignment.limit_settings.output_mb = Some(8.0);
         let version = words(problem.get("problem_format_version")).join(" ");
         let legacy = ["", "legacy", "legacy-icpc"].contains(&&*version);
         if !legacy && !["2025-09", "2023-07-draft", "2023-07"].contains(&&*version) {
             self.unsupported(FILE, &format!("the format version `{version}`"));
         }
-        let time_multiplier = Some(if legacy { 5.0 } else { 2.0 });
-        let mut package =
-            Package { legacy, time_multiplier, time_resolution: 1.0, multi_pass: false };
+        self.assignment.sample_rules =
+            if legacy { SampleRules::LegacyContest } else { SampleRules::Contest };
+        let mut derived =
+            DerivedLimit { multiplier: if legacy { 5.0 } else { 2.0 }, resolution: 1.0 };
         let read = ["problem_format_version", "type", "validation", "validator_flags", "limits"];
         for (key, value) in problem {
             match key.as_str() {
                 "name" => {
                     let name = value.as_str().or(value["en"].as_str());
-                    manifest.title = name.map(|name| Localized::Any(name.to_owned()));
+                    self.assignment.title = name.map(|name| Localized::Any(name.to_owned()));
                 }
-                "limits" => self.limits(value, &mut manifest, &mut package),
+                "limits" => self.limits(value, &mut derived),
                 "languages" if words(Some(value)) == ["all"] => {}
                 "grading" | "scoring" | "languages" | "constants" | "libraries" => {
                     self.unsupported(FILE, &format!("`{key}`"))
@@ -80,8 +80,7 @@ impl Reader {
                 self.unsupported(FILE, &format!("the problem type `{kind}`"));
             }
         }
-        package.multi_pass = kinds.contains("multi-pass");
-        if package.multi_pass && !kinds.contains("interactive") {
+        if kinds.contains("multi-pass") && !kinds.contains("interactive") {
             self.unsupported(FILE, "`multi-pass` without `interactive`");
         }
         for folder in ["include", "graders", "static_validator"] {
@@ -89,10 +88,13 @@ impl Reader {
                 self.unsupported(folder, &format!("the folder `{folder}`"));
             }
         }
-        (manifest, package, kinds)
+        if self.assignment.limit_settings.cpu.is_none() {
+            self.assignment.derived_limit = Some(derived);
+        }
+        kinds
     }
 
-    fn limits(&mut self, limits: &Value, manifest: &mut Manifest, package: &mut Package) {
+    fn limits(&mut self, limits: &Value, derived: &mut DerivedLimit) {
         for (key, value) in limits.as_object().into_iter().flatten() {
             let value = if key == "time_multipliers" {
                 value.get("ac_to_time_limit").unwrap_or(&Value::Null)
@@ -108,16 +110,13 @@ impl Reader {
                 continue;
             };
             match key.as_str() {
-                "time_limit" => manifest.limits.cpu = Some(number),
-                "time_multiplier" | "time_multipliers" => package.time_multiplier = Some(number),
-                "time_resolution" => package.time_resolution = number,
-                "memory" => manifest.limits.memory_mb = Some(number),
-                "output" => manifest.limits.output_mb = Some(number),
+                "time_limit" => self.assignment.limit_settings.cpu = Some(number),
+                "time_multiplier" | "time_multipliers" => derived.multiplier = number,
+                "time_resolution" => derived.resolution = number,
+                "memory" => self.assignment.limit_settings.memory_mb = Some(number),
+                "output" => self.assignment.limit_settings.output_mb = Some(number),
                 _ => self.unsupported(FILE, &format!("`limits.{key}`")),
             }
-        }
-        if manifest.limits.cpu.is_some() {
-            package.time_multiplier = None;
         }
     }
 }

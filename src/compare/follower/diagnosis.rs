@@ -1,7 +1,7 @@
 //! Judges what a follower heard: whether it was right, and if not, why and where.
 
 use super::{Afterwards, Dialogue, Follower, View};
-use crate::assignment::manifest::Mode;
+use crate::assignment::Mode;
 use crate::compare::crash;
 use crate::compare::ending::{Context, trouble};
 use crate::compare::matcher::{Fit, Match};

@@ -6,8 +6,8 @@ use super::matcher::{Fit, Inputs, Match, Matcher};
 use super::messages::{Messages, template};
 use super::pattern::{Unit, compile};
 use super::recording::Recording;
-use crate::assignment::Compare;
 use crate::assignment::transcript::{Piece, Transcript};
+use crate::assignment::{Case, Compare, Script};
 use crate::error::Result;
 use crate::result::outcome::Slip;
 use crate::run::referee::Scribe;
@@ -28,7 +28,17 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
-    pub fn transcript(transcript: &Transcript, compare: Compare) -> Self {
+    /// `None` if the case is no stored dialogue.
+    pub fn of(case: &Case, messages: &Messages) -> Option<Self> {
+        Some(match case.check.script()? {
+            Script::Transcript(transcript) => Self::transcript(transcript, case.compare),
+            Script::Pair { inputs, expected } => {
+                Self::pair(inputs, expected, case.compare, messages)
+            }
+        })
+    }
+
+    fn transcript(transcript: &Transcript, compare: Compare) -> Self {
         let steps = transcript.steps.iter().enumerate();
         let units = steps.flat_map(|(number, step)| {
             compile(&step.output, &compare, number, step.input.is_none() && !transcript.stops)
@@ -44,7 +54,7 @@ impl Dialogue {
         }
     }
 
-    pub fn pair(inputs: &[String], expected: &str, compare: Compare, messages: &Messages) -> Self {
+    fn pair(inputs: &[String], expected: &str, compare: Compare, messages: &Messages) -> Self {
         let prompts = messages
             .prompts()
             .filter(|prompt| template(expected).contains(prompt))
@@ -265,7 +275,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::assignment::manifest::Mode;
+    use crate::assignment::Mode;
     use crate::compare::Context;
     use crate::result::outcome::{Outcome, Verdict};
     use crate::run::{Ending, Run};

@@ -1,13 +1,13 @@
 //! The mistakes in an assignment that no single key or file shows.
 
-use super::Assignment;
-use super::manifest::{FILE, Helper, LimitSettings};
+use super::manifest::{FILE, Manifest};
+use crate::assignment::{Assignment, Helper, LimitSettings};
 use crate::language::{Language, PLACEHOLDERS};
 use crate::points::Points;
 use crate::text::{pattern, suggest};
 
-pub fn settings(assignment: &Assignment) -> Vec<String> {
-    let manifest = &assignment.manifest;
+/// The settings that are out of range, or contradict each other.
+pub fn settings(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
     let mut mistakes = Vec::new();
     limits(&manifest.limits, "limits", &mut mistakes);
     for (name, specific) in &manifest.limits.language {
@@ -34,9 +34,14 @@ pub fn settings(assignment: &Assignment) -> Vec<String> {
         mistakes
             .push("a `referee` gives the verdict alone: remove `checker` and `batch`".to_owned());
     }
-    if manifest.wording.is_some()
-        && (manifest.referee.is_some() || manifest.checker.is_some() || manifest.batch)
-    {
+    let mut shares =
+        manifest.groups.values().map(|group| group.least_loss).chain([manifest.least_loss]);
+    if shares.any(|share| share.is_some_and(|share| !(0.0..=1.0).contains(&share))) {
+        mistakes.push(
+            "`least_loss` is a share of a rule's points: write a number from 0 to 1".to_owned(),
+        );
+    }
+    if manifest.wording.is_some() && (manifest.has_judge() || manifest.batch) {
         mistakes.push(
             "`wording` applies to dialogues, not with `batch`, `checker` or `referee`: remove it"
                 .to_owned(),
@@ -51,7 +56,9 @@ pub fn settings(assignment: &Assignment) -> Vec<String> {
             Some(Helper::Command(words)) if words.is_empty() => {
                 mistakes.push(format!("`{key}` needs a command"))
             }
-            Some(helper @ Helper::Source(path)) if assignment.files_of(helper).is_empty() => {
+            Some(helper @ Helper::Source(path))
+                if assignment.inventory.named_by(helper).is_empty() =>
+            {
                 let advice = r#"Put it there, or give a command as a list: ["python3", "x.py"]"#;
                 mistakes.push(format!(
                     "the {key} `{path}` is not in the assignment's folder. {advice}"
@@ -103,13 +110,19 @@ fn language(name: &str, row: &Language, mistakes: &mut Vec<String>) {
     }
 }
 
-/// What must hold before anyone is graded.
-pub fn complete(assignment: &Assignment) -> Result<(), Vec<String>> {
+/// What is still lacking before anyone can be graded.
+pub fn gaps(assignment: &Assignment) -> Vec<String> {
     if assignment.cases.is_empty() {
         let advice = "Add NAME.in with NAME.out, or NAME.transcript, or run `grader generate`";
-        return Err(vec![format!("it has no cases. {advice}")]);
+        return vec![format!("it has no cases. {advice}")];
     }
     let mut mistakes = Vec::new();
+    for name in &assignment.unanswered {
+        let advice = "Add it, with what the program should print";
+        let or_generate =
+            if assignment.reference.is_some() { ", or run `grader generate`" } else { "" };
+        mistakes.push(format!("{name}.out is missing. {advice}{or_generate}"));
+    }
     let has_cases = |index| assignment.cases.iter().any(|case| case.group == index);
     let groups = || assignment.groups.iter().enumerate();
     for (_, group) in groups().filter(|(index, _)| !has_cases(*index)) {
@@ -121,11 +134,12 @@ pub fn complete(assignment: &Assignment) -> Result<(), Vec<String>> {
             suggest(name, others)
         ));
     }
-    let (pass_mark, max_score) = (assignment.pass_mark(), assignment.max_score());
+    let pass_mark = assignment.pass_mark();
+    let max_score = assignment.max_score();
     if max_score == Points::ZERO {
         mistakes.push(format!("{FILE}: every group is worth 0 points. Give one of them `points`"));
     } else if pass_mark > max_score {
         mistakes.push(format!("{FILE}: the pass mark is {pass_mark}, but the groups add up to {max_score}. Lower it, or add points"));
     }
-    if mistakes.is_empty() { Ok(()) } else { Err(mistakes) }
+    mistakes
 }

@@ -1,0 +1,80 @@
+//! Hashes that change when a stored outcome or score may no longer hold.
+
+use serde_json::json;
+
+use super::{Assignment, Case, Check, Helper, Input, Role};
+use crate::error::Result;
+use crate::files::{Fingerprint, Tree};
+
+impl Assignment {
+    /// For each case, a hash of all that can change its outcome. Points and hints cannot.
+    pub fn case_fingerprints(&self) -> Result<Vec<String>> {
+        let settings = json!([
+            self.limit_settings,
+            self.languages,
+            self.wording.is_some(),
+            self.presentation,
+            self.prompts,
+            self.skip_sleep,
+        ]);
+        let shared = Fingerprint::default().add(settings.to_string()).add_tree(&self.given)?.hex();
+        let mut judges = Fingerprint::default();
+        for judge in self.referee.iter().chain(&self.checkers) {
+            judges = judges.add(json!(judge).to_string()).add_tree(&self.readable_by(judge))?;
+        }
+        let judges = judges.hex();
+        // Every command can read the same files, and there may be many commands.
+        let mut readable = String::new();
+        if self.cases.iter().any(|case| case.check.input_command().is_some()) {
+            readable = Fingerprint::default().add_tree(&self.readable_by_commands())?.hex();
+        }
+        let mut prints = Vec::new();
+        for case in &self.cases {
+            let mut print = Fingerprint::default().add(&shared).add(own_fingerprint(case)?);
+            if case.check.has_judge() {
+                print = print.add(&judges);
+            }
+            if case.check.input_command().is_some() {
+                print = print.add(&readable);
+            }
+            prints.push(print.short(16));
+        }
+        Ok(prints)
+    }
+
+    /// A hash of the settings as they were written, which decide what outcomes are worth.
+    pub fn settings_fingerprint(&self) -> Result<String> {
+        Ok(Fingerprint::default().add_tree(&self.inventory.with_role(&Role::Settings))?.hex())
+    }
+
+    /// A source runs in a folder of its own files, and a command in the assignment's.
+    fn readable_by(&self, helper: &Helper) -> Tree {
+        match helper {
+            Helper::Source(_) => self.inventory.named_by(helper),
+            Helper::Command(_) => self.readable_by_commands(),
+        }
+    }
+
+    fn readable_by_commands(&self) -> Tree {
+        self.inventory.select(|_, role| *role != Role::Results)
+    }
+}
+
+fn own_fingerprint(case: &Case) -> Result<String> {
+    let settings = json!([case.start, case.compare, case.exit_code]);
+    let print = Fingerprint::default().add(settings.to_string());
+    let print = print.add_tree(&case.files.given)?.add_tree(&case.files.written)?;
+    let print = match &case.check {
+        Check::Transcript(transcript) => print.add(json!(transcript).to_string()),
+        Check::Pair { inputs, expected } => print.add(json!([inputs, expected]).to_string()),
+        Check::Output(data) | Check::Checkers(data) | Check::Referee(data) => {
+            let print = print.add(json!([data.form, data.flags]).to_string());
+            let print = print.add_blob(&data.answer)?;
+            match &data.input {
+                Input::Stored(input) => print.add_blob(input)?,
+                Input::Printed(command) => print.add(command.join("\0")),
+            }
+        }
+    };
+    Ok(print.hex())
+}

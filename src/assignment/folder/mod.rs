@@ -1,0 +1,143 @@
+//! Loads our own format: `assignment.toml`, and cases in a folder for each group.
+
+mod cases;
+pub mod checks;
+pub mod manifest;
+mod warnings;
+
+use indexmap::IndexMap;
+
+use self::manifest::Manifest;
+use super::inventory::names;
+use super::{Assignment, Case, Group, Helper, Presentation, Role, Scoring, Visibility, Wording};
+use crate::error::Result;
+use crate::points::Points;
+
+/// The folder of the files that every case is given.
+const GIVEN: &str = "files";
+/// The group of the cases that are in no subfolder.
+const TOP_GROUP: &str = "cases";
+/// How the names of the files and folders for students to read start.
+const HANDOUTS: [&str; 3] = ["handout", "statement", "readme"];
+
+/// The JSON Schema of `assignment.toml`.
+pub fn manifest_schema() -> schemars::Schema {
+    schemars::schema_for!(Manifest)
+}
+
+/// Fills in `assignment`, and returns the author's mistakes.
+pub fn load(assignment: &mut Assignment) -> Result<Vec<String>> {
+    let source = match assignment.inventory.claim_file(Role::Settings, manifest::FILE) {
+        Some(blob) => blob.text()?,
+        None => String::new(),
+    };
+    let manifest = match Manifest::parse(&source) {
+        Ok(manifest) => manifest,
+        Err(mistake) => return Ok(vec![mistake]),
+    };
+    apply(&manifest, assignment);
+    let mut mistakes = checks::settings(&manifest, assignment);
+
+    // The order of the claims decides whose a file is that two could have.
+    assignment.given = assignment.inventory.claim_folder(Role::Given, GIVEN);
+    claim_programs(&manifest, assignment);
+    let cases = cases::read(&manifest, assignment, &mut mistakes)?;
+    add_groups(&manifest, cases, assignment);
+    claim_the_rest(assignment);
+
+    choose_leniency(&manifest, assignment);
+    assignment.warnings = warnings::of(&manifest, assignment);
+    Ok(mistakes)
+}
+
+/// The settings that mean what they say, whatever the cases are.
+fn apply(manifest: &Manifest, assignment: &mut Assignment) {
+    if let Some(name) = &manifest.name {
+        assignment.name = name.clone();
+    }
+    for (name, row) in &manifest.languages {
+        assignment.languages.extend(name, row.clone());
+    }
+    assignment.title = manifest.title.clone();
+    assignment.file = manifest.file.clone();
+    assignment.lang = manifest.lang;
+    assignment.pass_mark = manifest.pass_mark;
+    assignment.limit_settings = manifest.limits.clone();
+    assignment.prompts = manifest.prompts;
+    assignment.skip_sleep = manifest.skip_sleep;
+    assignment.reference = manifest.reference.clone();
+    assignment.referee = manifest.referee.clone();
+    assignment.checkers = Vec::from_iter(manifest.checker.clone());
+    assignment.generate = manifest.generate.clone();
+}
+
+/// Whether a word of `helper` names `path`, and not only by being the name of one of `groups`.
+fn is_part_of(helper: &Helper, path: &str, groups: &[&str]) -> bool {
+    helper
+        .words()
+        .iter()
+        .any(|word| names(word, path) && !groups.iter().any(|group| names(word, group)))
+}
+
+fn claim_programs(manifest: &Manifest, assignment: &mut Assignment) {
+    let groups: Vec<&str> = manifest.groups.keys().map(String::as_str).collect();
+    let programs = [
+        (&manifest.reference, Role::Reference),
+        (&manifest.referee, Role::Judge),
+        (&manifest.checker, Role::Judge),
+    ];
+    for (helper, role) in programs {
+        if let Some(helper) = helper {
+            assignment.inventory.claim(role, |path| is_part_of(helper, path, &groups));
+        }
+    }
+}
+
+/// Nothing in a group's folder is a handout, whatever the group is called.
+fn claim_the_rest(assignment: &mut Assignment) {
+    let groups: Vec<&str> = assignment.groups.iter().map(|group| group.name.as_str()).collect();
+    for command in assignment.cases.iter().filter_map(|case| case.check.input_command()) {
+        assignment.inventory.claim(Role::InputMaker, |path| is_part_of(&command, path, &groups));
+    }
+    assignment.inventory.claim(Role::Handout, |path| {
+        HANDOUTS.iter().any(|start| path.to_lowercase().starts_with(start))
+            && !groups.iter().any(|group| names(group, path))
+    });
+}
+
+/// First the groups that the manifest names, in its order.
+fn add_groups(manifest: &Manifest, cases: Vec<Case>, assignment: &mut Assignment) {
+    let mut grouped: IndexMap<String, Vec<Case>> =
+        manifest.groups.keys().map(|name| (name.clone(), Vec::new())).collect();
+    for case in cases {
+        let group = case.name.split_once('/').map_or(TOP_GROUP, |(top, _)| top);
+        grouped.entry(group.to_owned()).or_default().push(case);
+    }
+    for (name, cases) in grouped {
+        let settings = manifest.groups.get(&name).cloned().unwrap_or_default();
+        let plain = Group::new(&name, settings.points.unwrap_or(Points::whole(cases.len())));
+        let group = Group {
+            title: settings.title,
+            scoring: settings.scoring.or(manifest.scoring).unwrap_or(plain.scoring),
+            least_loss: settings.least_loss.or(manifest.least_loss).unwrap_or(plain.least_loss),
+            hint: settings.hint,
+            visibility: if settings.hidden { Visibility::Staff } else { Visibility::Everyone },
+            ..plain
+        };
+        assignment.add_group(group, cases);
+    }
+}
+
+/// Scoring by rules looks past presentation, at a hundredth of the score a slip and a tenth in all.
+fn choose_leniency(manifest: &Manifest, assignment: &mut Assignment) {
+    assignment.wording = manifest.wording;
+    let by_rules = assignment.groups.iter().any(|group| group.scoring == Scoring::Rules);
+    if manifest.presentation.unwrap_or(by_rules) {
+        let max_score = assignment.max_score();
+        assignment.presentation = Presentation::Lenient;
+        assignment.wording.get_or_insert(Wording {
+            cost: max_score.rescale(Points::whole(100), Points::whole(1)),
+            max: max_score.rescale(Points::whole(10), Points::whole(1)),
+        });
+    }
+}

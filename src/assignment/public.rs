@@ -1,0 +1,67 @@
+//! The parts of an assignment that go to others.
+
+use std::collections::HashSet;
+
+use super::folder::manifest;
+use super::inventory::names;
+use super::{Assignment, Role, SAMPLES};
+use crate::error::{Error, Result};
+use crate::files::{self, Blob, Tree};
+
+impl Assignment {
+    /// What grading needs on another machine.
+    pub fn files_for_grading(&self) -> Tree {
+        let accepted = format!("{SAMPLES}/accepted");
+        let mut tree = self.inventory.select(|path, role| match role {
+            Role::Sample => self.derived_limit.is_some() && names(&accepted, path),
+            Role::Results | Role::Dotfile => false,
+            _ => true,
+        });
+        for helper in self.reference.iter().chain(&self.referee).chain(&self.checkers) {
+            tree.extend(self.inventory.named_by(helper));
+        }
+        tree
+    }
+
+    /// Only what is known to be public, so a stray solution stays behind.
+    pub fn files_for_students(&self) -> Result<Tree> {
+        let open: Vec<_> = self.cases.iter().filter(|case| !case.is_hidden()).collect();
+        if open.is_empty() {
+            let advice = "Add a group that is not";
+            return Err(Error::Usage(format!(
+                "every case is hidden, so students would have nothing to run. {advice}"
+            )));
+        }
+        let open_names: HashSet<&String> = open.iter().map(|case| &case.name).collect();
+        let commands: Vec<_> = open.iter().filter_map(|case| case.check.input_command()).collect();
+        let is_for_open_case =
+            |path: &str| commands.iter().flat_map(|run| run.words()).any(|word| names(word, path));
+        let mut tree = self.inventory.select(|path, role| match role {
+            Role::Settings | Role::Given | Role::Judge | Role::Handout => true,
+            Role::Case(name) => open_names.contains(name),
+            Role::InputMaker => is_for_open_case(path),
+            Role::Reference | Role::Sample | Role::Results | Role::Dotfile | Role::Unknown => false,
+        });
+        for helper in self.referee.iter().chain(&self.checkers).chain(&commands) {
+            for path in self.inventory.named_by(helper).keys() {
+                // A word such as `large` may only happen to be a group's name too.
+                let group = path.split('/').next().unwrap_or_default();
+                let by_chance = self.groups.iter().any(|known| known.name == group)
+                    && !helper.words().iter().any(|word| word.ends_with(files::file_name(path)));
+                if !tree.contains_key(path) && !by_chance {
+                    return Err(Error::Usage(format!(
+                        "{path} is not for students, but `{}` needs it. Give that program a file of its own, or hide the cases that use it",
+                        helper.words().join(" ")
+                    )));
+                }
+            }
+        }
+        if let Some(source) = tree.get(manifest::FILE) {
+            let hidden = self.groups.iter().filter(|group| group.is_hidden());
+            let hidden: Vec<&str> = hidden.map(|group| group.name.as_str()).collect();
+            let public = manifest::for_students(&source.text()?, &self.name, &hidden);
+            tree.insert(manifest::FILE.to_owned(), Blob::of(public.map_err(Error::Author)?));
+        }
+        Ok(tree)
+    }
+}
