@@ -2,29 +2,25 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
+use etcetera::BaseStrategy;
 use tempfile::TempDir;
 
 use crate::error::{Doing, Result};
 
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
 
+/// The folder of the builds.
 pub struct Cache(PathBuf);
 
 /// Where the cache is, whether or not it exists yet.
 pub fn location() -> Option<PathBuf> {
-    let variable =
-        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let general = || {
-        variable("XDG_CACHE_HOME")
-            .or(variable("LOCALAPPDATA"))
-            .or(std::env::home_dir().map(|home| home.join(".cache")))
+    let folder = match std::env::var_os("GRADER_CACHE_DIR").filter(|value| !value.is_empty()) {
+        Some(chosen) => PathBuf::from(chosen),
+        None => etcetera::choose_base_strategy().ok()?.cache_dir().join("grader"),
     };
-    std::path::absolute(
-        variable("GRADER_CACHE_DIR").or_else(|| Some(general()?.join("grader")))?.join("builds"),
-    )
-    .ok()
+    std::path::absolute(folder.join("builds")).ok()
 }
 
 impl Cache {
@@ -48,27 +44,39 @@ impl Cache {
         Self(folder)
     }
 
-    /// The folder for `key`, filled by `build` if it is new. A build that fails leaves nothing.
-    pub fn get<E>(
+    /// The folder of an earlier build.
+    pub fn find(&self, key: &str) -> Option<PathBuf> {
+        let done = Some(self.0.join(key)).filter(|done| done.is_dir())?;
+        // What is in use must not grow old. Not every system can open a folder.
+        let _ = fs::File::open(&done).and_then(|folder| folder.set_modified(SystemTime::now()));
+        Some(done)
+    }
+
+    /// A folder to build in. Unless it is kept, it leaves nothing.
+    pub fn begin(&self) -> Result<TempDir> {
+        TempDir::with_prefix_in("partial-", &self.0).on("make a folder in", &self.0)
+    }
+
+    /// Stores a finished build, unless another grader was first.
+    pub fn keep(&self, built: TempDir, key: &str) -> Result<PathBuf> {
+        let done = self.0.join(key);
+        match fs::rename(built.path(), &done) {
+            Err(cause) if !done.is_dir() => Err(cause).on("store a build in", &self.0),
+            _ => Ok(done),
+        }
+    }
+
+    /// The folder for `key`, filled by `make` if it is new.
+    pub fn find_or_make(
         &self,
         key: &str,
-        build: impl FnOnce(&Path) -> Result<Result<(), E>>,
-    ) -> Result<Result<PathBuf, E>> {
-        let done = self.0.join(key);
-        if done.is_dir() {
-            // What is in use must not grow old. Not every system can open a folder.
-            let _ = fs::File::open(&done)
-                .and_then(|folder| folder.set_modified(std::time::SystemTime::now()));
-            return Ok(Ok(done));
+        make: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        if let Some(done) = self.find(key) {
+            return Ok(done);
         }
-        let partial =
-            TempDir::with_prefix_in("partial-", &self.0).on("make a folder in", &self.0)?;
-        if let Err(failure) = build(partial.path())? {
-            return Ok(Err(failure));
-        }
-        match fs::rename(partial.path(), &done) {
-            Err(cause) if !done.is_dir() => Err(cause).on("store a build in", &self.0),
-            _ => Ok(Ok(done)),
-        }
+        let partial = self.begin()?;
+        make(partial.path())?;
+        self.keep(partial, key)
     }
 }

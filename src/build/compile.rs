@@ -1,155 +1,274 @@
 //! Runs a language's build command, in the sandbox if the code is a stranger's.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use super::{BuildFailure, Builder, ready};
-use crate::error::Result;
-use crate::files::{self, Blob, Fingerprint, split_extension};
-use crate::language::{EXECUTABLE, Language};
+use super::builder::{Builder, use_tool};
+use super::places::{EXE, Places, mentions};
+use super::program::Complaint;
+use super::ready;
+use crate::error::{Error, Result};
+use crate::files::{self, Blob, Fingerprint, Tree, file_name, split_extension};
+use crate::language::tool::Tool;
+use crate::language::{self, EXECUTABLE, Language, Method, Origin, Recipe, Sources};
 use crate::limits::{Limits, MEGABYTE};
-use crate::run::{Ending, Executor, Isolation, Job, Launch, Place};
-use crate::submission::Found;
-use crate::text::{decode, pattern, shorten};
+use crate::run::{Ending, Isolation, Job, Launch, Place};
+use crate::text::{decode, last_line, shorten};
 
 /// A build stays in the cache, so a student must not be able to fill the disk with it.
 const LARGEST_BUILD: u64 = 64 * MEGABYTE;
-const PRELUDE: &str = "grader-prelude.c";
-const EXE: &str = if cfg!(windows) { "program.exe" } else { "program" };
+/// In bytes: what the names of the modules may add to a command line.
+const LONGEST_SOURCE_LIST: usize = 24_000;
 
-/// What the places in a command stand for.
-pub struct Places<'a> {
-    pub main: &'a str,
-    pub sources: &'a [&'a str],
-    pub out: &'a Path,
+/// Whose code is built and run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Trust {
+    Stranger,
+    Author,
+}
+
+/// What is to be built, and how.
+pub(super) struct Order<'a> {
+    pub own: Sources,
+    pub project: Option<Sources>,
+    /// The main file as it was handed in.
+    pub path: &'a str,
+    pub language: Option<&'a str>,
+    pub settings: Language,
+    pub trust: Trust,
+    /// For the program, not for its compiler.
     pub limits: Limits,
 }
 
-impl Places<'_> {
-    /// A file's name is never searched for places, and never starts like an option.
-    pub fn fill(&self, command: &[String]) -> Vec<String> {
-        let as_path = |name: &str| {
-            if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() }
+/// How compiling ended.
+pub(super) enum Product<'a> {
+    Compiled(Compiled<'a>),
+    Refused(Complaint),
+}
+
+/// A program's files, and what was made of them.
+pub(super) struct Compiled<'a> {
+    pub sources: &'a Sources,
+    /// The folder of what was built.
+    pub out: Option<PathBuf>,
+    pub origin: Origin,
+}
+
+impl<'a> Compiled<'a> {
+    /// Sources that need no build.
+    pub fn as_it_is(sources: &'a Sources) -> Self {
+        Self { sources, out: None, origin: Origin::Known }
+    }
+
+    fn by(recipe: &Recipe<'a>, out: PathBuf) -> Self {
+        let origin = match recipe.method {
+            Method::Alone | Method::WithModules => Origin::Known,
+            Method::Script { .. } => Origin::ReadyMade,
         };
-        let value = |place: &regex_lite::Captures| match &place[1] {
-            "file" => as_path(self.main),
-            "class" => split_extension(self.main)
-                .0
-                .replace('/', ".")
-                .trim_start_matches(['-', '@'])
-                .to_owned(),
-            "out" => self.out.to_string_lossy().into_owned(),
-            "exe" => EXE.to_owned(),
-            "prelude" => PRELUDE.to_owned(),
-            "tmp" => "../tmp".to_owned(),
-            "memory_mb" => (self.limits.memory / MEGABYTE).max(16).to_string(),
-            "stack_mb" => (self.limits.memory / MEGABYTE / 8).clamp(1, 512).to_string(),
-            _ => place[0].to_owned(),
-        };
-        let words = |word: &String| match word.as_str() {
-            "{sources}" => self.sources.iter().map(|source| as_path(source)).collect(),
-            _ => vec![pattern!(r"\{(\w+)\}").replace_all(word, value).into_owned()],
-        };
-        command.iter().flat_map(words).collect()
+        Self { sources: recipe.sources, out: Some(out), origin }
     }
 }
 
+/// A recipe, with all that goes into it.
+struct Attempt<'a> {
+    recipe: Recipe<'a>,
+    /// The files for `{sources}`.
+    inputs: Vec<&'a str>,
+    key: String,
+}
+
 impl Builder<'_> {
-    /// The folder that holds the built program, or `None` if it needs no build.
-    pub(super) fn build(
-        &self,
-        found: &Found,
-        row: &Language,
-        confined: bool,
-    ) -> Result<Result<Option<std::path::PathBuf>, BuildFailure>> {
-        let key = Fingerprint::default()
-            .add(env!("CARGO_PKG_VERSION"))
-            .add(&found.main)
-            .add_tree(&found.files)?;
-        let isolated = confined && self.runner.isolation != Isolation::None;
-        if found.language.as_deref() == Some(EXECUTABLE) {
-            ready::check(found, isolated)?;
-            let copy =
-                |out: &Path| ready::install(&found.files[&found.main], &out.join(EXE)).map(Ok);
-            return Ok(self.cache().get(&key.short(32), copy)?.map(Some));
+    /// Tries the language's recipes in turn, unless one of them has been built before.
+    pub(super) fn compile<'o>(&self, order: &'o Order) -> Result<Product<'o>> {
+        if order.language == Some(EXECUTABLE) {
+            return self.install(order).map(Product::Compiled);
         }
-        let Some(command) = row.build.as_ref().filter(|command| !command.is_empty()) else {
-            return Ok(Ok(None));
+        let Some(name) = order.settings.build.as_ref().and_then(|command| command.first()) else {
+            return Ok(Product::Compiled(Compiled::as_it_is(&order.own)));
         };
-        let compiler =
-            self.toolchain.require(&command[0], row.install.as_deref().unwrap_or_default())?;
-        let installed =
-            std::fs::metadata(&compiler.path).and_then(|metadata| metadata.modified()).ok();
-
-        let key = key
-            .add(format!("{command:?} {:?} {installed:?} {isolated}", compiler.path))
-            .add(include_str!("prelude.c"));
-
-        let main = row.main.as_deref().and_then(|main| regex_lite::Regex::new(main).ok());
-        let is_module = |name: &str, blob: &Blob| {
-            let starts = main
-                .as_ref()
-                .is_some_and(|main| blob.text().is_ok_and(|text| main.is_match(&text)));
-            name != found.main
-                && self.assignment.languages.of_file(name) == found.language.as_deref()
-                && !starts
-        };
-        let modules = found
-            .files
-            .iter()
-            .filter(|(name, blob)| is_module(name, blob))
-            .map(|(name, _)| name.as_str());
-        let all: Vec<&str> = [found.main.as_str()].into_iter().chain(modules).collect();
-        let mut files = found.files.clone();
-        files.insert(PRELUDE.to_owned(), Blob::Bundled(include_bytes!("prelude.c")));
-
-        let attempt = |sources: &[&str], out: &Path| {
-            let mut command =
-                Places { main: &found.main, sources, out, limits: Limits::TOOL }.fill(command);
-            command[0] = compiler.path.to_string_lossy().into_owned();
-            let limits = Limits { output: 8 * MEGABYTE, ..Limits::TOOL };
-            let mut launch = Launch::new(command, Place::Fresh(files.clone()), limits);
-            (launch.confined, launch.readable, launch.writable) =
-                (confined, compiler.needs.clone(), vec![out.to_owned()]);
-            let (run, output) = Executor::new(self.runner, launch)?.run_alone(Job::default())?;
-            let complaint = format!("{}{}", shorten(&decode::output(&output), 4000), run.stderr);
-            self.runner.check_disk(&complaint)?;
-            match run.ending {
-                Ending::Exited(0) => Ok(Ok(())),
-                Ending::Exited(_) => Ok(Err(BuildFailure(complaint))),
-                ending => Ok(Err(BuildFailure(format!("{complaint}\nThe compiler {ending}.")))),
+        let advice = order.settings.install.as_deref().unwrap_or_default();
+        let compiler = self.toolchain.require(name, advice)?;
+        let attempts = self.attempts(order, &compiler)?;
+        for attempt in &attempts {
+            if let Some(out) = self.cache().find(&attempt.key) {
+                return Ok(Product::Compiled(Compiled::by(&attempt.recipe, out)));
             }
-        };
-        let built = self.cache().get(&key.short(32), |out| {
-            // The other files may be unrelated exercises, so they join only if something is missing.
-            let mut outcome = attempt(&all[..1], out)?;
-            let lacks = pattern!(
-                r"(?i)undefined (reference|symbol)|cannot find symbol|symbol\(s\) not found"
-            );
-            let builtin = crate::language::Languages::built_in()
-                .get(found.language.as_deref().unwrap_or_default())
-                .is_some_and(|own| own.build == row.build);
-            if all.len() > 1
-                && outcome.as_ref().is_err_and(|failure| lacks.is_match(&failure.0) || !builtin)
-            {
-                outcome = attempt(&all, out)?;
+        }
+        // Our own command's last complaint, and that of a project's script.
+        let mut ours: Option<Complaint> = None;
+        let mut theirs = None;
+        for attempt in &attempts {
+            if ours.as_ref().is_some_and(|earlier| !(attempt.recipe.could_mend)(&earlier.text)) {
+                continue;
             }
-            let built = walkdir::WalkDir::new(out).into_iter().flatten();
-            if built
-                .filter_map(|entry| std::fs::symlink_metadata(entry.path()).ok())
-                .map(|file| file.len())
-                .sum::<u64>()
-                > LARGEST_BUILD
-            {
-                return Ok(Err(BuildFailure(format!(
-                    "The built program is over {} MB.",
-                    LARGEST_BUILD / MEGABYTE
-                ))));
+            let out = self.cache().begin()?;
+            let Some(text) = self.try_to_build(order, attempt, &compiler, out.path())? else {
+                let out = self.cache().keep(out, &attempt.key)?;
+                return Ok(Product::Compiled(Compiled::by(&attempt.recipe, out)));
+            };
+            let location = language::locate_build_error(&text, &attempt.recipe.sources.files);
+            match attempt.recipe.method {
+                Method::Alone | Method::WithModules => ours = Some(Complaint { text, location }),
+                Method::Script { .. } => theirs = Some(Complaint { text, location }),
             }
-            if std::fs::symlink_metadata(out.join(EXE)).is_ok_and(|metadata| metadata.is_file()) {
-                files::make_executable(&out.join(EXE))?;
-            }
-            Ok(outcome)
-        })?;
-        Ok(built.map(Some))
+        }
+        // What the student sees at home is best, unless it is only about their tools.
+        let complaint = theirs.filter(|complaint| complaint.location.is_some()).or(ours);
+        Ok(Product::Refused(complaint.expect("every language has a recipe for its own command")))
     }
+
+    fn install<'o>(&self, order: &'o Order) -> Result<Compiled<'o>> {
+        let blob = &order.own.files[&order.own.main];
+        ready::check(blob, order.path, self.isolation(order))?;
+        let key = Fingerprint::default().add(EXECUTABLE).add_blob(blob)?.short(32);
+        let out = self.cache().find_or_make(&key, |out| ready::install(blob, &out.join(EXE)))?;
+        Ok(Compiled { sources: &order.own, out: Some(out), origin: Origin::ReadyMade })
+    }
+
+    fn isolation(&self, order: &Order) -> Isolation {
+        if order.trust == Trust::Stranger { self.runner.isolation } else { Isolation::None }
+    }
+
+    fn attempts<'o>(&self, order: &'o Order, compiler: &Tool) -> Result<Vec<Attempt<'o>>> {
+        let command = order.settings.build.as_deref().unwrap_or_default();
+        let support = language::support(order.language);
+        let is_authors = order.settings.build != support.settings().build;
+        let installed = std::fs::metadata(&compiler.path).and_then(|file| file.modified()).ok();
+        let how =
+            format!("{command:?} {:?} {installed:?} {}", compiler.path, self.isolation(order));
+        let mut attempts: Vec<Attempt> = Vec::new();
+        for mut recipe in support.recipes(&order.own, order.project.as_ref()) {
+            let mut inputs = vec![recipe.sources.main.as_str()];
+            match recipe.method {
+                Method::Script { .. } if is_authors => continue,
+                Method::WithModules if mentions(command, &["{sources}"]) => {
+                    inputs.extend(self.modules(recipe.sources, order.language));
+                }
+                _ => {}
+            }
+            if is_authors {
+                // We cannot read what an author's own command complains of.
+                recipe.could_mend = |_| true;
+            }
+            let script =
+                if let Method::Script { script, .. } = recipe.method { script } else { "" };
+            let key = Fingerprint::default()
+                .add(env!("CARGO_PKG_VERSION"))
+                .add(&how)
+                .add(format!("{inputs:?} {:?} {:?}", recipe.environment, recipe.extra_files))
+                .add(script)
+                .add_tree(&recipe.sources.files)?
+                .short(32);
+            if attempts.iter().all(|earlier| earlier.key != key) {
+                attempts.push(Attempt { recipe, inputs, key });
+            }
+        }
+        Ok(attempts)
+    }
+
+    /// The other sources of the language that have no main function. Of copies, one is enough.
+    fn modules<'s>(&self, sources: &'s Sources, language: Option<&str>) -> Vec<&'s str> {
+        let languages = &self.assignment.languages;
+        let mut seen = BTreeSet::new();
+        let mut room = LONGEST_SOURCE_LIST;
+        let mut modules = Vec::new();
+        for (name, blob) in &sources.files {
+            if *name == sources.main || languages.of_file(name) != language {
+                continue;
+            }
+            let text = blob.text().unwrap_or_default();
+            let starts = language.and_then(|language| languages.has_main(language, &text));
+            if starts != Some(true) && name.len() < room && seen.insert(text) {
+                room -= name.len() + 1;
+                modules.push(name.as_str());
+            }
+        }
+        modules
+    }
+
+    /// Builds into `out`, or returns the complaint.
+    fn try_to_build(
+        &self,
+        order: &Order,
+        attempt: &Attempt,
+        compiler: &Tool,
+        out: &Path,
+    ) -> Result<Option<String>> {
+        let mut executor = self.tool_executor(self.launch_of(order, attempt, compiler, out)?)?;
+        let (run, output) = executor.run_alone(Job::default())?;
+        let output = decode::output(&output);
+        let complaint = format!("{}{}", shorten(&output, 4000), run.stderr);
+        self.runner.check_disk(&complaint)?;
+        let is_script = matches!(attempt.recipe.method, Method::Script { .. });
+        match run.ending {
+            Ending::Exited(0) => {}
+            Ending::Exited(Method::UNCLEAR) if is_script => {
+                let why = shorten(last_line(&output), 100);
+                let advice = "Look at the submission, and grade a mended copy";
+                return Err(Error::review("ambiguous", format!("{}: {why}. {advice}", order.path)));
+            }
+            Ending::Exited(_) => return Ok(Some(complaint)),
+            ending => return Ok(Some(format!("{complaint}\nThe compiler {ending}."))),
+        }
+        if is_script {
+            let Some(made) = executor.written(Method::PRODUCT) else { return Ok(Some(complaint)) };
+            // It is the student's code that chose the file's permissions.
+            files::make_executable(&made)?;
+            Blob::Disk(made).write_to(&out.join(EXE))?;
+        }
+        if size_of_folder(out) > LARGEST_BUILD {
+            return Ok(Some(format!("The built program is over {} MB.", LARGEST_BUILD / MEGABYTE)));
+        }
+        if std::fs::symlink_metadata(out.join(EXE)).is_ok_and(|metadata| metadata.is_file()) {
+            files::make_executable(&out.join(EXE))?;
+        }
+        Ok(None)
+    }
+
+    fn launch_of(
+        &self,
+        order: &Order,
+        attempt: &Attempt,
+        compiler: &Tool,
+        out: &Path,
+    ) -> Result<Launch> {
+        let Recipe { sources, method, environment, .. } = &attempt.recipe;
+        let limits = Limits { output: 8 * MEGABYTE, ..Limits::TOOL };
+        let places = Places { main: &sources.main, sources: &attempt.inputs, out, limits };
+        let command = places.fill(order.settings.build.as_deref().unwrap_or_default());
+        let mut launch = Launch::new(command, Place::Fresh(files_for(&attempt.recipe)), limits);
+        launch.confined = order.trust == Trust::Stranger;
+        launch.environment.clone_from(environment);
+        use_tool(&mut launch, compiler);
+        let Method::Script { tool: name, script } = *method else {
+            launch.writable.push(out.to_owned());
+            return Ok(launch);
+        };
+        // Whether it would have built cannot be told, so it is neither a zero nor our fault.
+        let Some((shell, tool)) = self.toolchain.find("sh").zip(self.toolchain.find(name)) else {
+            let message = format!("{} is built with `{name}`, which is not installed", order.path);
+            return Err(Error::review("missing-tool", message + ". Install it, and grade again"));
+        };
+        let folder = compiler.path.parent().unwrap_or(&compiler.path).to_string_lossy();
+        let stem = split_extension(file_name(&sources.main)).0;
+        let words = ["sh", "-c", script, "sh", &tool.path.to_string_lossy(), &folder, stem];
+        launch.command = words.map(str::to_owned).into();
+        launch.readable.extend(tool.needs.iter().cloned());
+        use_tool(&mut launch, &shell);
+        Ok(launch)
+    }
+}
+
+fn files_for(recipe: &Recipe) -> Tree {
+    let mut sources = recipe.sources.clone();
+    for (name, text) in recipe.extra_files {
+        sources.replace(name, Blob::Bundled(text.as_bytes()));
+    }
+    sources.files
+}
+
+fn size_of_folder(folder: &Path) -> u64 {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    let files = entries.filter_map(|entry| std::fs::symlink_metadata(entry.path()).ok());
+    files.map(|file| file.len()).sum()
 }

@@ -1,84 +1,145 @@
 //! An assignment's own programs: the reference, a referee, a checker or a generator.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
-use super::{BuildFailure, Builder, Program};
+use super::builder::Builder;
+use super::compile::Trust;
+use super::program::{Built, Program};
 use crate::assignment::Helper;
 use crate::error::{Doing, Error, Result};
 use crate::files::{self, Fingerprint, Tree};
 use crate::limits::Limits;
-use crate::run::{Ending, Executor, Job, Launch, Place};
-use crate::submission;
+use crate::run::{Ending, Job, Launch, Place};
+use crate::submission::{self, Accept};
+
+/// What one of an assignment's own programs is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HelperRole {
+    Reference,
+    Referee,
+    Checker,
+    Generator,
+    /// It does nothing, and must not pass.
+    EmptyProgram,
+}
+
+impl From<&str> for HelperRole {
+    fn from(name: &str) -> Self {
+        match name {
+            "reference" => Self::Reference,
+            "referee" => Self::Referee,
+            "checker" => Self::Checker,
+            "generator" => Self::Generator,
+            _ => Self::EmptyProgram,
+        }
+    }
+}
+
+impl Display for HelperRole {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Reference => "reference",
+            Self::Referee => "referee",
+            Self::Checker => "checker",
+            Self::Generator => "generator",
+            Self::EmptyProgram => "empty program",
+        })
+    }
+}
+
+/// Makes the author's error of the cause for which a program cannot be built.
+type Broken<'a> = &'a dyn Fn(&dyn Display) -> Error;
 
 impl Builder<'_> {
-    /// Without `limits`, it gets a submission's.
-    pub fn helper(&self, role: &str, helper: &Helper, limits: Option<Limits>) -> Result<Program> {
+    /// One of the assignment's own programs. Without `limits`, it gets a submission's.
+    pub fn helper(
+        &self,
+        role: impl Into<HelperRole>,
+        helper: &Helper,
+        limits: Option<Limits>,
+    ) -> Result<Program> {
+        let role = role.into();
         let mut files = self.assignment.inventory.named_by(helper);
         match helper {
             Helper::Command(words) => {
-                let grader = std::env::current_exe().doing("find the grader's own binary")?;
-                let mut words: Vec<String> = words
-                    .iter()
-                    .map(|word| word.replace("{grader}", &grader.to_string_lossy()))
-                    .collect();
-                let folder = self.assignment.folder.clone();
-                if let Some(own) =
-                    folder.as_ref().map(|folder| folder.join(&words[0])).filter(|own| own.is_file())
-                {
-                    words[0] = own.to_string_lossy().into_owned();
-                }
-                let needs_copy = role == "reference" && self.assignment.has_files();
+                let needs_copy = role == HelperRole::Reference && self.assignment.has_files();
                 files.extend(self.assignment.given.clone());
-                self.command(
-                    &words,
-                    folder.filter(|_| !needs_copy).map_or(Place::Fresh(files), Place::Own),
-                    limits,
-                )
+                let folder = self.assignment.folder.clone().filter(|_| !needs_copy);
+                let place = folder.map_or(Place::Fresh(files), Place::Own);
+                self.command(&self.authors_words(words)?, place, limits)
             }
             Helper::Source(path) => {
-                let broken = |cause: &dyn std::fmt::Display| {
+                let broken = |cause: &dyn Display| {
                     Error::Author(format!("the {role} {path} cannot be built: {cause}"))
                 };
                 let inside = files::subtree(&files, path.trim_end_matches('/'));
                 if inside.contains_key("run") || inside.contains_key("build") {
-                    let run = self
-                        .build_with_script(&inside)?
-                        .map_err(|failure| broken(&failure.0))?
-                        .join("run");
-                    return self.command(
-                        &[run.to_string_lossy().into_owned()],
-                        Place::Fresh(inside),
-                        limits,
-                    );
+                    let run = self.build_with_script(&inside, &broken)?.join("run");
+                    let command = [run.to_string_lossy().into_owned()];
+                    return self.command(&command, Place::Fresh(inside), limits);
                 }
-                let found = submission::find(&files, None, &self.assignment.languages, false)
-                    .map_err(|cause| broken(&cause))?;
-                let limits = limits.unwrap_or(self.assignment.limits(found.language.as_deref()));
-                self.make(&found, &[], false, limits)?.map_err(|failure| broken(&failure.0))
+                self.build_source(&files, limits, &broken)
             }
         }
     }
 
+    /// An author's command, which may name the grader or a program in the assignment's folder.
+    fn authors_words(&self, words: &[String]) -> Result<Vec<String>> {
+        let grader = std::env::current_exe().doing("find the grader's own binary")?;
+        let grader = grader.to_string_lossy();
+        let mut words: Vec<_> =
+            words.iter().map(|word| word.replace("{grader}", &grader)).collect();
+        if let Some(folder) = &self.assignment.folder
+            && folder.join(&words[0]).is_file()
+        {
+            words[0] = folder.join(&words[0]).to_string_lossy().into_owned();
+        }
+        Ok(words)
+    }
+
+    /// An author's program whose files exist only in memory.
+    pub fn trusted(&self, role: HelperRole, files: &Tree) -> Result<Program> {
+        let broken =
+            |cause: &dyn Display| Error::Author(format!("the {role} cannot be built: {cause}"));
+        self.build_source(files, None, &broken)
+    }
+
+    fn build_source(
+        &self,
+        files: &Tree,
+        limits: Option<Limits>,
+        broken: Broken,
+    ) -> Result<Program> {
+        let languages = &self.assignment.languages;
+        let found = submission::find(files, None, languages, Accept::KnownLanguages)
+            .map_err(|cause| broken(&cause))?;
+        let mut order = self.order(&found, Trust::Author);
+        order.limits = limits.unwrap_or(order.limits);
+        match self.make(&order)? {
+            Built::Program(program) => Ok(*program),
+            Built::Failed(complaint) => Err(broken(&complaint.text)),
+        }
+    }
+
     /// A problem package's program may bring its own `build` and `run` scripts.
-    fn build_with_script(&self, tree: &Tree) -> Result<Result<PathBuf, BuildFailure>> {
-        self.cache().get(&Fingerprint::default().add("scripts").add_tree(tree)?.short(32), |out| {
+    fn build_with_script(&self, tree: &Tree, broken: Broken) -> Result<PathBuf> {
+        let key = Fingerprint::default().add("scripts").add_tree(tree)?.short(32);
+        self.cache().find_or_make(&key, |out| {
             files::write_tree(tree, out)?;
-            tree.keys().try_for_each(|name| files::make_executable(&out.join(name)))?;
-            if tree.contains_key("build") {
-                let launch = Launch::new(
-                    vec![out.join("build").to_string_lossy().into_owned()],
-                    Place::Own(out.to_owned()),
-                    Limits::TOOL,
-                );
-                let (run, _) = Executor::new(self.runner, launch)?.run_alone(Job::default())?;
-                if run.ending != Ending::Exited(0) || !out.join("run").is_file() {
-                    return Ok(Err(BuildFailure(format!(
-                        "its `build` must make `run`, and it {}",
-                        run.complaint()
-                    ))));
-                }
+            for name in tree.keys() {
+                files::make_executable(&out.join(name))?;
             }
-            Ok(Ok(()))
+            if !tree.contains_key("build") {
+                return Ok(());
+            }
+            let command = vec![out.join("build").to_string_lossy().into_owned()];
+            let launch = Launch::new(command, Place::Own(out.to_owned()), Limits::TOOL);
+            let (run, _) = self.tool_executor(launch)?.run_alone(Job::default())?;
+            if run.ending == Ending::Exited(0) && out.join("run").is_file() {
+                return Ok(());
+            }
+            Err(broken(&format!("its `build` must make `run`, and it {}", run.complaint())))
         })
     }
 }

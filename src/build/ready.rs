@@ -5,21 +5,23 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::files::{self, Blob};
 use crate::language::Header;
-use crate::run::SANDBOX_PATH;
-use crate::submission::Found;
+use crate::run::{Isolation, SANDBOX_PATH};
 use crate::text::shorten;
 
 /// A program that cannot start here would print nothing, and that must not become its zero.
 /// The interpreter is only looked for: a stranger named it, so it never runs outside the sandbox.
-pub fn check(found: &Found, sandboxed: bool) -> Result<()> {
-    let path = &found.path;
-    match Header::of(&found.files[&found.main]) {
+pub fn check(blob: &Blob, path: &str, isolation: Isolation) -> Result<()> {
+    match Header::of(blob) {
         Some(Header::Foreign(system)) => Err(Error::review(
             "no-program",
             format!("{path} was built for {system}, and cannot run here. Its source is needed"),
         )),
-        Some(Header::Script(interpreter)) if !is_installed(&interpreter, sandboxed) => {
-            let place = if sandboxed { format!(" in {SANDBOX_PATH}") } else { String::new() };
+        Some(Header::Script(interpreter)) if !is_installed(&interpreter, isolation) => {
+            let place = if isolation == Isolation::None {
+                String::new()
+            } else {
+                format!(" in {SANDBOX_PATH}")
+            };
             let interpreter = shorten(&interpreter, 100);
             Err(Error::fault(
                 "missing-tool",
@@ -32,8 +34,8 @@ pub fn check(found: &Found, sandboxed: bool) -> Result<()> {
     }
 }
 
-fn is_installed(interpreter: &str, sandboxed: bool) -> bool {
-    if !sandboxed {
+fn is_installed(interpreter: &str, isolation: Isolation) -> bool {
+    if isolation == Isolation::None {
         return which::which(interpreter).is_ok();
     }
     let is_shown =

@@ -7,12 +7,21 @@ use crate::language::toolchain::Toolchain;
 use crate::report::text::{BOLD, mark, paint};
 use crate::run::{Runner, Sandbox, Settings};
 
+/// Prints what works on this machine, and what to do about the rest.
 pub fn run() -> Result<Exit> {
-    let mut out = format!(
-        "grader {}\n\n{}\n",
-        env!("CARGO_PKG_VERSION"),
-        paint(BOLD, "Sandbox (one is enough)")
-    );
+    let sections = [
+        ("Sandbox (one is enough)", sandboxes()),
+        ("Conversation", conversation()?),
+        ("Languages", languages()),
+    ];
+    let mut out = format!("grader {}\n", env!("CARGO_PKG_VERSION"));
+    for (title, lines) in sections {
+        out += &format!("\n{}\n{lines}", paint(BOLD, title));
+    }
+    print(&out).map(|()| Exit::Success)
+}
+
+fn sandboxes() -> String {
     let ways = [
         (
             "namespaces",
@@ -25,6 +34,7 @@ pub fn run() -> Result<Exit> {
             "It needs Linux 5.13 or later with `landlock` in its lsm= list. On Windows, use WSL 2.",
         ),
     ];
+    let mut out = String::new();
     for (name, sandbox, advice) in ways {
         out += &match Runner::new(Settings { sandbox, ..Default::default() }) {
             Ok(_) => format!("  {} {name}\n", mark(true)),
@@ -35,6 +45,10 @@ pub fn run() -> Result<Exit> {
             ),
         };
     }
+    out
+}
+
+fn conversation() -> Result<String> {
     let knows =
         Runner::new(Settings { sandbox: Sandbox::Off, ..Default::default() })?.knows_waits();
     let waits = if knows {
@@ -42,39 +56,30 @@ pub fn run() -> Result<Exit> {
     } else {
         "waits are guessed from prompts and silence, which is slower"
     };
-    out += &format!(
-        "\n{}\n  {} {waits}\n\n{}\n",
-        paint(BOLD, "Conversation"),
-        mark(knows),
-        paint(BOLD, "Languages")
-    );
+    Ok(format!("  {} {waits}\n", mark(knows)))
+}
+
+fn languages() -> String {
     let toolchain = Toolchain::default();
+    let mut out = String::new();
     for (name, language) in Languages::built_in().iter() {
-        let commands = [&language.build, &language.run]
-            .into_iter()
-            .filter_map(|command| command.as_ref()?.first());
-        let tools: Vec<_> =
-            commands.filter(|tool| !tool.contains('{')).map(|tool| toolchain.find(tool)).collect();
-        out += &match tools.into_iter().collect::<Option<Vec<_>>>().as_deref() {
-            None => format!(
-                "  {} {name:<11} {}\n",
-                mark(false),
-                language.install.as_deref().unwrap_or_default()
-            ),
-            Some([]) => continue,
-            Some([tool, ..]) => {
-                let version = tool
-                    .python
-                    .as_ref()
-                    .map(|python| format!(" ({}.{})", python.version.0, python.version.1));
-                format!(
-                    "  {} {name:<11} {}{}\n",
-                    mark(true),
-                    tool.path.display(),
-                    version.unwrap_or_default()
-                )
+        let commands = language.build.iter().chain(&language.run);
+        let names = commands.filter_map(|command| command.first());
+        let tools: Option<Vec<_>> =
+            names.filter(|tool| !tool.contains('{')).map(|tool| toolchain.find(tool)).collect();
+        match tools.as_deref() {
+            None => {
+                let advice = language.install.as_deref().unwrap_or_default();
+                out += &format!("  {} {name:<11} {advice}\n", mark(false));
             }
-        };
+            Some([]) => {}
+            Some([tool, ..]) => {
+                let version = tool.version.map(|(major, minor)| format!(" ({major}.{minor})"));
+                let path = tool.path.display();
+                out +=
+                    &format!("  {} {name:<11} {path}{}\n", mark(true), version.unwrap_or_default());
+            }
+        }
     }
-    print(&out).map(|()| Exit::Success)
+    out
 }

@@ -7,6 +7,7 @@ use crate::files::{Blob, file_name};
 /// Enough for any system's limit on a `#!` line.
 const LENGTH: u64 = 512;
 
+/// How a file that is run by itself starts.
 #[derive(Debug, PartialEq)]
 pub enum Header {
     /// `#!`, with the interpreter as it is written, or as it is given to `env`.
@@ -33,11 +34,6 @@ impl Header {
             _ => return None,
         };
         Some(if is_ours { Self::Native } else { Self::Foreign(system) })
-    }
-
-    /// Python 2 is another language than the table's Python, under the same file names.
-    pub fn is_python_2(&self) -> bool {
-        matches!(self, Self::Script(interpreter) if file_name(interpreter).starts_with("python2"))
     }
 }
 

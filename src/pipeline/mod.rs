@@ -15,16 +15,16 @@ pub use self::calibrate::derive_time_limit;
 pub use self::case::CaseRunner;
 pub use self::pool::{Jobs, Work};
 use crate::assignment::{Assignment, Selection, bundled_names};
-use crate::build::{self, BuildFailure, Builder, Program};
+use crate::build::{self, Builder, Built, HelperRole, Program};
+use crate::compare::Dialogue;
 use crate::compare::messages::Messages;
-use crate::compare::{self, Dialogue};
 use crate::error::Result;
 use crate::files::Tree;
 use crate::limits::Limits;
 use crate::result::outcome::{Cause, Failure, Outcome};
 use crate::result::{Chosen, Graded};
 use crate::run::{Runner, Settings};
-use crate::submission::{self, Found};
+use crate::submission::{self, Accept, Found};
 use crate::text::catalogue::Lang;
 
 /// A runner whose sandbox hides the assignment, our own programs and `settings.hidden`.
@@ -67,12 +67,12 @@ impl<'a> Grader<'a> {
         let referee = assignment
             .referee
             .as_ref()
-            .map(|referee| builder.helper("referee", referee, Some(limits)))
+            .map(|referee| builder.helper(HelperRole::Referee, referee, Some(limits)))
             .transpose()?;
         let checkers = assignment
             .checkers
             .iter()
-            .map(|checker| builder.helper("checker", checker, Some(Limits::TOOL)))
+            .map(|checker| builder.helper(HelperRole::Checker, checker, Some(Limits::TOOL)))
             .collect::<Result<_>>()?;
         let messages = Messages::of(assignment);
         let dialogues = assignment.cases.iter().map(|case| Dialogue::of(case, &messages)).collect();
@@ -94,12 +94,8 @@ impl<'a> Grader<'a> {
 
     /// The program among a submission's files.
     pub fn find(&self, tree: &Tree, command: &[String]) -> Result<Found> {
-        submission::find(
-            tree,
-            self.assignment.file.as_deref(),
-            &self.assignment.languages,
-            !command.is_empty(),
-        )
+        let accept = if command.is_empty() { Accept::KnownLanguages } else { Accept::AnyFile };
+        submission::find(tree, self.assignment.file.as_deref(), &self.assignment.languages, accept)
     }
 
     /// Builds a submission. `known` has the outcomes of the cases that need not run again.
@@ -112,14 +108,17 @@ impl<'a> Grader<'a> {
         if known.len() == self.assignment.cases.len() && known.iter().all(Option::is_some) {
             return Ok(Work::Done(known.into_iter().flatten().collect()));
         }
-        Ok(match self.builder.submission(found, command)? {
-            Ok(program) => Work::Run(Box::new(program), known),
-            Err(BuildFailure(complaint)) => {
+        Ok(match self.builder.build(found, command)? {
+            Built::Program(program) => Work::Run(program, known),
+            Built::Failed(complaint) => {
                 self.builder.prove(found.language.as_deref())?;
-                let location = compare::locate_build_error(&complaint, &found.files);
                 let outcome = Outcome::of(Some(Failure {
-                    location,
-                    ..Failure::new(Cause::BuildFailed(complaint))
+                    location: complaint.location.map(|at| crate::result::outcome::Location {
+                        file: at.file,
+                        line: at.line,
+                        source: at.source,
+                    }),
+                    ..Failure::new(Cause::BuildFailed(complaint.text))
                 }));
                 Work::Done(vec![outcome; self.assignment.cases.len()])
             }
@@ -133,8 +132,10 @@ impl<'a> Grader<'a> {
             language: found.language.clone(),
             why: found.why.to_owned(),
         });
+        let notes = found.map(|found| self.builder.notes_on_replaced(found, self.lang));
         Graded {
             program,
+            notes: notes.unwrap_or_default(),
             ..Graded::blank(self.assignment, self.lang, self.builder.runner.isolation)
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::assignment::{Assignment, Role, SAMPLES, SampleRules};
 use crate::files::{Tree, subtree};
-use crate::language::Header;
+use crate::language::{Header, is_other_dialect};
 
 /// By label and name.
 pub fn of(assignment: &Assignment) -> BTreeMap<(String, String), Tree> {
@@ -24,6 +24,6 @@ pub fn of(assignment: &Assignment) -> BTreeMap<(String, String), Tree> {
 /// A problem package has samples in a judge's many languages, and no way to describe them to us.
 pub fn is_in_another_language(assignment: &Assignment, sample: &Tree) -> bool {
     let has_source = sample.keys().any(|path| assignment.languages.of_file(path).is_some());
-    let is_python_2 = sample.values().filter_map(Header::of).any(|header| header.is_python_2());
-    assignment.sample_rules != SampleRules::Ours && (!has_source || is_python_2)
+    let is_dialect = sample.values().filter_map(Header::of).any(|header| is_other_dialect(&header));
+    assignment.sample_rules != SampleRules::Ours && (!has_source || is_dialect)
 }

@@ -1,151 +1,136 @@
 //! Finds the program among what was handed in. Where a person would have to guess, so would we.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::java;
+use super::names::{has_name, stem, undecorated};
+use super::prepare::{Found, prepare, start_of};
 use crate::error::{Error, Result};
-use crate::files::{self, Blob, Tree, file_name, split_extension};
-use crate::language::{EXECUTABLE, Header, Languages};
-use crate::text::decode::Saved;
-use crate::text::{pattern, shorten};
+use crate::files::{Fingerprint, Tree};
+use crate::language::{Header, Languages};
+use crate::text::shorten;
 
-#[derive(Clone, Debug)]
-pub struct Found {
-    /// The program's folder, with its sources in UTF-8.
-    pub files: Tree,
-    /// Its main file in `files`.
-    pub main: String,
-    /// That file as it was handed in.
-    pub path: String,
-    pub language: Option<String>,
-    pub why: &'static str,
+/// Which files can be the program.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Accept {
+    /// Those that the grader can start by itself.
+    KnownLanguages,
+    /// Any, since the user gives the command.
+    AnyFile,
+}
+
+impl From<bool> for Accept {
+    fn from(any: bool) -> Self {
+        if any { Self::AnyFile } else { Self::KnownLanguages }
+    }
 }
 
 type Test<'a> = &'a dyn Fn(&str) -> bool;
 
-/// A name without what browsers, editors and course systems add to it.
-fn undecorated(path: &str) -> String {
-    let name = file_name(path);
-    let name = pattern!(r"(?i)^(.+\.\w+)\.txt$")
-        .captures(name)
-        .map_or(name.to_owned(), |parts| parts[1].to_owned());
-    let (stem, extension) = split_extension(&name);
-    let stem = stem.strip_suffix(&format!(".{extension}")).unwrap_or(stem);
-    let added = pattern!(
-        r"(?i)( ?\(\d+\)|-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| - (copy|kopio)| copy( \d+)?)+$"
-    );
-    let stem = added.replace(stem, "");
-    if extension.is_empty() {
-        stem.into_owned()
-    } else {
-        format!("{stem}.{}", extension.to_lowercase())
-    }
-}
-
-fn stem(path: &str) -> String {
-    split_extension(&undecorated(path)).0.to_lowercase()
-}
-
-/// Whether a file has the wanted name, in any language and however it was renamed on its way.
-pub fn has_name(path: &str, wanted: &str) -> bool {
-    stem(path) == stem(wanted)
-}
-
-/// `wanted` is the name that the assignment asks for. With `any_kind`, a file of no known
-/// language will do, since the user gives the command.
+/// The program in `tree`. `wanted` is the name that the assignment asks for.
 pub fn find(
     tree: &Tree,
     wanted: Option<&str>,
     languages: &Languages,
-    any_kind: bool,
+    accept: impl Into<Accept>,
 ) -> Result<Found> {
     if tree.is_empty() {
         return Err(Error::Missing("no files were handed in".to_owned()));
     }
-    let language_of = |path: &str| languages.of_file(&undecorated(path));
-    let mut programs: Vec<&String> =
-        tree.keys().filter(|path| language_of(path).is_some()).collect();
-    if any_kind && let Some(wanted) = wanted.filter(|wanted| language_of(wanted).is_none()) {
-        programs.extend(tree.keys().filter(|path| undecorated(path).eq_ignore_ascii_case(wanted)));
+    let mut texts = BTreeMap::new();
+    for path in candidates(tree, wanted, languages, accept.into()) {
+        texts.insert(path, start_of(&tree[path])?);
     }
-    if programs.is_empty() {
-        programs.extend(
-            tree.iter()
-                .filter(|(_, blob)| Header::of(blob).is_some() || any_kind && tree.len() == 1)
-                .map(|(path, _)| path),
-        );
+    if texts.is_empty() {
+        return Err(no_program(tree, wanted, languages));
     }
-    let named = |path: &str| wanted.is_some_and(|wanted| has_name(path, wanted));
-    let texts: Vec<(&String, String)> =
-        programs.iter().map(|&path| Ok((path, tree[path].text()?))).collect::<Result<_>>()?;
-    let imported: LazyCell<BTreeSet<String>, _> = LazyCell::new(|| {
-        texts
-            .iter()
-            .flat_map(|(path, text)| imports(text).filter(|name| *name != stem(path)))
-            .collect()
-    });
-    let starts = |path: &str| {
-        let main = language_of(path).and_then(|name| languages.get(name)?.main.as_deref());
-        let own = texts.iter().find(|(other, _)| *other == path).map_or("", |(_, text)| text);
-        match main.and_then(|main| regex_lite::Regex::new(main).ok()) {
-            Some(main) => main.is_match(own),
-            None => !own.trim().is_empty() && !imported.contains(&stem(path)),
+    let imported = LazyCell::new(|| {
+        let mut names = BTreeSet::new();
+        for (path, text) in &texts {
+            let own = stem(path);
+            names.extend(imports(text).filter(|name| *name != own));
         }
-    };
-    let has_main_function = |path: &str| {
-        language_of(path)
-            .is_none_or(|name| languages.get(name).is_some_and(|row| row.main.is_none()))
-            || starts(path)
+        names
+    });
+    let language_of = |path: &str| languages.of_file(&undecorated(path));
+    let has_main = |path: &str| languages.has_main(language_of(path)?, &texts[path]);
+    let is_library = |path: &str| texts[path].trim().is_empty() || imported.contains(&stem(path));
+    let starts = |path: &str| has_main(path).unwrap_or_else(|| !is_library(path));
+    let named = |path: &str| {
+        wanted.is_some_and(|wanted| has_name(path, wanted)) && has_main(path) != Some(false)
     };
     let tests: [(Test, &'static str); 5] = [
         (
-            &|path| {
-                named(path)
-                    && wanted.is_some_and(|wanted| language_of(path) == language_of(wanted))
-                    && has_main_function(path)
-            },
+            &|path| named(path) && language_of(path) == wanted.and_then(language_of),
             "it has the name that the assignment asks for",
         ),
-        (
-            &|path| named(path) && has_main_function(path),
-            "it has the assignment's name, in another language",
-        ),
-        (&|_| programs.len() == 1, "it is the only program"),
+        (&named, "it has the assignment's name, in another language"),
+        (&|_| texts.len() == 1, "it is the only program"),
         (&|path| stem(path) == "main" && starts(path), "it is named main"),
         (&starts, "it is the only file that starts a program"),
     ];
     for (test, why) in tests {
-        let passing: Vec<&(&String, String)> =
-            texts.iter().filter(|(path, _)| test(path)).collect();
-        let distinct: BTreeSet<&String> = passing.iter().map(|(_, text)| text).collect();
-        match passing.iter().map(|(path, _)| *path).min_by_key(|path| path.len()) {
-            Some(path) if distinct.len() == 1 => return prepare(tree, path, languages, why),
-            Some(_) => return Err(ambiguous(passing.iter().map(|(path, _)| *path))),
-            None => {}
+        let passing: Vec<&str> = texts.keys().copied().filter(|path| test(path)).collect();
+        if let Some(path) = passing.iter().min_by_key(|path| path.len()) {
+            if !are_copies(tree, &passing)? {
+                return Err(ambiguous(passing.into_iter()));
+            }
+            return prepare(tree, path, languages, why);
         }
     }
-    if !programs.is_empty() {
-        return Err(ambiguous(programs.into_iter()));
+    Err(ambiguous(texts.keys().copied()))
+}
+
+fn candidates<'a>(
+    tree: &'a Tree,
+    wanted: Option<&str>,
+    languages: &Languages,
+    accept: Accept,
+) -> Vec<&'a str> {
+    let is_known = |path: &str| languages.of_file(&undecorated(path)).is_some();
+    let is_asked_for = |path: &str| {
+        let is_it = |wanted| undecorated(path).eq_ignore_ascii_case(&undecorated(wanted));
+        accept == Accept::AnyFile && wanted.is_some_and(is_it)
+    };
+    let paths = || tree.keys().map(String::as_str);
+    let by_name: Vec<&str> = paths().filter(|path| is_known(path) || is_asked_for(path)).collect();
+    if !by_name.is_empty() {
+        return by_name;
     }
+    let is_only_file = accept == Accept::AnyFile && tree.len() == 1;
+    paths().filter(|path| is_only_file || Header::of(&tree[*path]).is_some()).collect()
+}
+
+fn are_copies(tree: &Tree, paths: &[&str]) -> Result<bool> {
+    if paths.len() == 1 {
+        return Ok(true);
+    }
+    let mut distinct = BTreeSet::new();
+    for path in paths {
+        distinct.insert(Fingerprint::default().add(tree[*path].text()?).hex());
+    }
+    Ok(distinct.len() == 1)
+}
+
+fn no_program(tree: &Tree, wanted: Option<&str>, languages: &Languages) -> Error {
     let example = match wanted {
         Some(wanted) => format!("such as {wanted}"),
         None => format!("in a language that the grader knows ({})", languages.endings()),
     };
-    Err(Error::review(
+    let files = listing(tree.keys().map(String::as_str));
+    Error::review(
         "no-program",
         format!(
-            "there is no program among the files ({}). A source file is needed, {example}",
-            listing(tree.keys())
+            "there is no program among the files ({files}). A source file is needed, {example}"
         ),
-    ))
+    )
 }
 
-fn listing<'a>(paths: impl Iterator<Item = &'a String>) -> String {
-    shorten(&paths.map(String::as_str).collect::<Vec<_>>().join(", "), 300)
+fn listing<'a>(paths: impl Iterator<Item = &'a str>) -> String {
+    shorten(&paths.collect::<Vec<_>>().join(", "), 300)
 }
 
-fn ambiguous<'a>(paths: impl Iterator<Item = &'a String>) -> Error {
+fn ambiguous<'a>(paths: impl Iterator<Item = &'a str>) -> Error {
     Error::review(
         "ambiguous",
         format!(
@@ -163,57 +148,10 @@ fn imports(text: &str) -> impl Iterator<Item = String> {
         .map(str::to_lowercase)
 }
 
-fn prepare(tree: &Tree, path: &str, languages: &Languages, why: &'static str) -> Result<Found> {
-    let language = languages
-        .of_file(&undecorated(path))
-        .or_else(|| Some(languages.of_header(&Header::of(&tree[path])?)));
-    let mut files = files::subtree(tree, files::parent(path));
-    let mut main = file_name(path).to_owned();
-    if language != Some(EXECUTABLE)
-        && (languages.of_file(&main).is_none() || main.ends_with(char::is_uppercase))
-    {
-        main = undecorated(path);
-        files.insert(main.clone(), tree[path].clone());
-    }
-    let text = tree[path].text()?;
-    if language == Some("java") {
-        (files, main) = java::arrange(tree, path, &text);
-    }
-    for (name, blob) in files.clone() {
-        // A module that was renamed on its way here is still imported by its own name.
-        let plain = files::join(files::parent(&name), &undecorated(&name));
-        let is_source = languages.of_file(&plain).is_some()
-            || ["h", "hpp"].contains(&split_extension(&plain).1);
-        let blob = if is_source { in_utf8(blob)? } else { blob };
-        if name != main
-            && !files.contains_key(&plain)
-            && text.contains(split_extension(file_name(&plain)).0)
-        {
-            files.insert(plain, blob.clone());
-        }
-        files.insert(name, blob);
-    }
-    Ok(Found { files, main, path: path.to_owned(), language: language.map(str::to_owned), why })
-}
-
-/// How an editor saved a file is no part of the exercise.
-fn in_utf8(blob: Blob) -> Result<Blob> {
-    let bytes = blob.bytes()?;
-    let text = Saved::detect(&bytes).decode(&bytes);
-    if text.as_bytes() == bytes {
-        return Ok(Blob::of(bytes));
-    }
-    // Python would believe a line that names the old encoding.
-    Ok(Blob::of(
-        pattern!(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
-            .replace(&text, "${1}utf-8")
-            .into_owned(),
-    ))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::Blob;
 
     fn chosen(files: &[(&str, &str)]) -> Result<String, &'static str> {
         let tree = files.iter().map(|(path, text)| (path.to_string(), Blob::of(*text))).collect();

@@ -2,14 +2,17 @@
 
 pub mod archive;
 mod find;
-mod java;
+mod names;
+mod prepare;
 
 use std::path::Path;
 
 use walkdir::WalkDir;
 
 use self::archive::Entry;
-pub use self::find::{Found, find, has_name};
+pub use self::find::{Accept, find};
+pub use self::names::has_name;
+pub use self::prepare::Found;
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Tree};
 use crate::language::Languages;
@@ -54,7 +57,7 @@ pub fn nearby(languages: &Languages, assignment: Option<&Path>) -> Result<Tree> 
         {
             let (name, blob) =
                 (files::key(entry.path(), &here), Blob::Disk(entry.path().to_owned()));
-            let wanted = languages.of_file(&name).is_some() || depth == 1 && !among_answers;
+            let wanted = languages.is_source(&name) || depth == 1 && !among_answers;
             if wanted && blob.size() <= MEGABYTE && tree.len() < MOST_LOOKED_AT {
                 tree.insert(name, blob);
             }

@@ -1,1 +1,126 @@
-//! Finding, building and starting programs in each language.
+//! Finding and building programs, and what is particular to a language.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const READS_AND_CALLS_TWICE: &str = r#"#include <stdio.h>
+#include "twice.h"
+int main(void) { int n; scanf("%d", &n); printf("%d\n", twice(n)); }
+"#;
+
+/// The assignment `double`, with a manifest.
+fn double_with(manifest: &str) -> Desk {
+    let desk = Desk::with_double();
+    desk.write("double/assignment.toml", manifest);
+    desk
+}
+
+/// The file that is graded in a folder of right programs, or why none is.
+fn chosen(wanted: &str, names: &[&str]) -> String {
+    let desk = double_with(&format!("file = '{wanted}'"));
+    for name in names {
+        desk.write(&format!("s/{name}"), format!("{RIGHT}# {name}"));
+    }
+    let result = desk.check("double s");
+    result["error"]["kind"].as_str().or(result["program"]["file"].as_str()).unwrap().to_owned()
+}
+
+#[test]
+fn a_counter_is_told_from_a_number_in_the_wanted_name() {
+    assert_eq!(chosen("ex-2.py", &["ex-2.py", "ex-3.py", "ex.py"]), "ex-2.py");
+    assert_eq!(chosen("ex-2.py", &["ex-2-1.py", "ex-3-1.py"]), "ex-2-1.py");
+    for name in ["b-2.main.py", "b (1).main.py", "b.main-2.py", "b.main.py (1).txt"] {
+        assert_eq!(chosen("b.main.py", &[name, "other.py"]), name);
+    }
+    assert_eq!(chosen("game.py", &["game.py", "game (1).py"]), "ambiguous");
+}
+
+#[test]
+fn a_staff_file_never_replaces_the_students_main_file() {
+    let desk = Desk::with_double();
+    desk.write("double/files/main.py", RIGHT).write("double/2.files/game.py", RIGHT);
+    for name in ["main.py", "game.py"] {
+        let check = |source| desk.write(name, source).check(&format!("double {name}"));
+        assert_verdicts(&check(HALF_RIGHT), &["passed", "wrong-output"]);
+    }
+}
+
+#[test]
+fn a_students_mistake_under_an_authors_driver_is_the_students() {
+    let desk = double_with("file = 'solution.py'\nlanguages.python.run = ['python3', 'driver.py']");
+    desk.write("double/files/driver.py", "from solution import twice\nprint(twice(int(input())))");
+    let check = |name, source| desk.write(name, source).run(&format!("check double '{name}'"));
+    check("solution (1).py", "def twice(n): return 2 * n").exits(0);
+    check("solution.py", "def twice(n): return n // 0").exits(1).says("ZeroDivisionError");
+    check("solution.py", "def twice(n) return n").exits(1).says("solution.py, line 1");
+    check("driver.py", "def double(n): return 2 * n").exits(1).says("ImportError");
+}
+
+#[test]
+fn an_authors_build_that_makes_no_program_is_a_failed_build() {
+    let desk = double_with("languages.c.build = ['sh', '-c', 'true']");
+    if has("gcc") {
+        let result = desk.write("a.c", "int main() {}").check("double a.c");
+        assert_verdicts(&result, &["build-failed"; 2]);
+    }
+}
+
+#[test]
+fn no_name_in_a_submission_is_the_graders_fault() {
+    let desk = Desk::with_double();
+    desk.write("double/files/data/a.txt", "").write("double/1.files/notes", "");
+    desk.write("s/main.py", format!("{RIGHT}# helper")).write("s/data", "");
+    desk.write("s/notes/a.txt", "").write("s/helper (1).py", "").write("s/helper.py/a.txt", "");
+    assert_full_marks(&desk.check("double s"));
+    if has("gcc") {
+        desk.write("c/main.c", "int main() { return 0; }").write("c/grader-prelude.c/a.txt", "");
+        assert_verdicts(&desk.check("double c"), &["ended-early"; 2]);
+    }
+    if has("javac") {
+        let name = "ä".repeat(150);
+        let source =
+            format!("package {name}; class {name} {{ void main( {}", "/* \"\"".repeat(9999));
+        desk.write("java/A.java", source);
+        assert_verdicts(&desk.check("double java"), &["build-failed"; 2]);
+    }
+}
+
+/// A C project that is right if `FACTOR` is 2.
+fn c_project(factor: &str, makefile: Option<&str>) -> Value {
+    let desk = Desk::with_double();
+    desk.write("p/include/twice.h", "int twice(int n);")
+        .write("p/src/main.c", READS_AND_CALLS_TWICE);
+    let module = format!("/* For main(). */\n{factor}\nint twice(int n) {{ return FACTOR * n; }}");
+    desk.write("p/src/twice.c", module);
+    if let Some(makefile) = makefile {
+        desk.write("p/Makefile", makefile).write("p/main", "an old build");
+    }
+    desk.check("double p")
+}
+
+#[test]
+fn a_c_project_builds_with_its_include_folder_or_its_makefile() {
+    if !has("gcc") || !has("make") {
+        return;
+    }
+    let rule = |name: &str| format!("{name}:\n\tgcc -DFACTOR=2 -Iinclude -o $@ src/*.c\n");
+    assert_full_marks(&c_project("#define FACTOR 2", None));
+    assert_full_marks(&c_project("#define FACTOR 2", Some("main:\n\tno-such-cc -DX src/*.c")));
+    assert_full_marks(&c_project("#ifndef FACTOR\n#define FACTOR 1\n#endif", Some(&rule("main"))));
+    assert_full_marks(&c_project("", Some(&format!("all: tests game\n{}", rule("tests game")))));
+    let several = c_project("", Some(&format!("all: one two\n{}", rule("one two"))));
+    assert_eq!(several["error"]["kind"], "ambiguous");
+    let broken = c_project("int x = ;", Some(&rule("main")));
+    assert_eq!(broken["findings"][0]["location"]["file"], "src/twice.c");
+}
+
+#[test]
+fn c_modules_are_linked_once_under_the_names_that_a_download_gives_them() {
+    let desk = Desk::with_double();
+    desk.write("s/main-1.c", READS_AND_CALLS_TWICE).write("s/twice-1.h", "int twice(int n);");
+    desk.write("s/twice-1.c", "int twice(int n) { return 2 * n; }");
+    if has("gcc") {
+        assert_full_marks(&desk.check("double s"));
+    }
+}

@@ -21,6 +21,7 @@ fn tidy(raw: &[u8]) -> String {
     format!("{}{}", if path.starts_with('/') { "/" } else { "" }, parts.join("/"))
 }
 
+/// What is in `folder`, but for junk and the folders in `leave_out`.
 pub fn list_folder(folder: &Path, leave_out: &[&Path]) -> Result<Vec<Entry>> {
     let root = folder.canonicalize().map_err(|cause| Error::bad_file(folder, cause))?;
     let walk = WalkDir::new(&root).into_iter().filter_entry(|entry| {
@@ -60,28 +61,27 @@ pub fn list_file(path: &Path) -> Result<Vec<Entry>> {
     let file = File::open(path).map_err(|cause| Error::bad_file(path, cause))?;
     let advice =
         "it is not a whole zip or tar.gz file. Download it again, or unpack it and name the folder";
-    list(Box::new(BufReader::new(file)), u64::MAX)?
-        .map_err(|cause| Error::bad_file(path, format!("{advice} ({cause})")))
+    let damaged = |cause| Error::bad_file(path, format!("{advice} ({cause})"));
+    list(Box::new(BufReader::new(file)), u64::MAX, &damaged)
 }
 
-/// The outer error is the machine's, the inner one the archive's.
-pub(super) fn list(mut source: Box<dyn Source>, most: u64) -> Result<io::Result<Vec<Entry>>> {
+/// Makes the error for a fault of the archive itself. Any other is the machine's.
+type Damaged<'a> = &'a dyn Fn(io::Error) -> Error;
+
+/// The entries of an archive that may unpack to `most` bytes.
+pub(super) fn list(mut source: Box<dyn Source>, most: u64, damaged: Damaged) -> Result<Vec<Entry>> {
     let mut magic = [0; 2];
-    if let Err(cause) = source.read_exact(&mut magic).and_then(|()| source.rewind()) {
-        return Ok(Err(cause));
-    }
+    source.read_exact(&mut magic).and_then(|()| source.rewind()).map_err(damaged)?;
     let mut entries = match &magic {
-        b"PK" => list_zip(source).map_err(io::Error::other),
-        b"\x1f\x8b" => list_tar(MultiGzDecoder::new(source).take(most))?,
-        _ => list_tar(source)?,
+        b"PK" => list_zip(source).map_err(|cause| damaged(io::Error::other(cause)))?,
+        b"\x1f\x8b" => list_tar(MultiGzDecoder::new(source).take(most), damaged)?,
+        _ => list_tar(source, damaged)?,
     };
-    if let Ok(entries) = &mut entries {
-        entries.retain(|entry| {
-            !entry.path.is_empty()
-                && (entry.path.contains("../") || !entry.path.split('/').any(is_junk))
-        });
-        entries.sort_by(|a, b| a.path.cmp(&b.path));
-    }
+    entries.retain(|entry| {
+        !entry.path.is_empty()
+            && (entry.path.contains("../") || !entry.path.split('/').any(is_junk))
+    });
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(entries)
 }
 
@@ -124,20 +124,15 @@ fn list_zip(source: Box<dyn Source>) -> zip::result::ZipResult<Vec<Entry>> {
     Ok(entries)
 }
 
-fn list_tar(source: impl Read) -> Result<io::Result<Vec<Entry>>> {
+fn list_tar(source: impl Read, damaged: Damaged) -> Result<Vec<Entry>> {
     let spool = Arc::new(Mutex::new(tempfile::tempfile().doing("make a temporary file")?));
     let mut archive = tar::Archive::new(source);
-    let (mut entries, mut start) = (Vec::new(), 0);
-    let members = match archive.entries() {
-        Ok(members) => members,
-        Err(cause) => return Ok(Err(cause)),
-    };
-    for member in members {
-        let mut member = match member {
-            Ok(member) => member,
-            Err(cause) => return Ok(Err(cause)),
-        };
-        let (kind, size) = (member.header().entry_type(), member.size());
+    let mut entries = Vec::new();
+    let mut start = 0;
+    for member in archive.entries().map_err(damaged)? {
+        let mut member = member.map_err(damaged)?;
+        let kind = member.header().entry_type();
+        let size = member.size();
         let content = match () {
             () if kind.is_pax_global_extensions() => continue,
             () if kind.is_dir() => Content::Folder,
@@ -148,9 +143,9 @@ fn list_tar(source: impl Read) -> Result<io::Result<Vec<Entry>>> {
                     Err(cause) if cause.raw_os_error().is_some() => {
                         return Err(cause).doing("unpack an archive");
                     }
-                    Err(cause) => return Ok(Err(cause)),
+                    Err(cause) => return Err(damaged(cause)),
                     Ok(copied) if copied < size => {
-                        return Ok(Err(io::ErrorKind::UnexpectedEof.into()));
+                        return Err(damaged(io::ErrorKind::UnexpectedEof.into()));
                     }
                     Ok(_) => start += size,
                 }
@@ -159,5 +154,5 @@ fn list_tar(source: impl Read) -> Result<io::Result<Vec<Entry>>> {
         };
         entries.push(Entry { path: tidy(&member.path_bytes()), content });
     }
-    Ok(Ok(entries))
+    Ok(entries)
 }

@@ -71,14 +71,17 @@ fn too_large(path: &str) -> Error {
 }
 
 impl Entry {
+    /// A file whose bytes are at hand.
     pub fn of(path: String, blob: Blob) -> Self {
         Self { path, content: Content::Plain(blob) }
     }
 
+    /// The same file under another path.
     pub fn renamed(&self, path: &str) -> Self {
         Self { path: path.to_owned(), content: self.content.clone() }
     }
 
+    /// Whether it is a folder, which has no content.
     pub fn is_folder(&self) -> bool {
         matches!(self.content, Content::Folder)
     }
@@ -142,9 +145,12 @@ pub fn is_junk(name: &str) -> bool {
         "Thumbs.db",
         "desktop.ini",
     ];
-    name.starts_with('.') && name != ".." || folders.contains(&name)
+    // A course system names a folder after its group, which may be called ".NET".
+    let is_hand_in = name.contains("_assignsubmission_") && !name.starts_with("._");
+    name.starts_with('.') && name != ".." && !is_hand_in || folders.contains(&name)
 }
 
+/// Whether a file's name is that of an archive that we can open.
 pub fn is_archive(path: &str) -> bool {
     pattern!(r"(?i)\.(zip|tar|tgz|tar(-[\w-]+)?\.gz)$").is_match(path)
 }
@@ -188,10 +194,10 @@ fn unpack_into(tree: &mut Tree, entries: &[Entry], room: &mut u64, depth: usize)
         // Even an empty file takes room, so that archives of empty archives end too.
         *room = room.checked_sub(blob.size().max(4096)).ok_or_else(|| too_large(path))?;
         if is_archive(path) {
-            let inner = list(Box::new(Cursor::new(blob.bytes()?)), 2 * MOST_BYTES)?;
-            let inner = inner.map_err(|cause| {
+            let damaged = |cause| {
                 refuse("unreadable", path, format!("the archive is damaged or too large ({cause})"))
-            })?;
+            };
+            let inner = list(Box::new(Cursor::new(blob.bytes()?)), 2 * MOST_BYTES, &damaged)?;
             let inner: Vec<Entry> =
                 inner.iter().map(|file| file.renamed(&format!("{path}/{}", file.path))).collect();
             unpack_into(tree, &inner, room, depth + 1)?;

@@ -1,0 +1,98 @@
+//! Makes a program of the files that were found.
+
+use std::path::Path;
+
+use super::builder::Builder;
+use super::compile::{Compiled, Order, Product, Trust};
+use super::places::Places;
+use super::program::{Built, Complaint, Program};
+use crate::error::{Error, Result};
+use crate::language::{EXECUTABLE, Header, Language, Origin};
+use crate::run::{Launch, Place};
+use crate::submission::Found;
+
+impl Builder<'_> {
+    /// Builds a stranger's program. `command`, unless it is empty, is how the user wants it started.
+    pub fn build(&self, found: &Found, command: &[String]) -> Result<Built> {
+        let mut order = self.order(found, Trust::Stranger);
+        let Some((first, arguments)) = command.split_first() else { return self.make(&order) };
+        if !first.ends_with("{file}") {
+            order.settings =
+                Language { build: None, run: Some(command.to_vec()), ..order.settings };
+            let compiled = Compiled::as_it_is(&order.own);
+            return Ok(Built::Program(Box::new(self.program(&order, compiled)?)));
+        }
+        // The file itself is to be run, so it needs a copy that may be.
+        if Header::of(&found.files[&found.main]).is_none() {
+            let advice = "Put its interpreter first in the command";
+            let message = format!("{} cannot be run by itself. {advice}", found.path);
+            return Err(Error::review("no-program", message));
+        }
+        order.language = Some(EXECUTABLE);
+        order.settings = self.settings(order.language);
+        let mut built = self.make(&order)?;
+        if let Built::Program(program) = &mut built {
+            program.launch.command.extend_from_slice(arguments);
+        }
+        Ok(built)
+    }
+
+    /// What is to be built of `found`, with the staff's files among its own.
+    pub(super) fn order<'f>(&self, found: &'f Found, trust: Trust) -> Order<'f> {
+        let language = found.language.as_deref();
+        Order {
+            own: self.with_staff_files(found, found.own()),
+            project: found.project.clone().map(|project| self.with_staff_files(found, project)),
+            path: &found.path,
+            language,
+            settings: self.settings(language),
+            trust,
+            limits: self.assignment.limits(language),
+        }
+    }
+
+    /// Compiles what needs it, and says how it starts.
+    pub(super) fn make(&self, order: &Order) -> Result<Built> {
+        let compiled = match self.compile(order)? {
+            Product::Compiled(compiled) => compiled,
+            Product::Refused(complaint) => return Ok(Built::Failed(complaint)),
+        };
+        let mut program = self.program(order, compiled)?;
+        program.standard = order.trust == Trust::Stranger;
+        // An author's `build` can succeed without making what their `run` starts.
+        if !Path::new(&program.launch.command[0]).is_file() {
+            let text = "The build did not make the program.".to_owned();
+            return Ok(Built::Failed(Complaint { text, location: None }));
+        }
+        Ok(Built::Program(Box::new(program)))
+    }
+
+    fn program(&self, order: &Order, compiled: Compiled) -> Result<Program> {
+        let Compiled { sources, out, origin } = compiled;
+        let settings = &order.settings;
+        let template = settings.run.as_deref().unwrap_or_default();
+        let places = Places {
+            main: &sources.main,
+            sources: &[&sources.main],
+            out: out.as_deref().unwrap_or(Path::new(".")),
+            limits: order.limits,
+        };
+        let place = Place::Fresh(sources.files.clone());
+        let mut launch = Launch::new(places.fill(template), place, order.limits);
+        launch.confined = order.trust == Trust::Stranger;
+        launch.readable.extend(out);
+        let is_ours = origin == Origin::Known || order.language == Some(EXECUTABLE);
+        launch.unbuffered = is_ours && settings.unbuffered == Some(true);
+        launch.reads_ahead = settings.reads_ahead == Some(true);
+        let mut program = Program::new(launch, order.language);
+        if origin == Origin::ReadyMade {
+            program.origin = origin;
+        }
+        program.sources = sources.files.clone();
+        if !template.first().is_some_and(|first| first.contains("{out}")) {
+            let tool = self.resolve(&mut program.launch, settings)?;
+            program.plan_syntax_check(&tool, &sources.main);
+        }
+        Ok(program)
+    }
+}

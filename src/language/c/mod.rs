@@ -1,0 +1,107 @@
+//! C and C++.
+
+mod project;
+
+use super::crash::{Crash, CrashKind, captured};
+use super::recipe::{Method, Recipe, Sources};
+use super::settings::{Language, words};
+use super::support::{Buffering, Setup, Support, set};
+use crate::files::Tree;
+use crate::run::Launch;
+use crate::text::pattern;
+
+/// What `prelude.c` writes before the lines of a crash.
+pub const BACKTRACE: &str = "grader-backtrace:\n";
+
+/// What `{prelude}` stands for: a file that is linked into every program.
+pub const PRELUDE_NAME: &str = "grader-prelude.c";
+pub(super) const PRELUDE: &[(&str, &str)] = &[(PRELUDE_NAME, include_str!("prelude.c"))];
+
+/// Two languages that differ only in their settings.
+pub(super) enum Family {
+    C,
+    Cpp,
+}
+
+/// A run's stderr without what our own code added to it.
+pub fn without_backtrace(stderr: &str) -> &str {
+    stderr.split(BACKTRACE).next().unwrap_or_default()
+}
+
+impl Support for Family {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::C => "c",
+            Self::Cpp => "cpp",
+        }
+    }
+
+    fn settings(&self) -> Language {
+        let options = "-O2 -g -w -pthread -o {out}/{exe} {sources} {prelude}";
+        let elsewhere = "xcode-select --install on macOS, or MSYS2 on Windows.";
+        let own = match self {
+            Self::C => Language {
+                extensions: words("c"),
+                build: words(&format!("gcc|cc|clang {options} -lm")),
+                unbuffered: Some(true),
+                minimal: Some("int main(void) { return 0; }".to_owned()),
+                install: Some(format!("Install a C compiler: apt install gcc, {elsewhere}")),
+                ..Language::default()
+            },
+            Self::Cpp => Language {
+                extensions: words("cpp cc cxx c++"),
+                build: words(&format!("g++|c++|clang++ -std=gnu++20 {options}")),
+                minimal: Some("#include <iostream>\nint main() {}".to_owned()),
+                install: Some(format!("Install a C++ compiler: apt install g++, {elsewhere}")),
+                ..Language::default()
+            },
+        };
+        // A module's comment may mention main().
+        let main = r#"(?m)\b(int|void)\s+main\s*\(|^[^/*"\n]*\bmain\s*\("#;
+        Language { main: Some(main.to_owned()), run: words("{out}/{exe}"), ..own }
+    }
+
+    fn tools(&self) -> &'static [&'static str] {
+        match self {
+            Self::C => &["gcc", "cc", "clang"],
+            Self::Cpp => &["g++", "c++", "clang++"],
+        }
+    }
+
+    fn is_included(&self, path: &str) -> bool {
+        project::is_header(path) || project::is_makefile(path)
+    }
+
+    fn project_folder<'a>(&self, tree: &Tree, path: &'a str) -> Option<&'a str> {
+        project::folder(tree, path)
+    }
+
+    fn recipes<'a>(&self, own: &'a Sources, project: Option<&'a Sources>) -> Vec<Recipe<'a>> {
+        let mut recipes = project::recipes(own, project);
+        // A Makefile would take the prelude for one of its own sources.
+        for recipe in &mut recipes {
+            if !matches!(recipe.method, Method::Script { .. }) {
+                recipe.extra_files = PRELUDE;
+            }
+        }
+        recipes
+    }
+
+    fn set_environment(&self, launch: &mut Launch, setup: &Setup) {
+        if setup.buffering == Buffering::Off {
+            set(launch, "GRADER_UNBUFFERED", "1");
+        }
+    }
+
+    fn crash<'a>(&self, stderr: &'a str) -> Option<Crash<'a>> {
+        let report = pattern!(r"(terminate called after throwing .*|Assertion .* failed)");
+        let text = captured(report, stderr)?;
+        let kind = if text.contains("bad_alloc") { CrashKind::Memory } else { CrashKind::Other };
+        Some(Crash { kind, text })
+    }
+
+    fn missing<'a>(&self, complaint: &'a str) -> Option<&'a str> {
+        let lacks = pattern!(r"(?:cannot find|library not found for) (-l[^\s:]+)");
+        project::missing_header(complaint).or(captured(lacks, complaint))
+    }
+}

@@ -1,0 +1,118 @@
+//! Java.
+
+mod arrange;
+
+use std::path::Path;
+use std::process::Command;
+
+use super::crash::{Crash, CrashKind, captured};
+use super::recipe::{Recipe, Sources};
+use super::settings::{Language, words};
+use super::support::{Setup, Support, Symptom};
+use super::tool::{Tool, is_shim};
+use crate::files::Tree;
+use crate::run::Launch;
+use crate::text::catalogue::{Lang, catalogue, say};
+use crate::text::pattern;
+
+catalogue!("messages.toml");
+
+/// Java 11 and later, built by `javac` without Maven or Gradle.
+pub(super) struct Java;
+
+impl Support for Java {
+    fn name(&self) -> &'static str {
+        "java"
+    }
+
+    fn settings(&self) -> Language {
+        Language {
+            extensions: words("java"),
+            main: Some(r"\bvoid\s+main\s*\(".to_owned()),
+            build: words(
+                "javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g
+                 -encoding UTF-8 -nowarn -proc:none -XDstringConcat=inline
+                 -sourcepath . -d {out} {sources}",
+            ),
+            run: words(
+                "java -XX:+UseSerialGC -XX:-UsePerfData -Xshare:auto -Xss{stack_mb}m -Xms8m
+                 -Xmx{memory_mb}m -Xlog:disable -Djava.io.tmpdir={tmp}
+                 -Duser.language=en -Duser.country=US -Dfile.encoding=UTF-8
+                 -Dstdout.encoding=UTF-8 -Dsun.stdout.encoding=UTF-8 -cp {out} {class}",
+            ),
+            minimal: Some("class Minimal { public static void main(String[] args) {} }".to_owned()),
+            install: Some(
+                "Install a Java development kit, 11 or later: apt install default-jdk, or \
+                 https://adoptium.net."
+                    .to_owned(),
+            ),
+            ..Language::default()
+        }
+    }
+
+    fn tools(&self) -> &'static [&'static str] {
+        &["java", "javac"]
+    }
+
+    fn resolve(&self, path: &Path, _: &str) -> Option<Tool> {
+        if !is_shim(path) {
+            return Some(Tool::at(path.to_owned()));
+        }
+        let mut java = Command::new(path.with_file_name("java"));
+        let answer = java.args(["-XshowSettings:properties", "-version"]).output().ok()?;
+        let settings = String::from_utf8_lossy(&answer.stderr);
+        let home = settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?;
+        Some(Tool::at(Path::new(home).join("bin").join(path.file_stem()?)))
+    }
+
+    fn arrange(&self, tree: &Tree, path: &str) -> Sources {
+        arrange::by_package(tree, path)
+    }
+
+    fn recipes<'a>(&self, own: &'a Sources, _: Option<&'a Sources>) -> Vec<Recipe<'a>> {
+        let lacks_a_class = |complaint: &str| complaint.contains("cannot find symbol");
+        vec![Recipe::alone(own), Recipe::with_modules(own, lacks_a_class)]
+    }
+
+    fn prepare(&self, launch: &mut Launch, tool: &Tool, _: &Path) {
+        if tool.path.file_stem().is_none_or(|name| name != "java") {
+            return;
+        }
+        for property in ["-Dfile.encoding=", "-Dstdout.encoding="] {
+            if !launch.command.iter().any(|word| word.starts_with(property)) {
+                launch.command.insert(1, format!("{property}UTF-8"));
+            }
+        }
+    }
+
+    fn set_environment(&self, launch: &mut Launch, _: &Setup) {
+        launch.etc.push("java".to_owned());
+        launch.unset.push("JAVA_TOOL_OPTIONS".to_owned());
+    }
+
+    fn crash<'a>(&self, stderr: &'a str) -> Option<Crash<'a>> {
+        let report = pattern!(
+            r#"(?m)Exception in thread ".*?" (.*)|^Error: ((?:Could not find or load main|Main method).*)"#
+        );
+        let text = captured(report, stderr)?;
+        let kind = if text.contains("OutOfMemoryError") {
+            CrashKind::Memory
+        } else if text.contains("NoSuchElementException") {
+            CrashKind::EndOfInput
+        } else {
+            CrashKind::Other
+        };
+        Some(Crash { kind, text })
+    }
+
+    fn missing<'a>(&self, complaint: &'a str) -> Option<&'a str> {
+        let lacks = pattern!(r"error: package (\S+) does not exist|NoClassDefFoundError: (\S+)");
+        captured(lacks, complaint)
+    }
+
+    fn advice(&self, _: Symptom, stderr: &str, lang: Lang) -> Option<String> {
+        let has_no_console =
+            stderr.contains("NullPointerException") && stderr.contains("java.io.Console");
+        has_no_console.then(|| say!(lang, "console"))
+    }
+}

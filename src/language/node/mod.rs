@@ -1,0 +1,88 @@
+//! JavaScript on Node.
+
+use std::path::Path;
+
+use super::crash::{Crash, CrashKind, captured};
+use super::settings::{Language, words};
+use super::support::{Support, Symptom};
+use super::tool::{Tool, ask, is_shim};
+use crate::run::Launch;
+use crate::text::catalogue::{Lang, catalogue, say};
+use crate::text::pattern;
+
+catalogue!("messages.toml");
+
+const PRELUDE: &str = "node/grader-prelude.cjs";
+
+/// CommonJS and ES modules, without packages.
+pub(super) struct Node;
+
+impl Support for Node {
+    fn name(&self) -> &'static str {
+        "javascript"
+    }
+
+    fn settings(&self) -> Language {
+        Language {
+            extensions: words("js mjs cjs"),
+            run: words("node|nodejs --max-old-space-size={memory_mb} {file}"),
+            unbuffered: Some(true),
+            reads_ahead: Some(true),
+            minimal: Some(String::new()),
+            install: Some(
+                "Install Node.js from https://nodejs.org or with your package manager \
+                 (apt install nodejs)."
+                    .to_owned(),
+            ),
+            ..Language::default()
+        }
+    }
+
+    fn tools(&self) -> &'static [&'static str] {
+        &["node", "nodejs"]
+    }
+
+    fn resolve(&self, path: &Path, _: &str) -> Option<Tool> {
+        if is_shim(path) {
+            return Some(Tool::at(ask(path, &["-p", "process.execPath"])?.trim().into()));
+        }
+        Some(Tool::at(path.to_owned()))
+    }
+
+    fn syntax_check(&self, file: &str) -> Option<Vec<String>> {
+        Some(vec!["--check".to_owned(), file.to_owned()])
+    }
+
+    fn helper_files(&self) -> &'static [(&'static str, &'static str)] {
+        &[(PRELUDE, include_str!("prelude.cjs"))]
+    }
+
+    fn prepare(&self, launch: &mut Launch, _: &Tool, helpers: &Path) {
+        launch.command.insert(1, format!("--require={}", helpers.join(PRELUDE).display()));
+        launch.readable.push(helpers.to_owned());
+    }
+
+    fn crash<'a>(&self, stderr: &'a str) -> Option<Crash<'a>> {
+        if let Some(text) = captured(pattern!("(JavaScript heap out of memory)"), stderr) {
+            return Some(Crash { kind: CrashKind::Memory, text });
+        }
+        let thrown = pattern!(r"(?m)^(\w*(?:Error|Exception)\b.*)\n(?:.*\n){0,8}?\s+at ");
+        let text = captured(thrown, stderr)?;
+        let kind = if text.starts_with("SyntaxError") {
+            CrashKind::Syntax
+        } else if text.contains("allocation failed") || text.contains("out of memory") {
+            CrashKind::Memory
+        } else {
+            CrashKind::Other
+        };
+        Some(Crash { kind, text })
+    }
+
+    fn missing<'a>(&self, complaint: &'a str) -> Option<&'a str> {
+        captured(pattern!(r"Cannot find (?:module|package) '([^'./][^']*)'"), complaint)
+    }
+
+    fn advice(&self, symptom: Symptom, _: &str, lang: Lang) -> Option<String> {
+        (symptom == Symptom::StaysOpen).then(|| say!(lang, "input-left-open"))
+    }
+}

@@ -1,0 +1,123 @@
+//! Python.
+
+mod traceback;
+mod warm;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::crash::{Crash, Frame, captured};
+use super::settings::{Language, words};
+use super::support::{Buffering, Setup, Support, set};
+use super::tool::{Tool, answer_of, holds_home};
+use crate::files::{file_name, split_extension};
+use crate::run::Launch;
+use crate::text::pattern;
+
+/// On Windows, `python3` is usually an advertisement for the Microsoft Store.
+const INTERPRETERS: &str = if cfg!(windows) { "python|py|python3" } else { "python3|python|py" };
+
+/// Python 3, in any implementation.
+pub(super) struct Python;
+
+impl Support for Python {
+    fn name(&self) -> &'static str {
+        "python"
+    }
+
+    fn settings(&self) -> Language {
+        Language {
+            extensions: words("py pyw py3"),
+            run: words(&format!("{INTERPRETERS} {{file}}")),
+            unbuffered: Some(true),
+            minimal: Some(String::new()),
+            install: Some(
+                "Install Python 3 from https://www.python.org/downloads/ or with your package \
+                 manager (apt install python3)."
+                    .to_owned(),
+            ),
+            ..Language::default()
+        }
+    }
+
+    fn tools(&self) -> &'static [&'static str] {
+        &["python", "py", "pypy"]
+    }
+
+    fn resolve(&self, path: &Path, asked: &str) -> Option<Tool> {
+        let mut describe = Command::new(path);
+        describe.args(["-c", include_str!("describe.py")]);
+        let answer = answer_of(describe.env_remove("PYTHONPATH").env("PYTHONIOENCODING", "utf-8"))?;
+        let mut lines = answer.lines();
+        let mut tool = Tool::at(PathBuf::from(lines.next()?));
+        let (major, minor) = lines.next()?.split_once('.')?;
+        let version = (major.parse().ok()?, minor.parse().ok()?);
+        // Where `python` is still Python 2, a right program would fail for no fault of its own.
+        let is_meant = asked.contains(['/', '\\']) || path.to_string_lossy().contains("python2");
+        if version < (3, 0) && !is_meant {
+            return None;
+        }
+        let is_cpython = lines.next()? == "True";
+        tool.version = Some(version);
+        tool.starts_warm = is_cpython && version >= (3, 8);
+        tool.environment.push(("PYTHONUSERBASE".to_owned(), lines.next()?.to_owned()));
+        let folders = lines.map(PathBuf::from);
+        tool.needs.extend(folders.filter(|folder| folder.is_absolute() && !holds_home(folder)));
+        Some(tool)
+    }
+
+    fn is_other_dialect(&self, interpreter: &str) -> bool {
+        file_name(interpreter).starts_with("python2")
+    }
+
+    /// Python would believe a line that names the old encoding.
+    fn converted(&self, text: String) -> String {
+        let declaration = pattern!(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+");
+        declaration.replace(&text, "${1}utf-8").into_owned()
+    }
+
+    fn syntax_check(&self, file: &str) -> Option<Vec<String>> {
+        Some(["-c", include_str!("syntax_check.py"), file].map(str::to_owned).into())
+    }
+
+    fn prepare(&self, launch: &mut Launch, tool: &Tool, _: &Path) {
+        let is_script = launch.command.get(1).is_some_and(|file| {
+            !file.starts_with('-') && self.settings().has_extension(split_extension(file).1)
+        });
+        if tool.starts_warm && is_script {
+            launch.spawner = Some(warm::spawner(&launch.command));
+        }
+    }
+
+    fn set_environment(&self, launch: &mut Launch, setup: &Setup) {
+        launch.etc.push("python".to_owned());
+        // These would change what a program prints, or when.
+        launch.unset.extend(["PYTHONUNBUFFERED", "PYTHONINSPECT"].map(str::to_owned));
+        set(launch, "PYTHONHASHSEED", "0");
+        set(launch, "PYTHONUTF8", "1");
+        set(launch, "PYTHONIOENCODING", "utf-8");
+        set(launch, "PYTHONDONTWRITEBYTECODE", "1");
+        if setup.buffering == Buffering::Off {
+            set(launch, "PYTHONUNBUFFERED", "1");
+        }
+    }
+
+    fn crash<'a>(&self, stderr: &'a str) -> Option<Crash<'a>> {
+        traceback::crash(stderr)
+    }
+
+    fn frames<'a>(&self, trace: &'a str) -> Vec<Frame<'a>> {
+        traceback::frames(trace)
+    }
+
+    fn exit_message(&self, stderr: &str, code: i32) -> Option<String> {
+        traceback::exit_message(stderr, code)
+    }
+
+    fn missing<'a>(&self, complaint: &'a str) -> Option<&'a str> {
+        let lacks = pattern!(
+            r"No module named '?([\w.]+)|ImportError: (\S+): cannot open shared object file"
+        );
+        captured(lacks, complaint)
+    }
+}

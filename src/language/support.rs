@@ -1,0 +1,139 @@
+//! What the module of a language provides. Only its name and its settings are required.
+
+use std::path::Path;
+
+use super::crash::{Crash, Frame, frames_in};
+use super::recipe::{Recipe, Sources};
+use super::settings::Language;
+use super::tool::Tool;
+use crate::files::{self, Tree};
+use crate::run::Launch;
+use crate::text::catalogue::Lang;
+
+/// Whether a program's output may wait in a buffer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Buffering {
+    /// The program flushes its own output, as on a contest's judge.
+    Allowed,
+    Off,
+}
+
+/// Who made the program that is started.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    /// The grader built it, or knows its interpreter.
+    Known,
+    /// A binary or a command, with nothing of ours in it.
+    ReadyMade,
+}
+
+/// How a program is to run, whatever its language.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    pub buffering: Buffering,
+    pub origin: Origin,
+}
+
+/// What a failed run did, as far as a language's advice depends on it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Symptom {
+    /// It printed all that it should, and then waited instead of ending.
+    StaysOpen,
+    Other,
+}
+
+/// One language. What a method leaves to its default needs nothing particular in that language.
+pub trait Support: Sync {
+    /// Its name in `[languages.NAME]` and in results.
+    fn name(&self) -> &'static str;
+
+    /// Its built-in row of the table.
+    fn settings(&self) -> Language;
+
+    /// The names of its compilers and interpreters, without a version.
+    fn tools(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The real tool behind `path`, which was found for the command `asked`, if it works.
+    fn resolve(&self, path: &Path, _asked: &str) -> Option<Tool> {
+        Some(Tool::at(path.to_owned()))
+    }
+
+    /// Whether a `#!` line's interpreter runs another language under this one's file names.
+    fn is_other_dialect(&self, _interpreter: &str) -> bool {
+        false
+    }
+
+    /// Whether a file is no source and yet a part of one's build, such as a header.
+    fn is_included(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// A source's text after it was converted to UTF-8.
+    fn converted(&self, text: String) -> String {
+        text
+    }
+
+    /// The files of the program whose main file is `path` in `tree`.
+    fn arrange(&self, tree: &Tree, path: &str) -> Sources {
+        let files = files::subtree(tree, files::parent(path));
+        Sources { files, main: files::file_name(path).to_owned() }
+    }
+
+    /// The folder of the project that the main file `path` is a part of, if it is in one.
+    fn project_folder<'a>(&self, _tree: &Tree, _path: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// The ways to build a program, in the order in which they are tried.
+    fn recipes<'a>(&self, own: &'a Sources, _project: Option<&'a Sources>) -> Vec<Recipe<'a>> {
+        vec![Recipe::alone(own), Recipe::with_modules(own, |_| true)]
+    }
+
+    /// The arguments with which its interpreter only compiles `file`, and fails if it cannot.
+    fn syntax_check(&self, _file: &str) -> Option<Vec<String>> {
+        None
+    }
+
+    /// The files of ours that it loads into programs, by their paths in the helpers' folder.
+    fn helper_files(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// Adjusts a launch whose command starts with `tool`, which is one of this language's.
+    fn prepare(&self, _launch: &mut Launch, _tool: &Tool, _helpers: &Path) {}
+
+    /// Sets its variables. Every program gets those of every language, since it may start another.
+    fn set_environment(&self, _launch: &mut Launch, _setup: &Setup) {}
+
+    /// What its runtime says of a crash. `None` if the program itself chose to write `stderr`.
+    fn crash<'a>(&self, _stderr: &'a str) -> Option<Crash<'a>> {
+        None
+    }
+
+    /// The places that a trace names, the innermost first.
+    fn frames<'a>(&self, trace: &'a str) -> Vec<Frame<'a>> {
+        frames_in(trace)
+    }
+
+    /// The text with which a program asked to end, if `stderr` and the exit code look like that.
+    fn exit_message(&self, _stderr: &str, _code: i32) -> Option<String> {
+        None
+    }
+
+    /// The module, header or library that a compiler or a runtime could not find.
+    fn missing<'a>(&self, _complaint: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// Advice on a mistake that looks right in a student's own terminal.
+    fn advice(&self, _symptom: Symptom, _stderr: &str, _lang: Lang) -> Option<String> {
+        None
+    }
+}
+
+/// Gives a launch an environment variable.
+pub(super) fn set(launch: &mut Launch, name: &str, value: &str) {
+    launch.environment.push((name.to_owned(), value.to_owned()));
+}
