@@ -16,6 +16,7 @@ impl Assignment {
             self.presentation,
             self.prompts,
             self.skip_sleep,
+            self.terminal,
         ]);
         let shared = Fingerprint::default().add(settings.to_string()).add_tree(&self.given)?.hex();
         let mut judges = Fingerprint::default();

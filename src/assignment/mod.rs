@@ -61,6 +61,8 @@ pub struct Assignment {
     pub prompts: Prompts,
     /// A program's pauses take no real time.
     pub skip_sleep: bool,
+    /// A program's input and output are a terminal.
+    pub terminal: bool,
     pub reference: Option<Helper>,
     pub referee: Option<Helper>,
     pub checkers: Vec<Helper>,
@@ -150,6 +152,7 @@ impl Assignment {
             presentation: Presentation::default(),
             prompts: Prompts::default(),
             skip_sleep: false,
+            terminal: false,
             reference: None,
             referee: None,
             checkers: Vec::new(),
@@ -184,6 +187,11 @@ impl Assignment {
     /// The least score that passes.
     pub fn pass_mark(&self) -> Points {
         self.pass_mark.unwrap_or(self.max_score())
+    }
+
+    /// Whether some case needs the submission built, and not only its files.
+    pub fn needs_build(&self) -> bool {
+        true
     }
 
     /// Whether any case is given files, or must write them.

@@ -103,6 +103,8 @@ pub struct Group {
     pub scoring: Scoring,
     /// Under [`Scoring::Rules`], the share of its points that any fault loses.
     pub least_loss: f64,
+    /// Under [`Scoring::Rules`], the behaviours that a referee or a checker reports on.
+    pub behaviours: Vec<String>,
     pub hint: Option<Localized>,
     pub visibility: Visibility,
 }
@@ -206,6 +208,7 @@ impl Group {
             points,
             scoring: Scoring::default(),
             least_loss: 1.0 / 3.0,
+            behaviours: Vec::new(),
             hint: None,
             visibility: Visibility::default(),
         }

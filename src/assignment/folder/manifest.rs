@@ -48,6 +48,8 @@ pub struct Manifest {
     pub prompts: Prompts,
     /// A program's pauses take no real time.
     pub skip_sleep: bool,
+    /// The program's input and output are a terminal.
+    pub terminal: bool,
     /// Give every pair's input as a file, with no turns.
     pub batch: bool,
     /// The exit code that every case must end with. By default, any.
@@ -81,6 +83,8 @@ pub struct GroupSettings {
     pub hint: Option<Localized>,
     /// Students see only the group's name, score and hint.
     pub hidden: bool,
+    /// With a referee or checker under `rules`: the behaviours that it reports on.
+    pub behaviours: Vec<String>,
 }
 
 /// A case's `NAME.toml`.

@@ -65,6 +65,7 @@ fn apply(manifest: &Manifest, assignment: &mut Assignment) {
     assignment.limit_settings = manifest.limits.clone();
     assignment.prompts = manifest.prompts;
     assignment.skip_sleep = manifest.skip_sleep;
+    assignment.terminal = manifest.terminal;
     assignment.reference = manifest.reference.clone();
     assignment.referee = manifest.referee.clone();
     assignment.checkers = Vec::from_iter(manifest.checker.clone());
@@ -120,6 +121,7 @@ fn add_groups(manifest: &Manifest, cases: Vec<Case>, assignment: &mut Assignment
             title: settings.title,
             scoring: settings.scoring.or(manifest.scoring).unwrap_or(plain.scoring),
             least_loss: settings.least_loss.or(manifest.least_loss).unwrap_or(plain.least_loss),
+            behaviours: settings.behaviours,
             hint: settings.hint,
             visibility: if settings.hidden { Visibility::Staff } else { Visibility::Everyone },
             ..plain

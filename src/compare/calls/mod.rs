@@ -1,0 +1,1 @@
+//! Holds what a driver tells of calls and tests against what was expected.
