@@ -4,8 +4,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// In bytes.
 pub const MEGABYTE: u64 = 1 << 20;
+/// Over a whole case, a program may sleep for this many times the `wall` limit.
+pub const SLEEPING_TURNS: u32 = 20;
 
+/// The limits of one run. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time of the whole process tree over the whole case.
@@ -20,6 +24,7 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// For a case, unless the assignment says otherwise.
     pub const CASE: Self = Self {
         cpu: Duration::from_secs(5),
         wall: Duration::from_secs(10),

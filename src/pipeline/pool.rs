@@ -203,7 +203,13 @@ impl<'a, T: Send> Pool<'a, T> {
             }
             progress.running += 1;
             drop(progress);
-            let judged = guarded(|| case_runner.judge(index));
+            let judged = guarded(|| {
+                let outcome = case_runner.judge(index)?;
+                match case_runner.last_usage.shortage {
+                    Some(shortage) if outcome.failure.is_some() => Err(shortage.error()),
+                    _ => Ok(outcome),
+                }
+            });
             if judged.is_ok()
                 && case_runner.last_usage.asleep
                     > Duration::from_millis(50).max(case_runner.last_usage.cpu * 3)

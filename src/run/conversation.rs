@@ -8,11 +8,15 @@ use crate::error::{Doing, Result};
 
 /// The other side of a program's input and output.
 pub trait Partner {
+    /// Takes the next piece of output.
     fn hear(&mut self, output: &[u8]) -> Result<Flow>;
+    /// How likely the program is to wait now.
     fn readiness(&mut self) -> Readiness;
+    /// Says what to do about a wait.
     fn answer(&mut self, wait: Wait) -> Result<Reply>;
 }
 
+/// Whether a partner wants to hear more.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flow {
     Continue,
@@ -30,6 +34,7 @@ pub enum Readiness {
     Early,
 }
 
+/// How sure it is that the program waits for input.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wait {
     Known,
@@ -37,6 +42,7 @@ pub enum Wait {
     Guessed,
 }
 
+/// A partner's answer to a wait.
 #[derive(Debug, PartialEq)]
 pub enum Reply {
     Send(Vec<u8>),
@@ -47,6 +53,7 @@ pub enum Reply {
 }
 
 impl Reply {
+    /// Sends `text` and a line break.
     pub fn line(text: &str) -> Self {
         Self::Send(format!("{text}\n").into_bytes())
     }
@@ -62,15 +69,14 @@ pub(super) struct Patience {
 impl Patience {
     /// A wrong guess only sends a line early, except to a runtime that reads ahead, which may
     /// then drop it. Where waits are known, a guess is needed only while a timer is running.
-    pub fn new(launch: &Launch, knows_waits: bool) -> Self {
-        let millis = Duration::from_millis;
+    pub fn new(launch: &Launch, waits: Wait) -> Self {
         let most = launch.limits.wall * 4 / 5;
-        let (unknown, early) = match (launch.reads_ahead, knows_waits) {
-            (false, _) => (millis(15), millis(200)),
-            (true, false) => (millis(200), millis(3000)),
-            (true, true) => (millis(1500), most),
-        };
-        Self { unknown: unknown.min(most), early: early.min(most) }
+        let spell = |millis| Duration::from_millis(millis).min(most);
+        match waits {
+            _ if !launch.reads_ahead => Self { unknown: spell(15), early: spell(200) },
+            Wait::Guessed => Self { unknown: spell(200), early: spell(3000) },
+            Wait::Known => Self { unknown: spell(1500), early: most },
+        }
     }
 
     fn spell(self, readiness: Readiness) -> Duration {
@@ -82,6 +88,7 @@ impl Patience {
     }
 }
 
+/// Passes output and input between the two, until the process ends or the partner stops it.
 pub(super) fn converse(
     process: &mut dyn Process,
     partner: &mut dyn Partner,
@@ -89,14 +96,17 @@ pub(super) fn converse(
 ) -> Result<Run> {
     let ending = loop {
         let readiness = partner.readiness();
-        let wait = match process.next(readiness == Readiness::Due)? {
+        let wait = match process.next(readiness)? {
             Event::Ended(ending) => break ending,
             Event::Output(output) => match partner.hear(&output)? {
                 Flow::Continue => continue,
                 Flow::Stop => break Ending::Stopped,
             },
             Event::Waits => Wait::Known,
-            Event::Quiet(silence) if silence >= patience.spell(readiness) => Wait::Guessed,
+            Event::Quiet(silence) if silence >= patience.spell(readiness) => {
+                process.meter().excuse(patience.spell(readiness));
+                Wait::Guessed
+            }
             Event::Quiet(_) | Event::Busy => continue,
         };
         match partner.answer(wait)? {

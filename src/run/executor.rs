@@ -1,20 +1,17 @@
 //! A place to run one program again and again, one run at a time. Every process starts here.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::conversation::{Patience, converse};
 use super::folder::Folder;
+use super::start::{Start, work_folder};
 use super::{
-    Collector, Isolation, Launch, Partner, Place, Process, Refusal, Run, Runner, portable,
+    Collector, Isolation, Launch, Partner, Place, Process, Refusal, Run, Runner, Wait, portable,
 };
 use crate::error::{Doing, Result};
 use crate::files::Tree;
 use crate::text::pattern;
-
-/// Where a sandboxed program finds commands, after those beside its own interpreter.
-pub const SANDBOX_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// What differs between the runs of a program.
 #[derive(Default)]
@@ -26,6 +23,7 @@ pub struct Job<'a> {
     pub input: Option<&'a Path>,
 }
 
+/// One program's sandbox and folder.
 pub struct Executor<'a> {
     runner: &'a Runner,
     launch: Launch,
@@ -37,6 +35,7 @@ pub struct Executor<'a> {
 }
 
 impl<'a> Executor<'a> {
+    /// Nothing is set up before the first run.
     pub fn new(runner: &'a Runner, launch: Launch) -> Result<Self> {
         Ok(Self {
             runner,
@@ -48,14 +47,25 @@ impl<'a> Executor<'a> {
         })
     }
 
+    /// Starts the program, and lets `partner` talk with it until it ends.
     pub fn run(&mut self, job: Job, partner: &mut dyn Partner) -> Result<Run> {
-        let patience = Patience::new(&self.launch, self.runner.knows_waits());
+        let waits = if self.runner.knows_waits() { Wait::Known } else { Wait::Guessed };
+        let patience = Patience::new(&self.launch, waits);
         let mut run = converse(&mut *self.start(job)?, partner, patience)?;
+        #[cfg(unix)]
+        {
+            run.usage.shortage =
+                self.runner.machine.shortage(&self.launch, &run, self.folder.root());
+        }
         if run.stderr.is_empty() {
             return Ok(run);
         }
         // The folder's name differs in every run, and means nothing to a student.
-        let work = format!("{}{}", self.work().display(), std::path::MAIN_SEPARATOR);
+        let work = format!(
+            "{}{}",
+            self.work().display(),
+            std::path::MAIN_SEPARATOR
+        );
         run.stderr = run.stderr.replace(&work, "");
         if self.isolation() != Isolation::None {
             run.refusals.extend(refused_read(&run.stderr, self.folder.root()));
@@ -93,7 +103,7 @@ impl<'a> Executor<'a> {
         #[cfg(linux_kernel)]
         if self.runner.supervised {
             if self.launcher.as_ref().is_none_or(|launcher| launcher.is_broken()) {
-                let start = self.start_of();
+                let start = Start::new(&self.launch, self.isolation(), &self.folder);
                 self.launcher = Some(super::linux::Launcher::new(
                     self.runner,
                     &self.launch,
@@ -107,13 +117,14 @@ impl<'a> Executor<'a> {
         }
         Ok(Box::new(portable::start(
             &self.launch,
-            &self.start_of(),
+            &Start::new(&self.launch, self.isolation(), &self.folder),
             job.args,
             input,
             &self.folder,
         )?))
     }
 
+    /// The sandbox that this program gets.
     pub fn isolation(&self) -> Isolation {
         if self.launch.confined { self.runner.isolation } else { Isolation::None }
     }
@@ -123,6 +134,7 @@ impl<'a> Executor<'a> {
         self.runner.knows_waits() && self.launch.unbuffered
     }
 
+    /// Whether the runtime takes input before the program asks for it.
     pub fn reads_ahead(&self) -> bool {
         self.launch.reads_ahead
     }
@@ -132,70 +144,10 @@ impl<'a> Executor<'a> {
         self.folder.written(name)
     }
 
-    fn work(&self) -> PathBuf {
-        match &self.launch.place {
-            Place::Fresh(_) => self.folder.work(),
-            Place::Own(folder) => folder.clone(),
-        }
+    /// The folder that the program runs in.
+    pub fn work(&self) -> PathBuf {
+        work_folder(&self.launch, &self.folder)
     }
-
-    fn start_of(&self) -> Start {
-        let text = |path: &Path| path.to_string_lossy().into_owned();
-        let mut environment = BTreeMap::new();
-        let inherited = std::env::vars_os().filter_map(|(name, value)| {
-            Some((name.into_string().ok()?, value.into_string().ok()?))
-        });
-        if self.launch.confined {
-            let needed = ["PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "APPDATA", "SDKROOT"];
-            let kept = |name: &str| {
-                self.isolation() == Isolation::None && needed.contains(&&*name.to_uppercase())
-            };
-            environment.extend(inherited.filter(|(name, _)| kept(name)));
-            if self.isolation() != Isolation::None {
-                let own = Path::new(&self.launch.command[0]).parent().map(text).unwrap_or_default();
-                environment.insert("PATH".to_owned(), format!("{own}:{SANDBOX_PATH}"));
-            }
-            environment.extend(
-                ["HOME", "TMPDIR", "TEMP", "TMP"]
-                    .map(|name| (name.to_owned(), text(&self.folder.tmp()))),
-            );
-        } else {
-            // These would change what a program prints, or when.
-            let unwanted = [
-                "PYTHONUNBUFFERED",
-                "PYTHONINSPECT",
-                "LANGUAGE",
-                "FORCE_COLOR",
-                "CLICOLOR_FORCE",
-                "TERM",
-                "COLUMNS",
-                "LINES",
-                "JAVA_TOOL_OPTIONS",
-            ];
-            environment.extend(inherited.filter(|(name, _)| !unwanted.contains(&&**name)));
-        }
-        environment.retain(|name, _| !self.launch.unset.contains(name));
-        let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
-        let fixed = [
-            ("LANG", locale),
-            ("LC_ALL", locale),
-            ("PYTHONHASHSEED", "0"),
-            ("PYTHONUTF8", "1"),
-            ("PYTHONIOENCODING", "utf-8"),
-            ("PYTHONDONTWRITEBYTECODE", "1"),
-        ];
-        environment.extend(fixed.map(|(name, value)| (name.to_owned(), value.to_owned())));
-        environment.extend(self.launch.environment.iter().cloned());
-        Start { isolation: self.isolation(), work: self.work(), environment }
-    }
-}
-
-/// Where and how a launcher starts the program.
-pub(super) struct Start {
-    #[cfg_attr(not(linux_kernel), expect(dead_code, reason = "only Linux has a sandbox"))]
-    pub isolation: Isolation,
-    pub work: PathBuf,
-    pub environment: BTreeMap<String, String>,
 }
 
 /// Reads are not watched, which would slow every start. A runtime names the file that it missed.

@@ -15,6 +15,7 @@ const PARTS: [&str; 3] = ["work", "tmp", "shm"];
 /// What each file or folder counts for at least, so that millions of empty ones are over the limit.
 const BLOCK: u64 = 4096;
 
+/// One executor's working, temporary and shared-memory folders.
 pub struct Folder {
     root: TempDir,
     /// Names in `tmp` on which the sandbox has mounted something.
@@ -24,6 +25,7 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// Makes them, empty, in `scratch`.
     pub fn new(scratch: &Path) -> Result<Self> {
         let root = TempDir::with_prefix_in("run-", scratch).on("make a folder in", scratch)?;
         for part in PARTS {
@@ -32,23 +34,28 @@ impl Folder {
         Ok(Self { root, mount_points: Vec::new(), given: 0 })
     }
 
+    /// The folder that holds the three.
     pub fn root(&self) -> &Path {
         self.root.path()
     }
 
+    /// Where the program starts.
     pub fn work(&self) -> PathBuf {
         self.root().join("work")
     }
 
+    /// The program's home and temporary folder.
     pub fn tmp(&self) -> PathBuf {
         self.root().join("tmp")
     }
 
+    /// The program's `/dev/shm`.
     #[cfg(linux_kernel)]
     pub fn shm(&self) -> PathBuf {
         self.root().join("shm")
     }
 
+    /// What is in `tmp` now belongs to the sandbox, and is never emptied.
     #[cfg(linux_kernel)]
     pub fn keep_mount_points(&mut self) {
         let entries = fs::read_dir(self.tmp()).into_iter().flatten().flatten();
@@ -56,6 +63,7 @@ impl Folder {
             entries.map(|entry| entry.file_name()).filter(|name| name != INPUT).collect();
     }
 
+    /// Leaves nothing but the files of `trees`.
     pub fn reset(&mut self, trees: &[&Tree]) -> Result<()> {
         self.empty().on("empty", self.root())?;
         for tree in trees {
@@ -66,6 +74,7 @@ impl Folder {
         Ok(())
     }
 
+    /// Gives the program a copy of its own of a case's input.
     pub fn copy_input(&mut self, source: &Path) -> Result<PathBuf> {
         let copy = self.tmp().join(INPUT);
         self.given += fs::copy(source, &copy).on("write", &copy)?;
@@ -75,7 +84,15 @@ impl Folder {
     fn empty(&self) -> io::Result<()> {
         for part in PARTS {
             let kept = if part == "tmp" { &self.mount_points[..] } else { &[] };
-            empty(&self.root().join(part), kept)?;
+            let folder = self.root().join(part);
+            empty(&folder, kept)?;
+            // A case can set the times of a folder, and the next one could read them.
+            #[cfg(unix)]
+            {
+                let now = std::time::SystemTime::now();
+                let times = fs::FileTimes::new().set_accessed(now).set_modified(now);
+                fs::File::open(&folder)?.set_times(times)?;
+            }
         }
         Ok(())
     }

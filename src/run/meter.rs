@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Ending, Limit, Usage};
+use super::{Ending, Limit, Run, Usage};
 use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::limits::{Limits, SLEEPING_TURNS};
 use crate::text::decode;
 
+/// How often a running program is measured.
 pub const SAMPLE_EVERY: Duration = Duration::from_millis(20);
 /// Of standard error, this much of the start and of the end is kept.
 const STDERR_KEPT: usize = 4096;
@@ -24,9 +25,12 @@ pub struct Sample {
     pub runnable: bool,
 }
 
+/// One run's use so far, and its standard error.
 pub struct Meter {
     limits: Limits,
     usage: Usage,
+    /// How much of its sleep was our own wait before a guess.
+    excused: Duration,
     sampled: Instant,
     /// Computing and sleeping since the last input.
     turn: Duration,
@@ -38,27 +42,42 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// For a run that starts now.
     pub fn new(limits: Limits) -> Self {
-        let (turn, watched) = Default::default();
-        let usage = Usage::default();
         Self {
             limits,
-            usage,
+            usage: Usage::default(),
+            excused: Duration::ZERO,
             sampled: Instant::now(),
-            turn,
-            watched,
+            turn: Duration::ZERO,
+            watched: Duration::ZERO,
             output: 0,
             stderr: Vec::new(),
             stderr_total: 0,
         }
     }
 
+    /// Whether it is time for a sample.
     pub fn is_due(&self) -> bool {
         self.sampled.elapsed() >= SAMPLE_EVERY
     }
 
+    /// The program has been sent input.
     pub fn new_turn(&mut self) {
-        (self.turn, self.watched) = Default::default();
+        self.turn = Duration::ZERO;
+        self.watched = Duration::ZERO;
+    }
+
+    /// We chose to wait for this long, so it is not the program's own sleep.
+    pub fn excuse(&mut self, silence: Duration) {
+        self.excused = (self.excused + silence).min(self.usage.asleep);
+    }
+
+    /// Drops the standard error so far.
+    #[cfg(linux_kernel)]
+    pub fn forget_stderr(&mut self) {
+        self.stderr.clear();
+        self.stderr_total = 0;
     }
 
     /// Cuts `output` at the limit, so that the same bytes are judged however they were chunked.
@@ -68,6 +87,7 @@ impl Meter {
         output.truncate(usize::try_from(room).unwrap_or(usize::MAX));
     }
 
+    /// Counts standard error, and keeps its start and its end.
     pub fn keep_stderr(&mut self, bytes: &[u8]) {
         self.stderr_total += bytes.len() as u64;
         self.stderr.extend_from_slice(bytes);
@@ -76,10 +96,12 @@ impl Meter {
         }
     }
 
+    /// Whether the program has printed too much.
     pub fn flooded(&self) -> bool {
         self.output > self.limits.output || self.stderr_total > STDERR_FLOOD.max(self.limits.output)
     }
 
+    /// Adds a sample, and returns the limit that the run is now over.
     pub fn record(&mut self, sample: &Sample) -> Result<Option<Limit>> {
         // A longer gap means that the grader itself was not running: a suspended laptop, say.
         let gap = self.sampled.elapsed().min(3 * SAMPLE_EVERY);
@@ -95,12 +117,18 @@ impl Meter {
             let message = "the machine is too busy: a program got almost no CPU time for minutes. Try again, with fewer --jobs";
             return Err(Error::fault("overloaded", message));
         }
-        let others = [
-            (self.turn > self.limits.wall, Limit::Wall),
-            (sample.disk > self.limits.disk, Limit::Disk),
-            (sample.tasks > self.limits.processes, Limit::Processes),
-        ];
-        Ok(self.exceeded().or(others.into_iter().find_map(|(over, limit)| over.then_some(limit))))
+        let slept = self.usage.asleep - self.excused;
+        Ok(if let Some(limit) = self.exceeded() {
+            Some(limit)
+        } else if self.turn > self.limits.wall || slept > self.limits.wall * SLEEPING_TURNS {
+            Some(Limit::Wall)
+        } else if sample.disk > self.limits.disk {
+            Some(Limit::Disk)
+        } else if sample.tasks > self.limits.processes {
+            Some(Limit::Processes)
+        } else {
+            None
+        })
     }
 
     fn exceeded(&self) -> Option<Limit> {
@@ -112,17 +140,16 @@ impl Meter {
     }
 
     /// A run that went over a limit between two samples has still gone over it.
-    pub fn settle(
-        &mut self,
-        ending: Ending,
-        exact: Option<Usage>,
-        disk: u64,
-    ) -> (Ending, Usage, String) {
-        if let Some(exact) = exact {
-            self.usage.cpu = exact.cpu;
-            self.usage.peak_memory = self.usage.peak_memory.max(exact.peak_memory);
-        }
-        let over = self.exceeded().or((disk > self.limits.disk).then_some(Limit::Disk));
+    /// `last` is what could be measured after its end.
+    pub fn settle(&mut self, ending: Ending, last: Usage) -> Run {
+        self.usage = Usage {
+            cpu: if last.cpu.is_zero() { self.usage.cpu } else { last.cpu },
+            peak_memory: self.usage.peak_memory.max(last.peak_memory),
+            asleep: self.usage.asleep,
+            ..last
+        };
+        let wrote_too_much = last.written.is_some_and(|bytes| bytes > self.limits.disk);
+        let over = self.exceeded().or(wrote_too_much.then_some(Limit::Disk));
         let ending = match (ending, over) {
             (Ending::Exceeded(_), _) | (_, None) => ending,
             (_, Some(limit)) => Ending::Exceeded(limit),
@@ -130,6 +157,12 @@ impl Meter {
         if self.stderr_total > self.stderr.len() as u64 {
             self.stderr.splice(STDERR_KEPT..STDERR_KEPT, "\n…\n".bytes());
         }
-        (ending, self.usage, decode::output(&self.stderr))
+        Run {
+            ending,
+            stderr: decode::output(&self.stderr),
+            usage: self.usage,
+            refusals: Default::default(),
+            input_left: false,
+        }
     }
 }

@@ -5,23 +5,30 @@ mod executor;
 mod folder;
 #[cfg(linux_kernel)]
 mod linux;
+#[cfg(unix)]
+mod machine;
 mod meter;
 mod portable;
 pub mod referee;
 mod runner;
+mod shortage;
+mod start;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::conversation::{Collector, Flow, Partner, Readiness, Reply, Wait};
-pub use self::executor::{Executor, Job, SANDBOX_PATH};
+pub use self::executor::{Executor, Job};
 #[cfg(linux_kernel)]
 pub use self::linux::keeper;
 pub use self::runner::{Runner, Sandbox, Settings};
+pub use self::shortage::Shortage;
+pub use self::start::SANDBOX_PATH;
 use crate::error::Result;
 use crate::files::Tree;
 use crate::limits::Limits;
@@ -50,7 +57,6 @@ pub struct Launch {
     #[allow(dead_code)]
     pub resident: Option<Vec<String>>,
     /// Its standard streams are a terminal.
-    #[allow(dead_code)]
     pub terminal: bool,
     /// Output is never held in a buffer.
     pub unbuffered: bool,
@@ -85,8 +91,19 @@ impl Launch {
             deep_stack: false,
         }
     }
+
+    fn has_terminal(&self) -> bool {
+        self.terminal && !self.batch
+    }
+
+    /// The size of its stack, if that is not the system's own.
+    #[cfg(unix)]
+    fn stack(&self) -> Option<u64> {
+        self.deep_stack.then_some(self.limits.memory.min(1 << 30))
+    }
 }
 
+/// The folder that a program runs in.
 #[derive(Clone, Debug)]
 pub enum Place {
     /// Each run gets a fresh folder with these files.
@@ -95,6 +112,7 @@ pub enum Place {
     Own(PathBuf),
 }
 
+/// The kind of sandbox that a program ran in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Isolation {
@@ -103,6 +121,7 @@ pub enum Isolation {
     None,
 }
 
+/// A limit that a run can go over.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -116,6 +135,7 @@ pub enum Limit {
     Processes,
 }
 
+/// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     Exited(i32),
@@ -135,11 +155,18 @@ pub enum Refusal {
     OtherProcess,
 }
 
+/// What a run used.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub cpu: Duration,
     pub peak_memory: u64,
     pub asleep: Duration,
+    /// The bytes that it left in its folder, if it may have written there.
+    pub written: Option<u64>,
+    /// It may have started a thread or a process.
+    pub forked: bool,
+    /// What the machine lacked. If the run failed, that is an error of ours and not a verdict.
+    pub shortage: Option<Shortage>,
 }
 
 /// What is left of a run, apart from what its partner heard.
@@ -153,6 +180,7 @@ pub struct Run {
     pub input_left: bool,
 }
 
+/// What a process did next.
 enum Event {
     Output(Vec<u8>),
     /// The kernel says that it waits for input.
@@ -167,12 +195,27 @@ enum Event {
 
 /// A started program. Dropping it ends its whole process tree.
 trait Process {
-    /// With `due`, one thread that reads counts as a wait, whatever the others do.
-    fn next(&mut self, due: bool) -> Result<Event>;
+    /// When a wait is due, one thread that reads counts as a wait, whatever the others do.
+    fn next(&mut self, readiness: Readiness) -> Result<Event>;
     /// Never blocks: what the program is not ready for is kept until it is.
     fn send(&mut self, bytes: &[u8]);
     fn close_input(&mut self);
+    fn meter(&mut self) -> &mut meter::Meter;
     fn finish(&mut self, ending: Ending) -> Result<Run>;
+}
+
+impl From<ExitStatus> for Ending {
+    fn from(status: ExitStatus) -> Self {
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+            return Self::Signalled(signal);
+        }
+        match status.code().unwrap_or(1) {
+            // Windows reports a crash as an exit code from 0xC0000000 up.
+            code if cfg!(windows) && code as u32 >> 28 == 0xC => Self::Signalled(11),
+            code => Self::Exited(code),
+        }
+    }
 }
 
 impl std::fmt::Display for Isolation {
@@ -203,7 +246,11 @@ impl Run {
     /// How an author's program ended, with the end of what it complained of.
     pub fn complaint(&self) -> String {
         let lines: Vec<&str> = self.stderr.trim_end().lines().collect();
-        let last = lines[lines.len().saturating_sub(8)..].iter();
-        last.fold(self.ending.to_string(), |text, line| format!("{text}\n    {line}"))
+        let mut text = self.ending.to_string();
+        for line in &lines[lines.len().saturating_sub(8)..] {
+            text += "\n    ";
+            text += line;
+        }
+        text
     }
 }

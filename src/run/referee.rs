@@ -17,10 +17,13 @@ pub const REJECTS: i32 = 43;
 
 /// Is told of everything that the two sides say.
 pub trait Scribe {
+    /// The submission printed this.
     fn output(&mut self, bytes: &[u8]);
+    /// The submission was sent this.
     fn input(&mut self, bytes: &[u8]);
 }
 
+/// A running referee.
 pub struct Referee<'a, S> {
     process: Box<dyn Process + 'a>,
     said: VecDeque<u8>,
@@ -31,6 +34,7 @@ pub struct Referee<'a, S> {
     scribe: &'a mut S,
 }
 
+/// How a referee's own run ended.
 pub struct Ruling {
     pub run: Run,
     /// Each side waited for the other.
@@ -40,6 +44,7 @@ pub struct Ruling {
 }
 
 impl<'a, S: Scribe> Referee<'a, S> {
+    /// Starts the referee of `executor`.
     pub fn start(executor: &'a mut Executor, args: &[String], scribe: &'a mut S) -> Result<Self> {
         let process = executor.start(Job { args, ..Default::default() })?;
         Ok(Self {
@@ -55,7 +60,7 @@ impl<'a, S: Scribe> Referee<'a, S> {
     /// Lets the referee run until it waits or ends, or has been silent for `patience`.
     fn listen(&mut self, patience: Duration) -> Result<()> {
         while self.ending.is_none() && !self.waits {
-            match self.process.next(false)? {
+            match self.process.next(Readiness::Unknown)? {
                 Event::Output(output) => self.said.extend(output),
                 Event::Waits => self.waits = true,
                 Event::Ended(ending) => self.ending = Some(ending),

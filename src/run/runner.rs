@@ -11,6 +11,7 @@ use crate::error::{Doing, Error, Result};
 
 const SCRATCH_PREFIX: &str = "grader-scratch-";
 
+/// The kind of sandbox that the user asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Sandbox {
     /// The best that the machine offers
@@ -24,11 +25,13 @@ pub enum Sandbox {
     Off,
 }
 
+/// How the user wants programs run.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub sandbox: Sandbox,
     /// Do not ask the kernel when a program waits.
     pub portable: bool,
+    /// Take no short cut: every case gets a start and a run of its own.
     #[cfg_attr(not(linux_kernel), expect(dead_code, reason = "only Linux starts warm"))]
     pub cold: bool,
     /// What no submission may read, wherever it is.
@@ -37,6 +40,7 @@ pub struct Settings {
     pub hidden_programs: Vec<String>,
 }
 
+/// This machine's way of running programs.
 pub struct Runner {
     pub settings: Settings,
     pub isolation: Isolation,
@@ -44,11 +48,14 @@ pub struct Runner {
     pub supervised: bool,
     /// Why each way that was tried first did not work.
     pub obstacles: Vec<(Isolation, String)>,
+    #[cfg(unix)]
+    pub(super) machine: super::machine::Machine,
     _lock: File,
     scratch: TempDir,
 }
 
 impl Runner {
+    /// Makes the scratch folder, and finds a sandbox that works.
     pub fn new(mut settings: Settings) -> Result<Self> {
         let temp = std::env::temp_dir();
         // The sandbox compares real paths. On Windows they have a prefix that compilers dislike.
@@ -67,8 +74,16 @@ impl Runner {
         // Without locks, this folder only stays behind after a kill.
         let _ = lock.try_lock();
         settings.hidden.push(scratch.path().to_owned());
-        let (isolation, supervised, obstacles) = (Isolation::None, false, Vec::new());
-        let mut runner = Self { settings, isolation, supervised, obstacles, _lock: lock, scratch };
+        let mut runner = Self {
+            settings,
+            isolation: Isolation::None,
+            supervised: false,
+            obstacles: Vec::new(),
+            #[cfg(unix)]
+            machine: super::machine::Machine::claim(),
+            _lock: lock,
+            scratch,
+        };
         runner.choose_isolation();
         match (runner.settings.sandbox, runner.obstacles.first()) {
             (Sandbox::Namespaces | Sandbox::Landlock, Some((way, obstacle))) => {
@@ -97,7 +112,11 @@ impl Runner {
             #[cfg(not(linux_kernel))]
             let tried: Result<(), _> = Err("it needs Linux".to_owned());
             match tried {
-                Ok(()) => return (self.isolation, self.supervised) = (way, true),
+                Ok(()) => {
+                    self.isolation = way;
+                    self.supervised = true;
+                    return;
+                }
                 Err(obstacle) => self.obstacles.push((way, obstacle)),
             }
         }
@@ -108,6 +127,7 @@ impl Runner {
         self.supervised && !self.settings.portable
     }
 
+    /// The folder that is removed when the command ends.
     pub fn scratch(&self) -> &Path {
         self.scratch.path()
     }

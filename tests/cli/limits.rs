@@ -113,3 +113,107 @@ fn nothing_outlives_its_case_or_the_grader() {
         }
     }
 }
+
+#[test]
+fn time_and_disk_count_however_they_were_obtained() {
+    let desk = Desk::new();
+    desk.pair("a/1", "", "done\n")
+        .write("a/assignment.toml", "[limits]\ncpu = 0.3\nwall = 0.5\ndisk_mb = 2");
+    let unreaped = |children: usize, seconds: f64| {
+        format!(
+            "signal(SIGCHLD, SIG_IGN);
+            for (int i = 0; i < {children}; i++) {{
+                if (!fork()) {{ while (clock() < {seconds} * CLOCKS_PER_SEC); _exit(0); }}
+                wait(0);
+            }}"
+        )
+    };
+    let mapped = |files: usize, kind: &str| {
+        format!(
+            "for (int i = 0; i < {files}; i++) {{
+                int file = open(\"f\", O_RDWR | O_CREAT, 0600);
+                unlink(\"f\");
+                mmap(0, 4096, PROT_READ, {kind}, file, 0);
+                write(file, calloc(1, 1 << 19), 1 << 19);
+                close(file);
+            }}
+            usleep(300000);"
+        )
+    };
+    let programs = [
+        (unreaped(8, 0.1), "time-limit"),
+        (unreaped(150, 0.003), "time-limit"),
+        (unreaped(2, 0.01), "passed"),
+        ("if (!vfork()) { sleep(3); _exit(0); }".to_owned(), "time-limit"),
+        (mapped(9, "MAP_SHARED"), "output-limit"),
+        (mapped(9, "MAP_PRIVATE"), "output-limit"),
+        (mapped(2, "MAP_SHARED"), "passed"),
+    ];
+    let headers = ["fcntl", "signal", "stdio", "stdlib", "sys/mman", "sys/wait", "time", "unistd"]
+        .map(|name| format!("#include <{name}.h>\n"))
+        .concat();
+    for sandbox in sandboxes().into_iter().filter(|_| has("gcc")) {
+        for (body, verdict) in &programs {
+            desk.write("main.c", format!("{headers}int main() {{ {body} puts(\"done\"); }}"));
+            let result = desk.check(&format!("a main.c --sandbox {sandbox}"));
+            assert_eq!(result["cases"][0]["verdict"], *verdict, "{sandbox}: {body}");
+        }
+    }
+}
+
+#[test]
+fn sleep_is_limited_over_a_whole_case_too() {
+    let desk = Desk::new();
+    desk.pair("a/1", &"1\n".repeat(100), &"2\n".repeat(100))
+        .write("a/assignment.toml", "limits.wall = 0.2");
+    let program =
+        "import time\nfor _ in range(100):\n    input()\n    time.sleep(0.1)\n    print(2)";
+    assert_verdicts(&desk.check_python("a", program), &["time-limit"]);
+}
+
+#[test]
+fn a_limit_that_the_grader_was_started_under_is_never_a_zero() {
+    let desk = Desk::with_double();
+    let careful = |work: &str| {
+        format!("try:\n    {work}\nexcept (OSError, MemoryError):\n    exit()\n{RIGHT}")
+    };
+    for (limit, work) in [
+        ("-f 1000", "open('f', 'w').write('x' * 2_000_000)"),
+        ("-n 100", "kept = [open('main.py') for _ in range(200)]"),
+        ("-d 200000", "kept = bytes(300_000_000)"),
+    ] {
+        let under = |options: &str| {
+            let line = format!(
+                "ulimit {options} && exec {GRADER} check double main.py --jobs 1 --format json"
+            );
+            Ran::of(desk.tool("bash").args(["-c", &line]))
+        };
+        desk.write("main.py", careful(work));
+        assert_full_marks(&under(&format!("-S {limit}")).json());
+        let result = under(limit).exits(3).says("ulimit").json();
+        assert_eq!(result["error"]["kind"], "machine-limit");
+        desk.write("main.py", RIGHT);
+        assert_full_marks(&under(limit).json());
+    }
+}
+
+#[test]
+fn a_full_disk_is_never_a_zero_although_the_program_hides_it() {
+    let desk = Desk::with_double();
+    let mounts =
+        desk.tool("unshare").args(["-rm", "true"]).status().is_ok_and(|status| status.success());
+    if !available("a mount namespace", mounts) {
+        return;
+    }
+    let save = "import os\ntry: open('f', 'w').write('x' * 2_000_000)\nexcept OSError: exit(os.remove('f'))\n";
+    for sandbox in sandboxes() {
+        let line = format!(
+            "mount -t tmpfs -o size=512k tmpfs .tmp && exec {GRADER} check double main.py --sandbox {sandbox}"
+        );
+        let check = || Ran::of(desk.tool("unshare").args(["-rm", "bash", "-c", &line]));
+        desk.write("main.py", format!("{save}{RIGHT}"));
+        check().exits(3).says("TMPDIR");
+        desk.write("main.py", HALF_RIGHT);
+        check().exits(1);
+    }
+}

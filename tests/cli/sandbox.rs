@@ -304,3 +304,43 @@ fn with_no_sandbox_to_be_had_check_says_so_and_grade_refuses() {
         .write("outer/assignment.toml", "batch = true\nlimits = { cpu = 60, wall = 120 }");
     assert_full_marks(&desk.check("outer -- bash script"));
 }
+
+#[test]
+fn no_attribute_of_a_folder_reaches_the_next_case() {
+    let program = "import os, struct
+no_rights = struct.pack('<I', 2) + b''.join(struct.pack('<HHi', tag, 0, -1) for tag in (1, 4, 32))
+clean = True
+for folder in '.', os.environ['TMPDIR'], '/dev/shm':
+    try:
+        clean &= not os.listxattr(folder) and 7 not in os.stat(folder)[7:9]
+        os.utime(folder, (7, 7))
+        os.setxattr(folder, 'user.note', b'x')
+        os.setxattr(folder, 'system.posix_acl_default', no_rights)
+    except OSError:
+        pass
+print(2 * int(input()) * clean)";
+    for account in Account::all() {
+        account.desk.write("work/main.py", program).write("work/data/notes.txt", "x");
+        for sandbox in sandboxes() {
+            let line = format!("check double work --jobs 1 --sandbox {sandbox} --format json");
+            assert_full_marks(&account.run(&line).json());
+        }
+    }
+}
+
+#[test]
+fn a_seccomp_listener_that_is_taken_is_named_with_the_way_out() {
+    let desk = Desk::new();
+    desk.pair("outer/1", "", "named\n")
+        .write("outer/assignment.toml", "batch = true\nlimits = { cpu = 60, wall = 120 }")
+        .write("script", format!("{GRADER} doctor | grep -q networkingMode=nat && echo named"));
+    assert_full_marks(&desk.check("outer -- bash script"));
+}
+
+#[test]
+fn a_damaged_binary_goes_to_a_person() {
+    let desk = Desk::with_double();
+    desk.write("class/a", &std::fs::read("/bin/true").unwrap()[..100]).write("class/b.py", RIGHT);
+    let results = desk.run("grade double class --out r --format json").exits(1).json();
+    assert_eq!(rows(&results), ["a no-program", "b 2"]);
+}

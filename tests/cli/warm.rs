@@ -1,8 +1,6 @@
 //! A program must not be able to tell a warm start from a cold one.
 #![cfg(target_os = "linux")]
 
-use serde_json::Value;
-
 use crate::support::*;
 
 const PROGRAMS: [&str; 19] = [
@@ -27,18 +25,13 @@ const PROGRAMS: [&str; 19] = [
     "print('a')\n  print('b')",
 ];
 
-fn facts(result: &Value) -> Value {
-    let mut result = result.clone();
-    // A warning of the compiler is not repeated for each case. It costs nothing either way.
-    for finding in result["findings"]
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .filter(|finding| finding["stderr"].as_str().unwrap().contains("SyntaxWarning"))
-    {
-        finding["stderr"] = "".into();
-    }
-    result
+/// Fails unless the programs that `how` starts are forked from a warm interpreter.
+#[track_caller]
+fn assert_starts_warm(desk: &Desk, how: &str) {
+    desk.pair("probe/1", "", "warm\n");
+    desk.write("probe.py", "import sys\nprint('warm' if sys._getframe().f_back else 'cold')");
+    assert_full_marks(&desk.check(&format!("probe probe.py {how}")));
+    desk.run(&format!("check probe probe.py --cold {how}")).exits(1).says("cold");
 }
 
 #[test]
@@ -57,15 +50,15 @@ fn every_python_behaves_the_same_warm_and_cold() {
     desk.write("a/1.toml", "args = ['-x', 'ä b']\nexit_code = 99").write("a/1.out", "?");
     desk.write("work/random.py", "OWN = 1").write("work/resource.py", "OWN = 2");
     for python in others.chain(["python3".into()]) {
+        let is_old = ["/3.6.", "/3.7."].iter().any(|old| python.to_string_lossy().contains(old));
+        if !is_old {
+            assert_starts_warm(&desk, &format!("-- {} {{file}}", python.display()));
+        }
         for program in PROGRAMS {
             desk.write("work/main.py", program);
-            let [warm, cold] =
-                ["", "--cold"].map(|start| {
-                    facts(&desk.check(&format!(
-                        "a work --verbose {start} -- {} {{file}}",
-                        python.display()
-                    )))
-                });
+            let [warm, cold] = ["", "--cold"].map(|start| {
+                desk.check(&format!("a work --verbose {start} -- {} {{file}}", python.display()))
+            });
             assert_eq!(warm, cold, "{python:?}\n{program}");
         }
     }
@@ -96,6 +89,7 @@ fn the_start_is_warm_and_each_case_is_fresh() {
 #[test]
 fn the_samples_get_the_same_verdicts_warm_and_cold() {
     let desk = Desk::new();
+    assert_starts_warm(&desk, "");
     // All of the suite is slow cold. CI runs it all, through benches/mutants.py.
     let cases = "--case examples --case pile/40 --case pile/19 --case strategy/21-tietokone --case illegal/20-kayttaja-0";
     for entry in walkdir::WalkDir::new(format!("{ROOT}/fixtures/tikkupeli/submissions")) {
@@ -104,6 +98,25 @@ fn the_samples_get_the_same_verdicts_warm_and_cold() {
             let [warm, cold] = ["", "--cold"]
                 .map(|start| desk.check(&format!("tikkupeli {} {cases} {start}", path.display())));
             assert_eq!(warm["cases"], cold["cases"], "{path:?}");
+        }
+    }
+}
+
+#[test]
+fn a_program_that_is_hard_to_compile_is_judged_as_it_is_cold() {
+    let desk = Desk::with_double();
+    desk.write("double/assignment.toml", "limits.memory_mb = 64");
+    for (start, verdict) in [
+        (format!("f = {}0\n", "lambda: ".repeat(1500)), None),
+        (format!("x = 1\n{}", "y = x is 1\n".repeat(2000)), Some("passed")),
+        (format!("if 0: x = [{}]\n", "a,".repeat(150_000)), Some("memory-limit")),
+    ] {
+        desk.write("main.py", start + RIGHT);
+        let [warm, cold] = ["", "--cold"].map(|how| desk.check(&format!("double main.py {how}")));
+        assert_eq!(warm["cases"], cold["cases"]);
+        assert!(warm["score"].is_number());
+        if let Some(verdict) = verdict {
+            assert_verdicts(&warm, &[verdict; 2]);
         }
     }
 }

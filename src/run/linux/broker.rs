@@ -1,17 +1,19 @@
-//! Landlock cannot give a program its own `/dev/shm`, `/tmp` or sockets. `multiprocessing` and
-//! C's `tmpfile` need them, so the grader makes those few calls for it, inside the executor's folder.
+//! Landlock cannot give a program its own `/dev/shm`, `/tmp` or sockets. Process pools and
+//! `tmpfile` need them, so the grader makes those few calls for it, inside the executor's folder.
 
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rustix::fs::{self, AtFlags, Mode, OFlags, ResolveFlags};
-use rustix::net::SocketAddrUnix;
-use rustix::process::{self, Pid, PidfdFlags, PidfdGetfdFlags};
+use rustix::net::sockopt::{Timeout, set_socket_timeout};
+use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
 
 use super::sys::{Answer, Call};
 use super::tree;
 use crate::run::folder::Folder;
 
+/// Acts for the programs of one executor. A method gives `None` for a path that is not its own.
 pub struct Broker {
     root_path: PathBuf,
     root: OwnedFd,
@@ -28,7 +30,14 @@ fn outcome<T>(result: rustix::io::Result<T>, success: impl FnOnce(T) -> Answer) 
     result.map_or_else(|errno| Answer::Fail(errno.raw_os_error()), success)
 }
 
+/// `procfs` has no reader for this file.
+fn open_flags(thread: i32, descriptor: i32) -> Option<u32> {
+    let text = std::fs::read_to_string(format!("/proc/{thread}/fdinfo/{descriptor}")).ok()?;
+    u32::from_str_radix(text.lines().find_map(|line| line.strip_prefix("flags:"))?.trim(), 8).ok()
+}
+
 impl Broker {
+    /// For the programs that run in `folder`.
     pub fn new(folder: &Folder) -> rustix::io::Result<Self> {
         let open = |path: &Path| fs::open(path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty());
         Ok(Self {
@@ -38,6 +47,7 @@ impl Broker {
         })
     }
 
+    /// Opens shared memory, or a file with no name in `/tmp`.
     pub fn open(&self, path: &str, flags: i32) -> Option<Answer> {
         let flags = OFlags::from_bits_truncate(flags as u32);
         let name = if flags.contains(OFlags::TMPFILE) && path == "/tmp" {
@@ -51,6 +61,7 @@ impl Broker {
         Some(outcome(fs::openat(&self.shm, name, flags, Mode::RUSR | Mode::WUSR), Answer::File))
     }
 
+    /// Gives shared memory a second name.
     pub fn link(&self, old: &str, new: &str) -> Option<Answer> {
         Some(outcome(
             fs::linkat(
@@ -64,6 +75,7 @@ impl Broker {
         ))
     }
 
+    /// Removes a name of shared memory.
     pub fn unlink(&self, path: &str) -> Option<Answer> {
         Some(outcome(fs::unlinkat(&self.shm, shared_name(path)?, AtFlags::empty()), |()| {
             Answer::Pretend
@@ -90,27 +102,25 @@ impl Broker {
                 Mode::empty(),
                 contained,
             )?;
-            let owner = tree::process_of(call.thread)
-                .and_then(Pid::from_raw)
-                .ok_or(rustix::io::Errno::SRCH)?;
-            let socket = process::pidfd_getfd(
-                process::pidfd_open(owner, PidfdFlags::empty())?,
-                socket as i32,
-                PidfdGetfdFlags::empty(),
+            // Containers refuse to let us borrow the program's socket, so it gets a new one.
+            let file = net::socket_with(
+                AddressFamily::UNIX,
+                SocketType::STREAM,
+                SocketFlags::CLOEXEC,
+                None,
             )?;
+            let descriptor = socket as i32;
+            let flags = open_flags(call.thread, descriptor).ok_or(rustix::io::Errno::BADF)?;
             // A listener that never accepts must not hold the grader up.
-            let timeout = rustix::net::sockopt::Timeout::Send;
-            rustix::net::sockopt::set_socket_timeout(
-                &socket,
-                timeout,
-                Some(std::time::Duration::from_millis(50)),
-            )?;
-            let connected = rustix::net::connect(
-                &socket,
+            set_socket_timeout(&file, Timeout::Send, Some(Duration::from_millis(50)))?;
+            net::connect(
+                &file,
                 &SocketAddrUnix::new(format!("/proc/self/fd/{}", target.as_raw_fd()))?,
-            );
-            rustix::net::sockopt::set_socket_timeout(&socket, timeout, None).and(connected)
+            )?;
+            set_socket_timeout(&file, Timeout::Send, None)?;
+            rustix::io::ioctl_fionbio(&file, flags & libc::O_NONBLOCK as u32 != 0)?;
+            Ok(Answer::Replace { descriptor, file, flags })
         };
-        Ok(outcome(connect(), |()| Answer::Pretend))
+        Ok(outcome(connect(), |answer| answer))
     }
 }

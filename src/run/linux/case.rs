@@ -1,25 +1,22 @@
-//! One run under the Linux launcher: its pipes, its waits and its end.
+//! One run under the Linux launcher: its waits, its limits and its end.
 
-use std::collections::VecDeque;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::OFlags;
-use rustix::io::{self, Errno};
+use rustix::io::Errno;
 
 use super::guard::Conduct;
-use super::launcher::Launcher;
+use super::spawner::Spawner;
+use super::streams::{PIPE_BYTES, Streams};
 use super::sys::{Answer, Call};
 use super::waits::{self, State};
 use super::{channel, tree};
-use crate::error::{Doing, Error, Result};
+use crate::error::{Doing, Result};
 use crate::run::folder::Folder;
 use crate::run::meter::{Meter, SAMPLE_EVERY};
-use crate::run::portable::ending_of;
-use crate::run::{Ending, Event, Limit, Process, Run, Usage};
+use crate::run::{Ending, Event, Limit, Process, Readiness, Run, Usage};
 
 /// Most turns end in a read sooner than this, and then one look at the output is enough. A
 /// program that takes longer has its output watched, and is searched for other ways to wait.
@@ -28,22 +25,18 @@ const FIRST_PROBE: Duration = Duration::from_micros(300);
 /// So many reads of an empty input in a row are a program that polls it.
 const POLLING_READS: usize = 3;
 
-struct Input {
-    /// `None` once it is closed.
-    writer: Option<OwnedFd>,
-    /// Our own reading end: it tells how much is left, and a write never finds the pipe broken.
-    reader: OwnedFd,
-    inode: u64,
-    unsent: VecDeque<u8>,
-    closing: bool,
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Running,
+    /// Its processes are being killed.
+    Ending,
 }
 
+/// A program that a spawner has started.
 pub struct Case<'a> {
-    launcher: &'a mut Launcher,
+    spawner: &'a mut Spawner,
     folder: &'a Folder,
-    input: Option<Input>,
-    /// Standard output and standard error, until each ends.
-    streams: [Option<OwnedFd>; 2],
+    streams: Streams,
     meter: Meter,
     conduct: Conduct,
     /// A read of the empty input, which has not been answered.
@@ -62,62 +55,33 @@ pub struct Case<'a> {
     total: Option<Usage>,
 }
 
-/// A pipe whose `ours` end (0 reads, 1 writes) does not block.
-fn pipe(ours: usize) -> Result<[OwnedFd; 2]> {
-    let ends: [OwnedFd; 2] =
-        rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC).doing("make a pipe")?.into();
-    rustix::fs::fcntl_setfl(&ends[ours], OFlags::NONBLOCK).doing("make a pipe")?;
-    Ok(ends)
-}
-
-impl Input {
-    fn new() -> Result<Self> {
-        let [reader, writer] = pipe(1)?;
-        let inode = rustix::fs::fstat(&reader).doing("make a pipe")?.st_ino;
-        Ok(Self { writer: Some(writer), reader, inode, unsent: VecDeque::new(), closing: false })
-    }
-
-    fn flush(&mut self) {
-        while let Some(writer) = self.writer.as_ref().filter(|_| !self.unsent.is_empty()) {
-            let Ok(written) = io::write(writer, self.unsent.as_slices().0) else { return };
-            self.unsent.drain(..written);
-        }
-        if self.closing {
-            self.writer = None;
-        }
-    }
-
-    fn is_used_up(&self) -> bool {
-        self.unsent.is_empty() && io::ioctl_fionread(&self.reader) == Ok(0)
-    }
-}
-
 impl<'a> Case<'a> {
+    /// `theirs` are the program's ends of `streams`.
     pub fn start(
-        launcher: &'a mut Launcher,
+        spawner: &'a mut Spawner,
         args: &[String],
-        file: Option<std::fs::File>,
+        streams: Streams,
+        theirs: [OwnedFd; 3],
         folder: &'a Folder,
     ) -> Result<Self> {
-        let input = file.is_none().then(Input::new).transpose()?;
-        let ([output, their_output], [errors, their_errors]) = (pipe(0)?, pipe(0)?);
-        let their_input =
-            input.as_ref().map(|input| input.reader.as_fd()).or(file.as_ref().map(AsFd::as_fd));
-        let streams: Vec<_> =
-            their_input.into_iter().chain([their_output.as_fd(), their_errors.as_fd()]).collect();
-        let request = args
-            .iter()
-            .fold("run".to_owned(), |request, argument| format!("{request}\0{argument}"));
-        launcher.broken = true;
-        channel::send(&launcher.socket, request.as_bytes(), &streams).doing("start a case")?;
+        let mut request = "run".to_owned();
+        for argument in args {
+            request.push('\0');
+            request.push_str(argument);
+        }
+        let mut conduct = Conduct::default();
+        let terminal = streams.their_terminal().map(OwnedFd::try_clone);
+        conduct.terminal = terminal.transpose().doing("open a terminal")?;
+        spawner.broken = true;
+        channel::send(&spawner.socket, request.as_bytes(), &theirs.each_ref().map(AsFd::as_fd))
+            .doing("start a case")?;
         Ok(Self {
-            meter: Meter::new(launcher.guard.limits),
-            watch_streams: input.is_none() || launcher.blind,
-            launcher,
+            meter: Meter::new(spawner.guard.limits),
+            watch_streams: streams.input.is_none() || spawner.blind,
+            spawner,
             folder,
-            input,
-            streams: [Some(output), Some(errors)],
-            conduct: Conduct::default(),
+            streams,
+            conduct,
             held: None,
             empty_reads: 0,
             found: None,
@@ -129,136 +93,105 @@ impl<'a> Case<'a> {
         })
     }
 
-    /// Our input, if it is open and empty.
-    fn empty_input(&self) -> Option<&Input> {
-        self.input.as_ref().filter(|input| input.writer.is_some() && input.is_used_up())
+    fn has_terminal(&self) -> bool {
+        self.conduct.terminal.is_some()
     }
 
-    fn read_stream(&mut self, index: usize) -> Option<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(1 << 16);
-        match io::read(self.streams[index].as_ref()?, rustix::buffer::spare_capacity(&mut bytes)) {
-            Ok(0) => self.streams[index] = None,
-            Ok(_) => return Some(bytes),
-            Err(_) => {}
-        }
-        None
-    }
-
-    /// One read takes all that a pipe holds, unless the program has made it larger.
     fn read_output(&mut self) -> Option<Vec<u8>> {
-        let mut output = self.read_stream(0)?;
-        self.unread = output.len() == output.capacity();
+        let mut output = self.streams.read_output()?;
+        self.unread = output.len() >= PIPE_BYTES || self.has_terminal();
         self.meter.count_output(&mut output);
-        (self.active, self.empty_reads) = (Instant::now(), 0);
+        if self.has_terminal() {
+            self.meter.keep_stderr(&output);
+        }
+        self.active = Instant::now();
+        self.empty_reads = 0;
         if self.watch_streams {
             self.patience = FIRST_PROBE;
         }
         Some(output)
     }
 
-    fn read_errors(&mut self) -> bool {
-        self.read_stream(1).map(|errors| self.meter.keep_stderr(&errors)).is_some()
-    }
-
     fn release(&mut self) {
         if let Some(call) = self.held.take() {
-            self.launcher.listener.answer(&call, Answer::Proceed);
+            self.spawner.listener.answer(&call, Answer::Proceed);
         }
     }
 
     /// Waits for the kernel, and acts on what it says. Returns false if it said nothing.
-    fn wait_for_news(&mut self, timeout: Duration, ending: bool) -> Result<bool> {
-        let socket = self.launcher.socket.as_fd();
+    fn wait_for_news(&mut self, timeout: Duration, phase: Phase) -> Result<bool> {
         let mut watched = vec![
-            PollFd::from_borrowed_fd(socket, PollFlags::IN),
-            PollFd::new(&self.launcher.listener.0, PollFlags::IN),
+            PollFd::new(&self.spawner.socket, PollFlags::IN),
+            PollFd::new(&self.spawner.listener.0, PollFlags::IN),
         ];
-        if self.watch_streams && !ending {
-            watched.extend(
-                self.streams.iter().flatten().map(|stream| PollFd::new(stream, PollFlags::IN)),
-            );
-            let unsent = self.input.as_ref().filter(|input| !input.unsent.is_empty());
-            watched.extend(
-                unsent
-                    .and_then(|input| input.writer.as_ref())
-                    .map(|writer| PollFd::new(writer, PollFlags::OUT)),
-            );
+        if self.watch_streams && phase == Phase::Running {
+            watched.extend(self.streams.watched());
         }
         match poll(&mut watched, Timespec::try_from(timeout).ok().as_ref()) {
             Ok(0) => return Ok(false),
             Ok(_) | Err(Errno::INTR) => {}
             Err(cause) => return Err(cause).doing("wait for a program"),
         }
-        let (report, call) =
-            (!watched[0].revents().is_empty(), watched[1].revents().contains(PollFlags::IN));
+        let has_report = !watched[0].revents().is_empty();
+        let has_call = watched[1].revents().contains(PollFlags::IN);
         if watched[2..].iter().any(|stream| !stream.revents().is_empty()) {
             self.unread = true;
-            self.read_errors();
-            self.input.iter_mut().for_each(Input::flush);
+            if let Some(errors) = self.streams.read_errors() {
+                self.meter.keep_stderr(&errors);
+            }
+            self.streams.flush();
         }
-        if let Some(call) = call.then(|| self.launcher.listener.receive()).flatten() {
-            self.take_call(call, ending);
+        if has_call && let Some(call) = self.spawner.listener.receive() {
+            self.take_call(call, phase);
         }
-        if report {
-            self.take_report()?;
+        if has_report {
+            let report = self.spawner.report()?;
+            self.status = Some(report.status);
+            self.total = report.total;
+            self.unread = true;
         }
         Ok(true)
     }
 
-    fn take_call(&mut self, call: Call, ending: bool) {
-        let answer = if ending && call.thread != self.launcher.guard.spawner {
+    fn take_call(&mut self, call: Call, phase: Phase) {
+        let guard = &self.spawner.guard;
+        let answer = if phase == Phase::Ending && call.thread != guard.spawner {
             Answer::Fail(libc::EAGAIN)
         } else if ![libc::SYS_read, libc::SYS_readv].contains(&call.number) {
-            self.launcher.guard.decide(&call, &mut self.conduct)
-        } else if self
-            .empty_input()
-            .is_some_and(|input| waits::is_input(call.thread, 0, input.inode))
+            guard.decide(&call, &mut self.conduct)
+        } else if let Some(input) = self.streams.empty_input()
+            && waits::is_input(call.thread, 0, input.id)
             && call.arguments[2] > 0
         {
             self.release();
-            (self.held, self.unread) = (Some(call), true);
+            self.held = Some(call);
+            self.unread = true;
             self.empty_reads += 1;
             return;
         } else {
-            self.input.iter_mut().for_each(Input::flush);
+            self.streams.flush();
             Answer::Proceed
         };
-        self.launcher.listener.answer(&call, answer);
-    }
-
-    fn take_report(&mut self) -> Result<()> {
-        let mut buffer = [0; 1024];
-        let (message, _) =
-            channel::receive(&self.launcher.socket, &mut buffer).doing("follow a program")?;
-        let message = String::from_utf8_lossy(message);
-        let numbers: Vec<u64> =
-            message.split(' ').map_while(|number| number.parse().ok()).collect();
-        let &[status, cpu, peak, done] = &numbers[..] else {
-            return Err(Error::fault("cannot-start", message.trim_start_matches('!')));
-        };
-        (self.status, self.unread) = (Some(ExitStatus::from_raw(status as i32)), true);
-        self.total = (done == 1).then(|| Usage {
-            cpu: Duration::from_micros(cpu),
-            peak_memory: peak * 1024,
-            ..Default::default()
-        });
-        Ok(())
+        self.spawner.listener.answer(&call, answer);
     }
 
     /// Forks are refused meanwhile, so the tree only shrinks.
     fn end_tree(&mut self) -> Result<()> {
-        let spawner = self.launcher.guard.spawner;
-        let mut victims =
-            self.held.filter(|_| self.conduct.forks == 0).map(|call| vec![call.thread]);
+        let mut alone = self.held.filter(|_| self.conduct.forks == 0);
         while self.total.is_none() {
-            tree::kill(&victims.take().unwrap_or_else(|| tree::below(spawner)));
-            self.wait_for_news(SHORT_TURN * 5, true)?;
+            match alone.take() {
+                Some(call) => tree::kill(&[call.thread]),
+                None => tree::kill(&tree::below(self.spawner.guard.spawner).processes),
+            }
+            if !self.wait_for_news(SHORT_TURN * 5, Phase::Ending)? {
+                crate::interrupt::check()?;
+            }
         }
         Ok(())
     }
 
-    fn disk_used(&self) -> u64 {
-        if self.conduct.touched { self.folder.used(self.launcher.guard.limits.disk) } else { 0 }
+    fn written(&self) -> Option<u64> {
+        self.conduct.touched.then(|| self.folder.used(self.spawner.guard.limits.disk))
     }
 
     fn exceeded(&mut self) -> Result<Option<Limit>> {
@@ -272,11 +205,15 @@ impl<'a> Case<'a> {
             return Ok(None);
         }
         crate::interrupt::check()?;
-        let Launcher { guard, reaped_cpu, .. } = &*self.launcher;
-        let processes = tree::below(guard.spawner);
-        let mut sample = tree::sample(guard.spawner, &processes, *reaped_cpu, guard.limits.memory);
-        if self.conduct.touched {
-            sample.disk = self.disk_used().saturating_add(tree::unnamed_files(&processes));
+        let Spawner { guard, reaped_cpu, warm_up_cpu, .. } = &*self.spawner;
+        let written = self.written();
+        let processes = tree::below(guard.spawner).processes;
+        let ledger = &mut self.conduct.ledger;
+        let mut sample = ledger.sample(guard.spawner, &processes, *reaped_cpu, guard.limits.memory);
+        sample.cpu += *warm_up_cpu;
+        if let Some(written) = written {
+            let unnamed = ledger.unnamed_files(&processes, guard.limits.disk);
+            sample.disk = written.saturating_add(unnamed);
         }
         // Until its output is watched, a program may be held up by the grader.
         sample.runnable |= !self.watch_streams;
@@ -284,10 +221,11 @@ impl<'a> Case<'a> {
     }
 
     fn probe(&mut self) -> Event {
-        let state = match self.empty_input() {
+        self.streams.flush();
+        let state = match self.streams.empty_input() {
             None => State::Busy,
-            Some(_) if self.launcher.blind => State::MayWait,
-            Some(input) => waits::state(self.launcher.guard.spawner, input.inode),
+            Some(_) if self.spawner.blind => State::MayWait,
+            Some(input) => waits::state(self.spawner.guard.spawner, input.id),
         };
         match state {
             State::Waits => Event::Waits,
@@ -301,7 +239,7 @@ impl<'a> Case<'a> {
 }
 
 impl Process for Case<'_> {
-    fn next(&mut self, due: bool) -> Result<Event> {
+    fn next(&mut self, readiness: Readiness) -> Result<Event> {
         loop {
             if let Some(limit) = self.exceeded()? {
                 return Ok(Event::Ended(Ending::Exceeded(limit)));
@@ -313,7 +251,7 @@ impl Process for Case<'_> {
                 return Ok(Event::Output(output));
             }
             match self.status {
-                Some(status) if self.total.is_some() => return Ok(Event::Ended(ending_of(status))),
+                Some(status) if self.total.is_some() => return Ok(Event::Ended(status.into())),
                 Some(_) => {
                     self.end_tree()?;
                     continue;
@@ -324,56 +262,80 @@ impl Process for Case<'_> {
                 return Ok(event);
             }
             if self.held.is_some() {
-                if due || self.conduct.forks == 0 || self.empty_reads >= POLLING_READS {
+                if readiness == Readiness::Due
+                    || self.conduct.forks == 0
+                    || self.empty_reads >= POLLING_READS
+                {
                     return Ok(Event::Waits);
                 }
                 // Another thread may be about to print the prompt.
                 self.release();
-                (self.patience, self.watch_streams) = (FIRST_PROBE, true);
+                self.patience = FIRST_PROBE;
+                self.watch_streams = true;
             }
-            if !self.wait_for_news(self.patience, false)? {
+            if !self.wait_for_news(self.patience, Phase::Running)? {
                 self.patience = (self.patience * 3 / 2).min(SAMPLE_EVERY);
-                (self.found, self.unread, self.watch_streams) = (Some(self.probe()), true, true);
+                self.found = Some(self.probe());
+                self.unread = true;
+                self.watch_streams = true;
             }
         }
     }
 
     fn send(&mut self, bytes: &[u8]) {
-        if let Some(input) = &mut self.input {
-            input.unsent.extend(bytes);
-            input.flush();
+        if let Some(input) = &mut self.streams.input {
+            input.send(bytes);
             // A program that reads in the plain way will do so again.
-            self.watch_streams = self.held.is_none() || !input.unsent.is_empty();
+            self.watch_streams = self.held.is_none() || input.is_backed_up();
+        }
+        if self.has_terminal() {
+            self.meter.forget_stderr();
         }
         self.patience = if self.watch_streams { FIRST_PROBE } else { SHORT_TURN };
-        (self.active, self.empty_reads, self.found) = (Instant::now(), 0, None);
+        self.active = Instant::now();
+        self.empty_reads = 0;
+        self.found = None;
         self.meter.new_turn();
         self.release();
     }
 
     fn close_input(&mut self) {
-        if let Some(input) = &mut self.input {
-            input.closing = true;
-            input.flush();
+        if let Some(input) = &mut self.streams.input {
+            input.close();
         }
         self.found = None;
         self.release();
     }
 
+    fn meter(&mut self) -> &mut Meter {
+        &mut self.meter
+    }
+
     fn finish(&mut self, ending: Ending) -> Result<Run> {
         self.end_tree()?;
-        while self.read_errors() {}
-        let (ending, usage, stderr) = self.meter.settle(ending, self.total, self.disk_used());
-        self.launcher.reaped_cpu += usage.cpu;
-        self.launcher.touched = self.conduct.touched;
-        self.launcher.broken = false;
-        let input_left = self.input.as_ref().is_some_and(|input| !input.is_used_up());
+        while let Some(errors) = self.streams.read_errors() {
+            self.meter.keep_stderr(&errors);
+        }
+        // On a terminal, the last turn's output stands in for standard error if it ends in a failure.
+        if self.has_terminal()
+            && matches!(ending, Ending::Exited(0) | Ending::Stopped | Ending::Exceeded(_))
+        {
+            self.meter.forget_stderr();
+        }
+        let mut total = self.total.unwrap_or_default();
+        self.spawner.reaped_cpu += total.cpu;
+        total.cpu = total.cpu.max(self.conduct.ledger.cpu) + self.spawner.warm_up_cpu;
+        if self.conduct.exceeded == Some(Limit::Memory) {
+            total.peak_memory = total.peak_memory.max(self.conduct.reserved);
+        }
+        total.written = self.written();
+        total.forked = self.conduct.forks > 0;
+        self.spawner.touched = self.conduct.touched;
+        self.spawner.broken = false;
         Ok(Run {
-            ending,
-            stderr,
-            usage,
             refusals: std::mem::take(&mut self.conduct.refusals),
-            input_left,
+            input_left: self.streams.input.as_ref().is_some_and(|input| !input.is_used_up()),
+            ..self.meter.settle(ending, total)
         })
     }
 }

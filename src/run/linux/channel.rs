@@ -3,7 +3,8 @@
 //! The grader sends a case's arguments, each after a NUL, with its three streams. The spawner
 //! answers `STATUS CPU_MICROSECONDS PEAK_KILOBYTES DONE` when the case's first process has ended,
 //! and if DONE is 0, once more when all its processes have. A message that starts with `!` is a
-//! failure to start.
+//! failure to start, and one with `?` a failure that lies in the submitted file. A warm start's
+//! spawner first says `warm`, once it is ready.
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
@@ -18,6 +19,7 @@ use rustix::net::{
 /// The longest message that a socket takes by default.
 pub const LONGEST: usize = 200_000;
 
+/// Sends one message, with up to three descriptors.
 pub fn send(socket: impl AsFd, message: &[u8], descriptors: &[BorrowedFd]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut attached = SendAncillaryBuffer::new(&mut space);

@@ -1,5 +1,6 @@
 //! Puts the calling process into a view, by namespaces or by Landlock, and checks that it is there.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
@@ -13,9 +14,10 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{getegid, geteuid};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-use super::sys;
+use super::sys::{self, Rights};
 use super::view::{DEVICES, View};
 
+/// An error here is sent to the grader as text.
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 fn step<T, E: std::fmt::Display>(what: impl std::fmt::Display, result: Result<T, E>) -> Outcome<T> {
@@ -24,7 +26,8 @@ fn step<T, E: std::fmt::Display>(what: impl std::fmt::Display, result: Result<T,
 
 /// The next child is the first process of the new namespaces.
 pub fn enter_namespaces() -> Outcome {
-    let (user, group) = (geteuid().as_raw(), getegid().as_raw());
+    let user = geteuid().as_raw();
+    let group = getegid().as_raw();
     let spaces = libc::CLONE_NEWUSER
         | libc::CLONE_NEWNS
         | libc::CLONE_NEWPID
@@ -73,13 +76,18 @@ pub fn mount_view(view: &View) -> Outcome {
         .chain(view.links.keys())
         .collect();
     paths.sort();
+    let mut tops = BTreeSet::new();
     for path in paths {
         // What is shown under /tmp gets a mount of its own, so that emptying /tmp leaves it.
         let top = own.iter().find_map(|(_, folder)| {
             Some(folder.join(path.strip_prefix(folder).ok()?.iter().next()?))
         });
-        if let Some(top) = top.filter(|top| top != path && !inside(top).exists()) {
-            fs::create_dir(inside(&top))?;
+        if let Some(top) = top
+            && tops.insert(top.clone())
+            && top != *path
+        {
+            // An earlier sandbox may have left it.
+            fs::create_dir_all(inside(&top))?;
             empty_folder(&inside(&top))?;
         }
         match view.links.get(path) {
@@ -103,15 +111,16 @@ pub fn mount_view(view: &View) -> Outcome {
     fs::create_dir(root.join("proc"))?;
     let plain = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
     step("mount /proc", mount::mount("proc", root.join("proc"), "proc", plain, None))?;
-    step("make the root read-only", sys::set_read_only(&root, true))?;
+    step("make the root read-only", sys::set_rights(&root, Rights::ReadOnly))?;
     for path in view.writable.iter().map(PathBuf::as_path).chain(own.map(|(_, path)| path)) {
-        step("make a folder writable", sys::set_read_only(&inside(path), false))?;
+        step("make a folder writable", sys::set_rights(&inside(path), Rights::Writable))?;
     }
     std::env::set_current_dir(&root)?;
     step("change the root", rustix::process::pivot_root(".", "."))?;
     step("drop the old root", mount::unmount(".", UnmountFlags::DETACH))
 }
 
+/// Denies all that is not in the view.
 pub fn landlock_view(view: &View) -> Outcome {
     // What an older kernel lacks of this, the seccomp filter covers.
     let abi = ABI::V6;

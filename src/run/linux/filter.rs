@@ -2,6 +2,7 @@
 
 use libc::*;
 
+use super::plan::Plan;
 use crate::run::Isolation;
 
 const ALLOW: u32 = SECCOMP_RET_ALLOW;
@@ -9,8 +10,9 @@ const ASK: u32 = SECCOMP_RET_USER_NOTIF;
 const REFUSE: u32 = SECCOMP_RET_ERRNO | EPERM as u32;
 /// Callers fall back to an older call that the filter can see into.
 const UNKNOWN: u32 = SECCOMP_RET_ERRNO | ENOSYS as u32;
+const UNSUPPORTED: u32 = SECCOMP_RET_ERRNO | EOPNOTSUPP as u32;
 
-pub const WRITING: i32 = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC;
+const WRITING: i32 = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC;
 /// `fchmodat2`. Calls newer than this were not reviewed, so they do not exist in the sandbox.
 const NEWEST: c_long = 452;
 
@@ -70,13 +72,10 @@ const CHANGES: &[c_long] = &[
     SYS_bind,
 ];
 /// Landlock does not cover these.
-pub const ATTRIBUTES: &[c_long] = &[
-    SYS_fchmod,
-    SYS_fchmodat,
-    NEWEST,
-    SYS_fchown,
-    SYS_fchownat,
-    SYS_utimensat,
+pub const ATTRIBUTES: &[c_long] =
+    &[SYS_fchmod, SYS_fchmodat, NEWEST, SYS_fchown, SYS_fchownat, SYS_utimensat];
+/// They would outlast the emptying of a folder: a message to the next case, or rights that lock us out.
+const EXTENDED_ATTRIBUTES: &[c_long] = &[
     SYS_setxattr,
     SYS_lsetxattr,
     SYS_fsetxattr,
@@ -94,9 +93,25 @@ pub const TARGETED: &[c_long] = &[
     SYS_pidfd_open,
     SYS_prlimit64,
     SYS_sched_setaffinity,
-    SYS_sched_setscheduler,
-    SYS_sched_setparam,
-    SYS_sched_setattr,
+];
+/// A program that gave up its share of the cores would look like a machine that is too busy.
+const SCHEDULING: &[c_long] = &[SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
+/// The `ioctl` requests that only concern the caller's own descriptor.
+pub const HARMLESS_REQUESTS: [u32; 4] =
+    [FIONREAD as u32, FIONBIO as u32, FIOCLEX as u32, FIONCLEX as u32];
+/// The `ioctl` requests that read or set the modes of a terminal.
+pub const TERMINAL_REQUESTS: [u32; 11] = [
+    TCGETS as u32,
+    TCSETS as u32,
+    TCSETSW as u32,
+    TCSETSF as u32,
+    TCGETS2 as u32,
+    TCSETS2 as u32,
+    TCSETSW2 as u32,
+    TCSETSF2 as u32,
+    TCFLSH as u32,
+    TCSBRK as u32,
+    TIOCGWINSZ as u32,
 ];
 pub const TRACING: &[c_long] = &[
     SYS_ptrace,
@@ -184,8 +199,9 @@ fn if_argument(
     code
 }
 
-pub fn program(isolation: Isolation, watch_reads: bool) -> Vec<sock_filter> {
-    let confined = isolation != Isolation::None;
+/// The filter for the cases of `plan`.
+pub fn program(plan: &Plan) -> Vec<sock_filter> {
+    let confined = plan.isolation != Isolation::None;
     let foreign = give(if confined { UNKNOWN } else { ALLOW });
     let mut code = vec![
         load(4),
@@ -201,12 +217,15 @@ pub fn program(isolation: Isolation, watch_reads: bool) -> Vec<sock_filter> {
             code.extend(body);
         }
     };
-    if watch_reads {
+    if plan.watch_reads {
         rule(&[SYS_read, SYS_readv], &if_argument(0, -1, &[0], ASK, ALLOW));
     }
     rule(&[SYS_openat], &if_argument(2, WRITING, &[0], ALLOW, ASK));
     rule(OPEN, &if_argument(1, WRITING, &[0], ALLOW, ASK));
-    for calls in [FORK, CHANGES, OLD_CHANGES, ATTRIBUTES, OLD_ATTRIBUTES] {
+    if plan.terminal {
+        rule(&[SYS_ioctl], &[give(ASK)]);
+    }
+    for calls in [FORK, CHANGES, OLD_CHANGES, ATTRIBUTES, OLD_ATTRIBUTES, &[SYS_exit_group]] {
         rule(calls, &[give(ASK)]);
     }
     rule(&[SYS_clone3, SYS_openat2, SYS_io_uring_setup], &[give(UNKNOWN)]);
@@ -220,7 +239,7 @@ pub fn program(isolation: Isolation, watch_reads: bool) -> Vec<sock_filter> {
             &[SYS_socketpair],
             &if_argument(1, 0xf, &[SOCK_STREAM as u32, SOCK_SEQPACKET as u32], ASK, REFUSE),
         );
-        if isolation == Isolation::Landlock {
+        if plan.isolation == Isolation::Landlock {
             rule(&[SYS_connect], &[give(ASK)]);
         }
         // F_SETOWN, F_SETOWN_EX and leases send signals, and a larger pipe is uncounted memory.
@@ -228,17 +247,18 @@ pub fn program(isolation: Isolation, watch_reads: bool) -> Vec<sock_filter> {
             &[SYS_fcntl],
             &if_argument(1, -1, &[8, 15, F_SETLEASE as u32, F_SETPIPE_SZ as u32], REFUSE, ALLOW),
         );
-        let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as u32);
         rule(
             &[SYS_ioctl],
-            &if_argument(1, -1, &harmless, ALLOW, SECCOMP_RET_ERRNO | ENOTTY as u32),
+            &if_argument(1, -1, &HARMLESS_REQUESTS, ALLOW, SECCOMP_RET_ERRNO | ENOTTY as u32),
         );
         // A process that is not dumpable cannot be watched.
         rule(
             &[SYS_prctl],
             &if_argument(0, -1, &[PR_SET_DUMPABLE as u32, PR_SET_SECCOMP as u32], REFUSE, ALLOW),
         );
-        rule(&[SYS_fallocate], &[give(SECCOMP_RET_ERRNO | EOPNOTSUPP as u32)]);
+        rule(&[SYS_fallocate], &[give(UNSUPPORTED)]);
+        rule(EXTENDED_ATTRIBUTES, &[give(UNSUPPORTED)]);
+        rule(SCHEDULING, &[give(REFUSE)]);
         rule(REFUSED, &[give(REFUSE)]);
         rule(OLD_REFUSED, &[give(REFUSE)]);
         rule(HIDDEN, &[give(UNKNOWN)]);

@@ -4,16 +4,19 @@
 //! strength of its registers, or of the kernel's own checks; paths serve for notes and the broker.
 
 use std::collections::BTreeSet;
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
 use libc::*;
 
 use super::broker::Broker;
 use super::filter::{
-    ATTRIBUTES, FORK, OLD_ATTRIBUTES, OLD_LINK, OLD_UNLINK, OPEN, TARGETED, TRACING,
+    ATTRIBUTES, FORK, HARMLESS_REQUESTS, OLD_ATTRIBUTES, OLD_LINK, OLD_UNLINK, OPEN, TARGETED,
+    TERMINAL_REQUESTS, TRACING,
 };
+use super::ledger::Ledger;
 use super::sys::{Answer, Call};
-use super::tree::{self, Stat};
+use super::tree;
 use crate::limits::Limits;
 use crate::run::{Isolation, Limit, Refusal};
 use crate::text::shorten;
@@ -29,6 +32,7 @@ const NEW_NAMESPACES: i32 = CLONE_NEWUSER
 const SOCKET_BYTES: u64 = 256 * 1024;
 const MOST_REFUSALS: usize = 4;
 
+/// The rules for the cases of one spawner.
 pub struct Guard {
     pub isolation: Isolation,
     pub spawner: i32,
@@ -45,9 +49,12 @@ pub struct Conduct {
     /// At least as many as the threads and processes that it has beside the first.
     pub forks: usize,
     /// Shared mappings and sockets hold memory that no process need show as its own.
-    reserved: u64,
+    pub reserved: u64,
     pub exceeded: Option<Limit>,
     pub refusals: BTreeSet<Refusal>,
+    pub ledger: Ledger,
+    /// What it gets for `/dev/tty`.
+    pub terminal: Option<OwnedFd>,
 }
 
 impl Conduct {
@@ -60,8 +67,9 @@ impl Conduct {
 }
 
 impl Guard {
+    /// Answers a call, and notes in `conduct` what it shows.
     pub fn decide(&self, call: &Call, conduct: &mut Conduct) -> Answer {
-        let [first, second, third, fourth, ..] = call.arguments;
+        let [first, second, ..] = call.arguments;
         match call.number {
             _ if call.thread == self.spawner => Answer::Proceed,
             number if FORK.contains(&number) => self.fork(call, conduct),
@@ -71,19 +79,19 @@ impl Guard {
                 self.reserve(SOCKET_BYTES, conduct)
             }
             libc::SYS_socketpair => self.reserve(2 * SOCKET_BYTES, conduct),
-            libc::SYS_mmap => {
-                // Runtimes map their own large files, to read them.
-                let is_file = || {
-                    std::fs::metadata(format!(
-                        "/proc/{}/fd/{}",
-                        call.thread, call.arguments[4] as i32
-                    ))
-                    .is_ok_and(|file| file.is_file())
-                };
-                let is_free = third as i32 & PROT_WRITE == 0
-                    && fourth as i32 & MAP_ANONYMOUS == 0
-                    && is_file();
-                self.reserve(if is_free { 0 } else { second }, conduct)
+            libc::SYS_mmap => self.map(call, conduct),
+            libc::SYS_exit_group => {
+                if conduct.forks > 0 {
+                    conduct.ledger.count_cpu(&[call.thread]);
+                }
+                Answer::Proceed
+            }
+            libc::SYS_ioctl => {
+                let request = second as u32;
+                let is_allowed = self.isolation == Isolation::None
+                    || HARMLESS_REQUESTS.contains(&request)
+                    || TERMINAL_REQUESTS.contains(&request);
+                if is_allowed { Answer::Proceed } else { Answer::Fail(ENOTTY) }
             }
             libc::SYS_socket => conduct.refuse(Refusal::Network, EACCES),
             libc::SYS_connect => match self.broker.as_ref().map(|broker| broker.connect(call)) {
@@ -92,31 +100,48 @@ impl Guard {
                 Some(Err(path)) if path.contains("nscd") => Answer::Fail(ENOENT),
                 _ => conduct.refuse(Refusal::Network, EACCES),
             },
-            number => {
+            _ => {
                 conduct.touched = true;
-                let text = |address| tree::read_text(call.thread, address).unwrap_or_default();
-                match (number, &self.broker) {
-                    _ if self.isolation == Isolation::None => None,
-                    (libc::SYS_openat, _) => self.open(&text(second), third as i32, conduct),
-                    _ if OPEN.contains(&number) => self.open(&text(first), second as i32, conduct),
-                    (_, None) => None,
-                    (libc::SYS_truncate, _) => Some(Answer::Fail(EPERM)),
-                    _ if ATTRIBUTES.contains(&number) || OLD_ATTRIBUTES.contains(&number) => {
-                        Some(Answer::Pretend)
-                    }
-                    (libc::SYS_linkat, Some(broker)) => broker.link(&text(second), &text(fourth)),
-                    (libc::SYS_unlinkat, Some(broker)) => broker.unlink(&text(second)),
-                    (_, Some(broker)) if OLD_LINK.contains(&number) => {
-                        broker.link(&text(first), &text(second))
-                    }
-                    (_, Some(broker)) if OLD_UNLINK.contains(&number) => {
-                        broker.unlink(&text(first))
-                    }
-                    _ => None,
-                }
-                .unwrap_or(Answer::Proceed)
+                self.change_files(call, conduct).unwrap_or(Answer::Proceed)
             }
         }
+    }
+
+    /// `None` leaves the call to the kernel.
+    fn change_files(&self, call: &Call, conduct: &mut Conduct) -> Option<Answer> {
+        let [first, second, third, fourth, ..] = call.arguments;
+        let text = |address| tree::read_text(call.thread, address).unwrap_or_default();
+        if call.number == SYS_openat {
+            return self.open(&text(second), third as i32, conduct);
+        }
+        if OPEN.contains(&call.number) {
+            return self.open(&text(first), second as i32, conduct);
+        }
+        let broker = self.broker.as_ref()?;
+        match call.number {
+            libc::SYS_truncate => Some(Answer::Fail(EPERM)),
+            libc::SYS_linkat => broker.link(&text(second), &text(fourth)),
+            libc::SYS_unlinkat => broker.unlink(&text(second)),
+            number if OLD_LINK.contains(&number) => broker.link(&text(first), &text(second)),
+            number if OLD_UNLINK.contains(&number) => broker.unlink(&text(first)),
+            number if ATTRIBUTES.contains(&number) || OLD_ATTRIBUTES.contains(&number) => {
+                Some(Answer::Pretend)
+            }
+            _ => None,
+        }
+    }
+
+    fn map(&self, call: &Call, conduct: &mut Conduct) -> Answer {
+        let [_, length, protection, flags, descriptor, _] = call.arguments;
+        let path = format!("/proc/{}/fd/{}", call.thread, descriptor as i32);
+        let is_file = flags as i32 & MAP_ANONYMOUS == 0
+            && std::fs::metadata(path).is_ok_and(|file| file.is_file());
+        if is_file && conduct.touched {
+            conduct.ledger.hold_file(call.thread, descriptor as i32);
+        }
+        // Runtimes map their own large files, to read them.
+        let is_free = is_file && protection as i32 & PROT_WRITE == 0;
+        self.reserve(if is_free { 0 } else { length }, conduct)
     }
 
     fn fork(&self, call: &Call, conduct: &mut Conduct) -> Answer {
@@ -128,13 +153,10 @@ impl Guard {
         }
         conduct.forks += 1;
         if conduct.forks >= self.limits.processes {
-            conduct.forks = tree::below(self.spawner)
-                .into_iter()
-                .map(|process| tree::threads(process).len())
-                .sum();
-            conduct.exceeded = conduct
-                .exceeded
-                .or((conduct.forks >= self.limits.processes).then_some(Limit::Processes));
+            conduct.forks = tree::below(self.spawner).threads.len();
+            if conduct.forks >= self.limits.processes {
+                conduct.exceeded.get_or_insert(Limit::Processes);
+            }
         }
         if conduct.exceeded.is_some() { Answer::Fail(EAGAIN) } else { Answer::Proceed }
     }
@@ -156,15 +178,13 @@ impl Guard {
         if self.isolation == Isolation::Namespaces {
             return Answer::Proceed;
         }
-        let own = |process: i32| match target {
-            ..0 => {
-                Stat::of_process(process).is_some_and(|stat| stat.group() == target.wrapping_neg())
-            }
-            _ => tree::threads(process).contains(&target),
+        let own = tree::below(self.spawner);
+        let is_in_group = |&process: &i32| {
+            tree::process_stat(process).is_some_and(|stat| stat.pgrp == target.wrapping_neg())
         };
-        if tree::below(self.spawner).into_iter().any(own) {
+        if own.threads.contains(&target) || target < 0 && own.processes.iter().any(is_in_group) {
             Answer::Proceed
-        } else if Stat::of_process(target.wrapping_abs()).is_some() {
+        } else if tree::process_stat(target.wrapping_abs()).is_some() {
             conduct.refuse(Refusal::OtherProcess, EPERM)
         } else {
             Answer::Fail(ESRCH)
@@ -172,6 +192,14 @@ impl Guard {
     }
 
     fn open(&self, path: &str, flags: i32, conduct: &mut Conduct) -> Option<Answer> {
+        if path == "/dev/tty"
+            && let Some(terminal) = &conduct.terminal
+        {
+            return Some(terminal.try_clone().map_or(Answer::Fail(EMFILE), Answer::File));
+        }
+        if self.isolation == Isolation::None {
+            return None;
+        }
         if let Some(broker) = &self.broker {
             // Landlock before Linux 6.2 lets this empty any readable file.
             if flags & O_TRUNC != 0 && ![O_WRONLY, O_RDWR].contains(&(flags & O_ACCMODE)) {

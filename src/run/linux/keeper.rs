@@ -9,8 +9,11 @@ use rustix::process::{self, Pid, PidfdFlags, Resource, Rlimit};
 use rustix::stdio;
 
 use super::confine::{self, Outcome};
-use super::{Plan, channel, filter, sys, tree};
+use super::plan::{Plan, Role};
+use super::sys::{self, Patience};
+use super::{channel, filter, tree};
 use crate::run::Isolation;
+use crate::run::machine::OPEN_FILES;
 
 /// The first argument with which the grader's binary becomes a keeper.
 pub const ARGUMENT: &str = "--internal-keeper";
@@ -52,8 +55,8 @@ fn keep() -> Outcome {
     }
     // In namespaces this ends them all. Otherwise the rest become our children, and go next.
     tree::kill(&[spawner]);
-    while sys::reap(true).is_ok() && plan.isolation != Isolation::Namespaces {
-        tree::kill(&tree::below(process::getpid().as_raw_pid()));
+    while sys::reap(Patience::Wait).is_ok() && plan.isolation != Isolation::Namespaces {
+        tree::kill(&tree::below(process::getpid().as_raw_pid()).processes);
     }
     Ok(watched.map(drop)?)
 }
@@ -73,7 +76,7 @@ fn spawn_cases(plan: &Plan) -> Outcome {
     let mut limits = vec![(Resource::Core, 0), (Resource::Fsize, plan.file_size)];
     limits.extend(plan.stack.map(|stack| (Resource::Stack, stack)));
     if plan.isolation != Isolation::None {
-        limits.push((Resource::Nofile, 1024));
+        limits.push((Resource::Nofile, OPEN_FILES));
         confine::drop_privileges()?;
         confine::check_view(&plan.view)?;
     }
@@ -82,8 +85,7 @@ fn spawn_cases(plan: &Plan) -> Outcome {
             Some(process::getrlimit(resource).maximum.map_or(wanted, |most| most.min(wanted)));
         process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
     }
-    let listener = sys::install_filter(&filter::program(plan.isolation, plan.watch_reads))
-        .map_err(|cause| format!("could not install a seccomp listener: {cause}"))?;
+    let listener = sys::install_filter(&filter::program(plan)).map_err(no_listener)?;
     if plan.isolation != Isolation::None && sys::unshare(0).is_ok() {
         return Err("the seccomp filter has no effect".into());
     }
@@ -96,13 +98,13 @@ fn spawn_cases(plan: &Plan) -> Outcome {
     let mut command = words(&mut plan.command.iter().cloned())?;
     let environment =
         words(&mut plan.environment.iter().map(|(name, value)| format!("{name}={value}")))?;
-    if plan.warm {
-        // Python makes its streams from what 0, 1 and 2 are when it starts: they must be pipes.
+    if plan.role == Role::Spawner {
+        // A runtime makes its streams from what 0, 1 and 2 are when it starts: they must be pipes.
         let (reader, writer) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
         let inherited = rustix::io::dup(&socket)?;
         command.push(CString::new(inherited.as_raw_fd().to_string())?);
         set_streams([&reader, &writer, &writer])?;
-        fail_to_start(&socket, &command, &environment);
+        become_command(plan, &socket, &command, &environment);
     }
     let mut buffer = vec![0; channel::LONGEST];
     while let Ok((request, streams)) = channel::receive(&socket, &mut buffer) {
@@ -112,7 +114,7 @@ fn spawn_cases(plan: &Plan) -> Outcome {
             );
             process::setsid()?;
             set_streams([&streams[0], &streams[1], &streams[2]])?;
-            fail_to_start(&socket, &command, &environment);
+            become_command(plan, &socket, &command, &environment);
         };
         drop(streams);
         report(&socket, case)?;
@@ -120,30 +122,50 @@ fn spawn_cases(plan: &Plan) -> Outcome {
     Ok(())
 }
 
+fn no_listener(cause: std::io::Error) -> String {
+    let mut message = format!("could not install a seccomp listener: {cause}");
+    if cause.raw_os_error() == Some(libc::EBUSY) {
+        message += ". The kernel allows one, and whatever started the grader has it. WSL 2 does with mirrored networking: set networkingMode=nat in .wslconfig and run `wsl --shutdown`. Elsewhere, start the grader outside the container or sandbox that it is in";
+    }
+    message
+}
+
 fn set_streams([input, output, errors]: [&OwnedFd; 3]) -> rustix::io::Result<()> {
     stdio::dup2_stdin(input).and(stdio::dup2_stdout(output)).and(stdio::dup2_stderr(errors))
 }
 
 /// Becomes the command, or else says why not.
-fn fail_to_start(socket: &OwnedFd, command: &[CString], environment: &[CString]) -> ! {
+fn become_command(
+    plan: &Plan,
+    socket: &OwnedFd,
+    command: &[CString],
+    environment: &[CString],
+) -> ! {
     let cause = sys::execute(command, environment);
-    let _ = channel::send(
-        socket,
-        format!("!could not start {}: {cause}", command[0].to_string_lossy()).as_bytes(),
-        &[],
-    );
+    // These say that the file is no program, or that its loader or interpreter is not there.
+    let is_damaged = [libc::ENOEXEC, libc::ENOENT, libc::ELIBBAD, libc::EIO, libc::ELOOP]
+        .contains(&cause.raw_os_error().unwrap_or(0));
+    let whose = if plan.confined && is_damaged { '?' } else { '!' };
+    let message = format!("{whose}could not start {}: {cause}", command[0].to_string_lossy());
+    let _ = channel::send(socket, message.as_bytes(), &[]);
     sys::exit(127)
 }
 
-/// `zygote.py` has the same loop.
+/// A warm start's spawner has the same loop.
 fn report(socket: &OwnedFd, case: i32) -> Outcome {
-    let (mut status, mut cpu, mut peak) = (None, Duration::ZERO, 0);
+    let mut status = None;
+    let mut cpu = Duration::ZERO;
+    let mut peak = 0;
     let mut told = false;
     loop {
-        let done = match sys::reap(status.is_none() || told) {
+        let patience = if status.is_none() || told { Patience::Wait } else { Patience::Return };
+        let done = match sys::reap(patience) {
             Ok(Some(reaped)) => {
-                (cpu, peak) = (cpu + reaped.cpu, peak.max(reaped.peak_kilobytes));
-                status = status.or((reaped.pid == case).then_some(reaped.status));
+                cpu += reaped.cpu;
+                peak = peak.max(reaped.peak_kilobytes);
+                if reaped.pid == case {
+                    status.get_or_insert(reaped.status);
+                }
                 continue;
             }
             Ok(None) => false,

@@ -1,5 +1,6 @@
-//! The grader's end of a keeper and its spawner.
+//! Sets up a keeper and its spawner for one program, and takes them down again.
 
+use std::fs::File;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -10,32 +11,62 @@ use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 use super::broker::Broker;
 use super::case::Case;
 use super::guard::Guard;
+use super::plan::{Plan, Role};
+use super::spawner::Spawner;
+use super::streams::Streams;
 use super::sys::Listener;
 use super::view::View;
-use super::{Plan, channel, keeper, tree};
+use super::{channel, keeper, tree};
 use crate::error::{Doing, Error, Result};
 use crate::limits::Limits;
-use crate::run::executor::Start;
 use crate::run::folder::Folder;
+use crate::run::start::Start;
 use crate::run::{Isolation, Launch, Place, Runner};
 
+/// A sandbox that is set up, and starts one case at a time.
 pub struct Launcher {
-    pub(super) socket: OwnedFd,
-    pub(super) listener: Listener,
-    pub(super) guard: Guard,
-
-    /// Do not use what the kernel knows of waits.
-    pub(super) blind: bool,
-    pub(super) reaped_cpu: Duration,
-    pub(super) touched: bool,
-    /// A case was left unfinished.
-    pub(super) broken: bool,
+    spawner: Spawner,
+    terminal: bool,
     _keeper: Keeper,
 }
 
 struct Keeper {
     process: Child,
     socket: OwnedFd,
+}
+
+impl Keeper {
+    fn start() -> Result<Self> {
+        let pair = rustix::net::socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        );
+        let (socket, theirs) = pair.doing("make a socket")?;
+        let process = Command::new("/proc/self/exe")
+            .arg0("keeper")
+            .arg(keeper::ARGUMENT)
+            .env_clear()
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .doing("start a helper process")?;
+        Ok(Self { process, socket })
+    }
+
+    /// Has it set the sandbox up.
+    fn follow(&self, plan: &Plan) -> Result<Listener> {
+        let plan = serde_json::to_vec(plan).doing("describe the sandbox")?;
+        channel::send(&self.socket, &plan, &[]).doing("reach the helper process")?;
+        let mut buffer = [0; 1024];
+        let (message, mut descriptors) =
+            channel::receive(&self.socket, &mut buffer).doing("set up a process")?;
+        let failure =
+            || Error::fault("sandbox", String::from_utf8_lossy(message).trim_start_matches('!'));
+        Ok(Listener::new(descriptors.pop().ok_or_else(failure)?))
+    }
 }
 
 impl Drop for Keeper {
@@ -47,110 +78,105 @@ impl Drop for Keeper {
 }
 
 impl Launcher {
+    /// With a warm start, if the program has one and it works.
     pub(in crate::run) fn new(
         runner: &Runner,
         launch: &Launch,
         start: &Start,
         folder: &Folder,
     ) -> Result<Self> {
-        let isolation = start.isolation;
-        let warm = launch.warm && !runner.settings.cold;
-        let mut command = launch.command.clone();
-        if warm {
-            command.splice(
+        let mut plan = Plan {
+            isolation: start.isolation,
+            view: match start.isolation {
+                Isolation::None => View::default(),
+                Isolation::Namespaces | Isolation::Landlock => View::of(runner, launch, folder),
+            },
+            work: start.work.clone(),
+            command: Vec::new(),
+            environment: start.environment.clone(),
+            role: Role::Spawner,
+            watch_reads: !launch.batch && !runner.settings.portable,
+            terminal: launch.has_terminal(),
+            confined: launch.confined,
+            file_size: launch.limits.disk + 1,
+            stack: launch.stack(),
+        };
+        //OLD
+        let mut old = launch.command.clone();
+        if launch.warm {
+            old.splice(
                 1..1,
                 ["-c".to_owned(), include_str!("../../language/python/warm/zygote.py").to_owned()],
             );
         }
-        let spawner = launch.spawner.clone().filter(|_| !runner.settings.cold);
-        let warm = warm || spawner.is_some();
-        let command = spawner.unwrap_or(command);
-        let plan = Plan {
-            isolation,
-            view: if isolation == Isolation::None {
-                View::default()
-            } else {
-                View::of(runner, launch, folder)
-            },
-            work: start.work.clone(),
-            command,
-            environment: start.environment.clone(),
-            warm,
-            watch_reads: !launch.batch && !runner.settings.portable,
-            file_size: launch.limits.disk + 1,
-            stack: launch.deep_stack.then_some(launch.limits.memory.min(1 << 30)),
+        // A runtime that has started has made up its mind on whether it has a terminal.
+        if let Some(spawner) = launch.spawner.as_ref().or(launch.warm.then_some(&old))
+            && !runner.settings.cold
+            && !plan.terminal
+        {
+            plan.command = spawner.clone();
+            if let Ok(mut warm) = Self::following(&plan, runner, launch.limits, folder)
+                && warm.spawner.warm_up().is_some()
+            {
+                return Ok(warm);
+            }
+        }
+        plan.command = launch.command.clone();
+        plan.role = Role::Case;
+        Self::following(&plan, runner, launch.limits, folder)
+    }
+
+    fn following(plan: &Plan, runner: &Runner, limits: Limits, folder: &Folder) -> Result<Self> {
+        let keeper = Keeper::start()?;
+        let listener = keeper.follow(plan)?;
+        let below = tree::children(keeper.process.id() as i32);
+        let first = below.first().ok_or("/proc does not list children").doing("find a process")?;
+        let mut guard = Guard {
+            isolation: plan.isolation,
+            spawner: *first,
+            limits,
+            writable: plan.view.writable.clone(),
+            broker: None,
         };
-        let pair = rustix::net::socketpair(
-            AddressFamily::UNIX,
-            SocketType::SEQPACKET,
-            SocketFlags::CLOEXEC,
-            None,
-        );
-        let (socket, theirs) = pair.doing("make a socket")?;
-        let mut command = Command::new("/proc/self/exe");
-        command
-            .arg0("keeper")
-            .arg(keeper::ARGUMENT)
-            .env_clear()
-            .stdin(theirs)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        let keeper = Keeper {
-            socket: socket.try_clone().doing("make a socket")?,
-            process: command.spawn().doing("start a helper process")?,
-        };
-        drop(command);
-        channel::send(&socket, &serde_json::to_vec(&plan).doing("describe the sandbox")?, &[])
-            .doing("reach the helper process")?;
-        let mut buffer = [0; 1024];
-        let (message, mut descriptors) =
-            channel::receive(&socket, &mut buffer).doing("set up a process")?;
-        let failure =
-            || Error::fault("sandbox", String::from_utf8_lossy(message).trim_start_matches('!'));
-        let listener = Listener::new(descriptors.pop().ok_or_else(failure)?);
-        let keeper_pid = keeper.process.id() as i32;
-        let spawner = tree::children(keeper_pid, keeper_pid)
-            .pop()
-            .ok_or("/proc does not list children")
-            .doing("find a process")?;
-        let broker = (isolation == Isolation::Landlock)
-            .then(|| Broker::new(folder))
-            .transpose()
-            .on("open", folder.root())?;
-        Ok(Self {
-            socket,
+        if plan.isolation == Isolation::Landlock {
+            guard.broker = Some(Broker::new(folder).on("open", folder.root())?);
+        }
+        let spawner = Spawner {
+            socket: keeper.socket.try_clone().doing("make a socket")?,
             listener,
-            guard: Guard {
-                isolation,
-                spawner,
-                limits: launch.limits,
-                writable: plan.view.writable,
-                broker,
-            },
+            guard,
             blind: runner.settings.portable,
+            warm_up_cpu: Duration::ZERO,
             reaped_cpu: Duration::ZERO,
             touched: false,
             broken: false,
-            _keeper: keeper,
-        })
+        };
+        Ok(Self { spawner, terminal: plan.terminal, _keeper: keeper })
     }
 
+    /// Starts a case. `file` is its input, if it holds no dialogue.
     pub(in crate::run) fn start<'a>(
         &'a mut self,
         args: &[String],
-        file: Option<std::fs::File>,
+        file: Option<File>,
         folder: &'a Folder,
     ) -> Result<Case<'a>> {
-        Case::start(self, args, file, folder)
+        let (streams, theirs) = if self.terminal && file.is_none() {
+            Streams::terminal().doing("open a terminal")?
+        } else {
+            Streams::pipes(file).doing("make a pipe")?
+        };
+        Case::start(&mut self.spawner, args, streams, theirs, folder)
     }
 
     /// Whether a case may have changed the folder since this was last asked.
     pub fn take_touched(&mut self) -> bool {
-        std::mem::take(&mut self.touched) || self.broken
+        std::mem::take(&mut self.spawner.touched) || self.spawner.broken
     }
 
+    /// Whether a case was left unfinished, so that no other can start here.
     pub fn is_broken(&self) -> bool {
-        self.broken
+        self.spawner.broken
     }
 }
 

@@ -1,9 +1,9 @@
 //! The system calls that no safe crate wraps. All of the project's `unsafe` is here.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, CString};
+use std::ffi::CString;
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
@@ -21,11 +21,13 @@ pub fn fork() -> io::Result<Option<i32>> {
     Ok((pid != 0).then_some(pid as i32))
 }
 
+/// Ends the process at once.
 pub fn exit(code: i32) -> ! {
     // SAFETY: it only ends the process.
     unsafe { libc::_exit(code) }
 }
 
+/// Moves the process to new namespaces.
 pub fn unshare(flags: i32) -> io::Result<()> {
     // SAFETY: it takes no pointer, and no caller unshares the table of descriptors.
     checked(unsafe { libc::unshare(flags) }).map(drop)
@@ -50,12 +52,33 @@ pub fn execute(arguments: &[CString], environment: &[CString]) -> io::Error {
     let pointers = |words: &[CString]| {
         words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect::<Vec<_>>()
     };
-    let (arguments, environment) = (pointers(arguments), pointers(environment));
+    let arguments = pointers(arguments);
+    let environment = pointers(environment);
     // SAFETY: both arrays end in null, and their strings outlive the call.
     unsafe { libc::execve(arguments[0], arguments.as_ptr(), environment.as_ptr()) };
     io::Error::last_os_error()
 }
 
+/// The CPU time of all the threads that a process has had.
+pub fn cpu_time(process: i32) -> Option<Duration> {
+    let mut clock = 0;
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: both pointers are to live values of the right type.
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(process, &raw mut clock) == 0
+            && libc::clock_gettime(clock, &raw mut time) == 0
+    };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// What to do while every child still runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Patience {
+    Wait,
+    Return,
+}
+
+/// A child that has ended, and what it and its own reaped children used.
 pub struct Reaped {
     pub pid: i32,
     pub status: i32,
@@ -63,12 +86,12 @@ pub struct Reaped {
     pub peak_kilobytes: u64,
 }
 
-/// Reaps any child. `Ok(None)` if all still run and `block` is false; an error if there are none.
-pub fn reap(block: bool) -> io::Result<Option<Reaped>> {
+/// Reaps any child. `Ok(None)` if all still run and we do not wait; an error if there are none.
+pub fn reap(patience: Patience) -> io::Result<Option<Reaped>> {
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, for which zero is valid.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
-    let flags = libc::__WALL | if block { 0 } else { libc::WNOHANG };
+    let flags = libc::__WALL | if patience == Patience::Wait { 0 } else { libc::WNOHANG };
     // SAFETY: both pointers are to live values of the right type.
     let pid = checked(unsafe { libc::wait4(-1, &raw mut status, flags, &raw mut usage) })? as i32;
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
@@ -76,16 +99,23 @@ pub fn reap(block: bool) -> io::Result<Option<Reaped>> {
     Ok((pid != 0).then_some(Reaped { pid, status, cpu, peak_kilobytes: usage.ru_maxrss as u64 }))
 }
 
-/// Makes a mount and all below it read-only, or that mount alone writable again.
-pub fn set_read_only(path: &Path, read_only: bool) -> io::Result<()> {
+/// What may be done in a mount.
+pub enum Rights {
+    /// In it and in all below it.
+    ReadOnly,
+    /// In that mount alone.
+    Writable,
+}
+
+/// Changes the rights of the mount at `path`.
+pub fn set_rights(path: &Path, rights: Rights) -> io::Result<()> {
     const READ_ONLY: u64 = 1;
     const NO_SETUID: u64 = 2;
     let path = CString::new(path.as_os_str().as_bytes())?;
-    let (attributes, flags) = match read_only {
-        true => ([READ_ONLY | NO_SETUID, 0, 0, 0], libc::AT_RECURSIVE),
-        false => ([0, READ_ONLY, 0, 0], 0),
+    let (attributes, flags) = match rights {
+        Rights::ReadOnly => ([READ_ONLY | NO_SETUID, 0, 0, 0], libc::AT_RECURSIVE),
+        Rights::Writable => ([0, READ_ONLY, 0, 0], 0),
     };
-    let (path, size): (&CStr, _) = (&path, size_of_val(&attributes));
     // SAFETY: `attributes` has the layout of `struct mount_attr`, and both pointers outlive the call.
     checked(unsafe {
         libc::syscall(
@@ -94,7 +124,7 @@ pub fn set_read_only(path: &Path, read_only: bool) -> io::Result<()> {
             path.as_ptr(),
             flags,
             attributes.as_ptr(),
-            size,
+            size_of_val(&attributes),
         )
     })
     .map(drop)
@@ -132,6 +162,7 @@ pub struct Call {
     pub arguments: [u64; 6],
 }
 
+/// What becomes of a system call that was handed to us.
 pub enum Answer {
     Proceed,
     /// The call is not made, and returns 0.
@@ -139,11 +170,19 @@ pub enum Answer {
     Fail(i32),
     /// The call is not made, and returns this file.
     File(OwnedFd),
+    /// The call is not made, and returns 0 with this file in the place of one of the caller's.
+    Replace {
+        descriptor: i32,
+        file: OwnedFd,
+        flags: u32,
+    },
 }
 
+/// Where the calls that the filter hands over arrive.
 pub struct Listener(pub OwnedFd);
 
 impl Listener {
+    /// Takes over the descriptor that the spawner sent.
     pub fn new(listener: OwnedFd) -> Self {
         const SET_FLAGS: u32 = 0x4008_2104;
         const SAME_CORE_WAKE_UP: libc::c_ulong = 1;
@@ -171,25 +210,41 @@ impl Listener {
     pub fn answer(&self, call: &Call, answer: Answer) {
         const SEND: u32 = 0xc018_2101;
         const PROCEED: u32 = 1;
-        let (val, error, flags) = match answer {
-            Answer::Proceed => (0, 0, PROCEED),
-            Answer::Pretend => (0, 0, 0),
-            Answer::Fail(errno) => (0, -errno, 0),
-            Answer::File(file) => match self.lend(call, std::os::fd::AsFd::as_fd(&file)) {
-                Ok(descriptor) => (descriptor, 0, 0),
-                Err(_) => (0, -libc::EMFILE, 0),
-            },
+        const AT_NUMBER: u32 = 1;
+        let mut response = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: 0 };
+        let lending = |file: &OwnedFd| libc::seccomp_notif_addfd {
+            id: call.id,
+            flags: 0,
+            srcfd: file.as_raw_fd() as u32,
+            newfd: 0,
+            newfd_flags: libc::O_CLOEXEC as u32,
         };
-        let response = libc::seccomp_notif_resp { id: call.id, val, error, flags };
+        match &answer {
+            Answer::Proceed => response.flags = PROCEED,
+            Answer::Pretend => {}
+            Answer::Fail(errno) => response.error = -errno,
+            Answer::File(file) => match self.lend(lending(file)) {
+                Ok(descriptor) => response.val = descriptor,
+                Err(_) => response.error = -libc::EMFILE,
+            },
+            Answer::Replace { descriptor, file, flags } => {
+                let request = libc::seccomp_notif_addfd {
+                    flags: AT_NUMBER,
+                    newfd: *descriptor as u32,
+                    newfd_flags: flags & libc::O_CLOEXEC as u32,
+                    ..lending(file)
+                };
+                if self.lend(request).is_err() {
+                    response.error = -libc::EBADF;
+                }
+            }
+        }
         // SAFETY: the request reads one `seccomp_notif_resp`.
         unsafe { libc::ioctl(self.0.as_raw_fd(), SEND as _, &raw const response) };
     }
 
-    fn lend(&self, call: &Call, file: BorrowedFd) -> io::Result<i64> {
+    fn lend(&self, request: libc::seccomp_notif_addfd) -> io::Result<i64> {
         const ADD_DESCRIPTOR: u32 = 0x4018_2103;
-        let (srcfd, newfd_flags) = (file.as_raw_fd() as u32, libc::O_CLOEXEC as u32);
-        let request =
-            libc::seccomp_notif_addfd { id: call.id, flags: 0, srcfd, newfd: 0, newfd_flags };
         // SAFETY: the request reads one `seccomp_notif_addfd`.
         checked(unsafe { libc::ioctl(self.0.as_raw_fd(), ADD_DESCRIPTOR as _, &raw const request) })
     }

@@ -1,36 +1,54 @@
 //! A process tree, as `/proc` shows it. Any process may end while it is being read.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::os::unix::fs::{FileExt, MetadataExt};
-use std::time::Duration;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
 
+use procfs::FromRead;
+use procfs::process::{Process, Stat, Syscall, Task};
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::run::meter::Sample;
+use super::filter::FORK;
 
+fn tasks(process: i32) -> impl Iterator<Item = Task> {
+    Process::new(process).and_then(|process| process.tasks()).into_iter().flatten().flatten()
+}
+
+/// The ids of a process's threads.
 pub fn threads(process: i32) -> Vec<i32> {
-    let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+    tasks(process).map(|task| task.tid).collect()
 }
 
-pub fn children(process: i32, thread: i32) -> Vec<i32> {
-    let list =
-        fs::read_to_string(format!("/proc/{process}/task/{thread}/children")).unwrap_or_default();
-    list.split_whitespace().filter_map(|child| child.parse().ok()).collect()
+/// The processes below one, and the threads of them all.
+pub struct Descendants {
+    pub processes: Vec<i32>,
+    pub threads: Vec<i32>,
 }
 
-/// All the descendants of a process that has one thread.
-pub fn below(top: i32) -> Vec<i32> {
-    let mut found = children(top, top);
+fn children_of(task: &Task) -> Vec<i32> {
+    task.children().into_iter().flatten().map(|child| child as i32).collect()
+}
+
+/// The children of a process that has one thread.
+pub fn children(process: i32) -> Vec<i32> {
+    let task = Process::new(process).and_then(|process| process.task_main_thread());
+    task.as_ref().map(children_of).unwrap_or_default()
+}
+
+/// All the descendants of a process that has one thread, each after its parent.
+pub fn below(top: i32) -> Descendants {
+    let mut found = Descendants { processes: children(top), threads: Vec::new() };
     let mut next = 0;
-    while let Some(&process) = found.get(next) {
-        found.extend(threads(process).into_iter().flat_map(|thread| children(process, thread)));
+    while let Some(&process) = found.processes.get(next) {
+        for task in tasks(process) {
+            found.threads.push(task.tid);
+            found.processes.extend(children_of(&task));
+        }
         next += 1;
     }
     found
 }
 
+/// Sends each process the signal that cannot be caught.
 pub fn kill(processes: &[i32]) {
     for pid in processes.iter().filter_map(|&process| Pid::from_raw(process)) {
         // It may have ended by itself.
@@ -38,114 +56,37 @@ pub fn kill(processes: &[i32]) {
     }
 }
 
-/// The fields of a `stat` file, from the state on.
-pub struct Stat(Vec<String>);
+/// The figures of a whole process.
+pub fn process_stat(process: i32) -> Option<Stat> {
+    Stat::from_file(format!("/proc/{process}/stat")).ok()
+}
 
-impl Stat {
-    pub fn of_process(process: i32) -> Option<Self> {
-        Self::read(format!("/proc/{process}/stat"))
-    }
+/// The figures of one thread.
+pub fn thread_stat(thread: i32) -> Option<Stat> {
+    Stat::from_file(format!("/proc/{thread}/task/{thread}/stat")).ok()
+}
 
-    pub fn of_thread(thread: i32) -> Option<Self> {
-        Self::read(format!("/proc/{thread}/task/{thread}/stat"))
-    }
+/// The system call that a thread is in.
+pub fn system_call(thread: i32) -> procfs::ProcResult<Syscall> {
+    Syscall::from_file(format!("/proc/{thread}/syscall"))
+}
 
-    fn read(path: String) -> Option<Self> {
-        // A program chooses its own name, which may hold brackets and stray bytes.
-        let bytes = fs::read(path).ok()?;
-        let text = String::from_utf8_lossy(&bytes);
-        Some(Self(
-            text.rsplit_once(')')?.1.split_whitespace().take(22).map(str::to_owned).collect(),
-        ))
-    }
-
-    /// By its number in proc(5).
-    fn field(&self, number: usize) -> u64 {
-        self.0.get(number - 3).and_then(|field| field.parse().ok()).unwrap_or(0)
-    }
-
-    pub fn is_runnable(&self) -> bool {
-        matches!(self.0.first().map(String::as_str), Some("R" | "D"))
-    }
-
-    pub fn group(&self) -> i32 {
-        self.field(5) as i32
-    }
-
-    fn time(&self, user_field: usize) -> Duration {
-        let ticks = self.field(user_field) + self.field(user_field + 1);
-        Duration::from_micros(ticks * 1_000_000 / rustix::param::clock_ticks_per_second())
+/// Whether a thread runs, or waits only for the machine: a core or a disk.
+pub fn is_runnable(thread: &Stat) -> bool {
+    match thread.state {
+        'R' => true,
+        // A parent in `vfork` has this state too, for as long as its child likes.
+        'D' => !matches!(
+            system_call(thread.pid),
+            Ok(Syscall::Blocked { syscall_number, .. }) if FORK.contains(&syscall_number)
+        ),
+        _ => false,
     }
 }
 
-/// `earlier` is the CPU time of the cases that the spawner reaped before this one.
-pub fn sample(spawner: i32, processes: &[i32], earlier: Duration, memory_limit: u64) -> Sample {
-    let mut sample = Sample::default();
-    if let Some(stat) = Stat::of_process(spawner) {
-        sample.cpu = stat.time(16).saturating_sub(earlier);
-        sample.runnable = stat.is_runnable() || processes.is_empty();
-    }
-    let mut resident = Vec::new();
-    for (&process, stat) in
-        processes.iter().filter_map(|process| Some((process, Stat::of_process(*process)?)))
-    {
-        sample.cpu += stat.time(14) + stat.time(16);
-        let threads = threads(process);
-        let stats: Vec<Stat> =
-            threads.iter().filter_map(|&thread| Stat::of_thread(thread)).collect();
-        sample.tasks += stats.len();
-        sample.runnable |= stats.iter().any(Stat::is_runnable);
-        // Once the first thread has exited, only the others show the memory.
-        let pages = stats.iter().map(|stat| stat.field(24)).max().unwrap_or(0);
-        resident.push((
-            threads.last().copied().unwrap_or(process),
-            pages * rustix::param::page_size() as u64,
-        ));
-    }
-    sample.memory = resident.iter().map(|(_, bytes)| bytes).sum();
-    if resident.len() > 1 {
-        // Forked processes share pages. Sharing them out is slow, so it is done only near the limit.
-        sample.memory = match sample.memory > memory_limit {
-            true => resident
-                .iter()
-                .map(|&(thread, bytes)| proportional_memory(thread).unwrap_or(bytes))
-                .sum(),
-            false => resident.iter().map(|&(_, bytes)| bytes).max().unwrap_or(0),
-        };
-    }
-    sample
-}
-
-fn proportional_memory(thread: i32) -> Option<u64> {
-    match fs::read_to_string(format!("/proc/{thread}/smaps_rollup")) {
-        Ok(text) => Some(labelled(&text, "Pss:").unwrap_or(0) * 1024),
-        Err(cause) => (cause.kind() != std::io::ErrorKind::PermissionDenied).then_some(0),
-    }
-}
-
-fn labelled(text: &str, label: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
-}
-
-pub fn process_of(thread: i32) -> Option<i32> {
-    let status = fs::read(format!("/proc/{thread}/status")).ok()?;
-    Some(labelled(&String::from_utf8_lossy(&status), "Tgid:")? as i32)
-}
-
-/// The size of the files that are open but have no name, which a walk of the folder misses.
-pub fn unnamed_files(processes: &[i32]) -> u64 {
-    let open = processes.iter().flat_map(|process| {
-        fs::read_dir(format!("/proc/{process}/fd")).into_iter().flatten().flatten()
-    });
-    // Descriptor 0 may be the case's input.
-    let files = open
-        .filter(|entry| entry.file_name() != "0")
-        .filter_map(|entry| fs::metadata(entry.path()).ok());
-    let unnamed: BTreeMap<u64, u64> = files
-        .filter(|file| file.is_file() && file.nlink() == 0)
-        .map(|file| (file.ino(), file.len()))
-        .collect();
-    unnamed.values().sum()
+/// The bytes of a process that are in memory.
+pub fn resident(stat: &Stat) -> u64 {
+    stat.rss * procfs::page_size()
 }
 
 /// Up to `length` bytes of another process's memory.
@@ -156,6 +97,7 @@ pub fn read_memory(thread: i32, address: u64, length: usize) -> Option<Vec<u8>> 
     Some(bytes)
 }
 
+/// A path or another C string in another process's memory.
 pub fn read_text(thread: i32, address: u64) -> Option<String> {
     let bytes = read_memory(thread, address, 1024)?;
     Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into_owned())

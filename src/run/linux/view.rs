@@ -27,10 +27,12 @@ const SETTINGS: [&str; 13] = [
     "mime.types",
     "crypto-policies",
 ];
-/// Node does not start if this exists and cannot be read. The keys beside it stay unseen.
+/// Some runtimes do not start if this exists and cannot be read. The keys beside it stay unseen.
 const OPENSSL: [&str; 2] = ["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
+/// The devices that a program may read and write.
 pub const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 
+/// What a sandbox shows, and what it hides.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct View {
     /// Real paths, none inside another.
@@ -49,6 +51,7 @@ pub struct View {
 }
 
 impl View {
+    /// For a program that runs in `folder`.
     pub fn of(runner: &Runner, launch: &Launch, folder: &Folder) -> Self {
         let mut view = Self {
             writable: launch.writable.iter().filter_map(|path| path.canonicalize().ok()).collect(),
@@ -98,14 +101,13 @@ impl View {
                 .ancestors()
                 .find(|above| view.readable.contains(*above) || view.hidden.contains(*above));
             let visible = nearest.is_some_and(|above| view.readable.contains(above));
-            match (
-                secrets.contains(path) && !SYSTEM.iter().any(|system| path == Path::new(system)),
-                visible,
-            ) {
-                (true, true) => view.hidden.insert(path.clone()),
-                (false, false) => view.readable.insert(path.clone()),
-                _ => false,
-            };
+            let is_secret =
+                secrets.contains(path) && !SYSTEM.iter().any(|system| path == Path::new(system));
+            if is_secret && visible {
+                view.hidden.insert(path.clone());
+            } else if !is_secret && !visible {
+                view.readable.insert(path.clone());
+            }
         }
         view
     }

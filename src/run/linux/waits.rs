@@ -3,9 +3,20 @@
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 
-use super::filter::{EPOLL, OLD_POLL, SELECT};
-use super::tree::{self, Stat};
+use procfs::process::{Schedstat, Syscall};
+use procfs::{FromRead, ProcError};
 
+use super::filter::{EPOLL, OLD_POLL, SELECT};
+use super::tree;
+
+/// Which file or pipe a descriptor is open on.
+#[derive(Clone, Copy)]
+pub struct FileId {
+    pub device: u64,
+    pub inode: u64,
+}
+
+/// What a whole process tree is doing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
     /// It computes, or sleeps without listening.
@@ -27,17 +38,22 @@ enum Thread {
     Unseen,
 }
 
-pub fn is_input(thread: i32, descriptor: u64, input: u64) -> bool {
+/// Whether a thread's descriptor is our input.
+pub fn is_input(thread: i32, descriptor: u64, input: FileId) -> bool {
     match fs::metadata(format!("/proc/{thread}/fd/{}", descriptor as i32)) {
-        Ok(file) => file.ino() == input,
+        Ok(file) => file.dev() == input.device && file.ino() == input.inode,
         Err(cause) => cause.kind() == std::io::ErrorKind::PermissionDenied && descriptor == 0,
     }
 }
 
-/// `input` is the inode of the pipe, which must be empty.
-pub fn state(spawner: i32, input: u64) -> State {
-    let all = || tree::below(spawner).into_iter().flat_map(tree::threads).collect::<Vec<_>>();
-    let threads = all();
+/// `input` must be empty.
+pub fn state(spawner: i32, input: FileId) -> State {
+    // Most probes find the first thread at work, and that is quick to see.
+    let first = tree::children(spawner);
+    if first.iter().any(|&process| matches!(tree::system_call(process), Ok(Syscall::Running))) {
+        return State::Busy;
+    }
+    let threads = tree::below(spawner).threads;
     let before = wake_ups(&threads);
     let mut seen = Vec::new();
     for &thread in &threads {
@@ -47,43 +63,47 @@ pub fn state(spawner: i32, input: u64) -> State {
         }
     }
     let has = |kind| seen.contains(&kind);
-    let state = match has(Thread::Listening { timed: false }) {
-        true if !has(Thread::Sleeping) => State::Waits,
-        listens if listens || has(Thread::Listening { timed: true }) || has(Thread::Unseen) => {
-            State::MayWait
-        }
-        _ => return State::Busy,
+    let listens = has(Thread::Listening { timed: false });
+    let state = if listens && !has(Thread::Sleeping) {
+        State::Waits
+    } else if listens || has(Thread::Listening { timed: true }) || has(Thread::Unseen) {
+        State::MayWait
+    } else {
+        return State::Busy;
     };
     // Threads are looked at one by one, so work may have passed from a later to an earlier one.
-    let still = threads
-        .iter()
-        .all(|&thread| Stat::of_thread(thread).is_some_and(|stat| !stat.is_runnable()));
-    if still && wake_ups(&threads) == before && all() == threads { state } else { State::Busy }
+    let still = threads.iter().all(|&thread| is_at_rest(thread))
+        && wake_ups(&threads) == before
+        && tree::below(spawner).threads == threads;
+    if still { state } else { State::Busy }
 }
 
-fn wake_ups(threads: &[i32]) -> Vec<String> {
+fn is_at_rest(thread: i32) -> bool {
+    tree::thread_stat(thread).is_some_and(|stat| !tree::is_runnable(&stat))
+}
+
+/// For each thread, how often and for how long it has had a core.
+fn wake_ups(threads: &[i32]) -> Vec<Option<(u64, u64)>> {
+    let read = |thread| Schedstat::from_file(format!("/proc/{thread}/schedstat")).ok();
     threads
         .iter()
-        .map(|thread| fs::read_to_string(format!("/proc/{thread}/schedstat")).unwrap_or_default())
+        .map(|thread| read(thread).map(|stat| (stat.pcount, stat.sum_exec_runtime)))
         .collect()
 }
 
-fn look_at(thread: i32, input: u64) -> Thread {
-    let Ok(text) = fs::read_to_string(format!("/proc/{thread}/syscall")) else {
-        return if Stat::of_thread(thread).is_none_or(|stat| stat.is_runnable()) {
-            Thread::Running
-        } else {
-            Thread::Unseen
-        };
+fn look_at(thread: i32, input: FileId) -> Thread {
+    let (call, [first, second, third, fourth, fifth, _]) = match tree::system_call(thread) {
+        Ok(Syscall::Blocked { syscall_number, argument_registers, .. }) => {
+            (syscall_number, argument_registers)
+        }
+        Ok(_) => return Thread::Running,
+        Err(_) if !is_at_rest(thread) => return Thread::Running,
+        Err(ProcError::PermissionDenied(_) | ProcError::NotFound(_) | ProcError::Io(..)) => {
+            return Thread::Unseen;
+        }
+        // It is stopped outside any system call.
+        Err(_) => return Thread::Blocked,
     };
-    let mut fields = text.split_whitespace();
-    let Some(call) = fields.next().and_then(|number| number.parse::<i64>().ok()) else {
-        return Thread::Running;
-    };
-    let arguments: Vec<u64> = fields
-        .filter_map(|field| u64::from_str_radix(field.trim_start_matches("0x"), 16).ok())
-        .collect();
-    let &[first, second, third, fourth, fifth, ..] = &arguments[..] else { return Thread::Blocked };
     let (listens, timed) = match call {
         libc::SYS_nanosleep | libc::SYS_clock_nanosleep => return Thread::Sleeping,
         libc::SYS_read | libc::SYS_readv | libc::SYS_splice => {
@@ -103,15 +123,16 @@ fn look_at(thread: i32, input: u64) -> Thread {
     if listens { Thread::Listening { timed } } else { Thread::Blocked }
 }
 
-fn epoll_watches(thread: i32, epoll: u64, input: u64) -> bool {
+fn epoll_watches(thread: i32, epoll: u64, input: FileId) -> bool {
+    // `procfs` has no reader for this file.
     let watched =
         fs::read_to_string(format!("/proc/{thread}/fdinfo/{}", epoll as i32)).unwrap_or_default();
     watched
         .lines()
-        .any(|line| line.starts_with("tfd:") && line.contains(&format!(" ino:{input:x} ")))
+        .any(|line| line.starts_with("tfd:") && line.contains(&format!(" ino:{:x} ", input.inode)))
 }
 
-fn poll_watches(thread: i32, address: u64, count: u64, input: u64) -> bool {
+fn poll_watches(thread: i32, address: u64, count: u64, input: FileId) -> bool {
     let entries =
         tree::read_memory(thread, address, 8 * count.min(64) as usize).unwrap_or_default();
     entries.chunks_exact(8).any(|entry| {
@@ -119,7 +140,7 @@ fn poll_watches(thread: i32, address: u64, count: u64, input: u64) -> bool {
     })
 }
 
-fn select_watches(thread: i32, address: u64, input: u64) -> bool {
+fn select_watches(thread: i32, address: u64, input: FileId) -> bool {
     let set = tree::read_memory(thread, address, 8).unwrap_or_default();
     (0..8 * set.len())
         .any(|bit| set[bit / 8] >> (bit % 8) & 1 == 1 && is_input(thread, bit as u64, input))

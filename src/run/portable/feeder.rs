@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use super::TICK;
 use crate::error::{Doing, Result};
 
+/// Our end of a program's input.
 #[derive(Default)]
 pub struct Feeder {
     pieces: Option<Sender<Vec<u8>>>,
@@ -27,25 +28,30 @@ impl Feeder {
         let unread = self.unread.clone();
         let peek = cfg!(unix).then(|| reader.try_clone()).transpose().doing("make a pipe")?;
         let peek = peek.map(Arc::new);
-        (self.pieces, self.peek) = (Some(sender), peek.as_ref().map(Arc::downgrade));
+        self.pieces = Some(sender);
+        self.peek = peek.as_ref().map(Arc::downgrade);
         thread::spawn(move || feed(writer, peek, &pieces, &unread));
         Ok(reader)
     }
 
+    /// Never blocks.
     pub fn send(&self, bytes: &[u8]) {
         self.unread.fetch_add(1, Ordering::SeqCst);
         // A program that has closed its input gets none.
         let _ = self.pieces.as_ref().map(|pieces| pieces.send(bytes.to_vec()));
     }
 
+    /// Ends the input, after what has been sent.
     pub fn close(&mut self) {
         self.pieces = None;
     }
 
+    /// Whether more can be sent.
     pub fn is_open(&self) -> bool {
         self.pieces.is_some()
     }
 
+    /// Whether the program has yet to read something that was sent.
     pub fn has_unread(&self) -> bool {
         self.unread.load(Ordering::SeqCst) > 0
     }

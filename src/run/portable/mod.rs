@@ -14,10 +14,10 @@ use sysinfo::System;
 
 use self::feeder::Feeder;
 use self::tree::Tree;
-use super::executor::Start;
 use super::folder::Folder;
 use super::meter::{Meter, Sample};
-use super::{Ending, Event, Launch, Limit, Process, Run};
+use super::start::Start;
+use super::{Ending, Event, Launch, Limit, Process, Readiness, Run, Usage};
 use crate::error::{Doing, Error, Result};
 use crate::limits::Limits;
 
@@ -28,6 +28,7 @@ enum Stream {
     Errors(Vec<u8>),
 }
 
+/// A program that was started as an ordinary child.
 pub struct Portable<'a> {
     child: Box<dyn ChildWrapper>,
     streams: Receiver<Stream>,
@@ -41,6 +42,7 @@ pub struct Portable<'a> {
     tree: Tree,
 }
 
+/// Starts a case. `file` is its input, if it holds no dialogue.
 pub fn start<'a>(
     launch: &Launch,
     start: &Start,
@@ -48,6 +50,10 @@ pub fn start<'a>(
     file: Option<std::fs::File>,
     folder: &'a Folder,
 ) -> Result<Portable<'a>> {
+    if launch.has_terminal() {
+        let message = "this assignment gives programs a terminal, which needs the Linux launcher. `grader doctor` shows whether the kernel tells when a program waits";
+        return Err(Error::fault("no-terminal", message));
+    }
     let mut input = Feeder::default();
     let stdin = match file {
         Some(file) => Stdio::from(file),
@@ -108,7 +114,7 @@ impl Portable<'_> {
 }
 
 impl Process for Portable<'_> {
-    fn next(&mut self, _: bool) -> Result<Event> {
+    fn next(&mut self, _: Readiness) -> Result<Event> {
         crate::interrupt::check()?;
         if self.meter.flooded() {
             return Ok(Event::Ended(Ending::Exceeded(Limit::Output)));
@@ -127,7 +133,8 @@ impl Process for Portable<'_> {
         };
         match self.streams.recv_timeout(patience) {
             Ok(Stream::Output(mut output)) => {
-                (self.heard, self.announced) = (Instant::now(), false);
+                self.heard = Instant::now();
+                self.announced = false;
                 self.meter.count_output(&mut output);
                 return Ok(Event::Output(output));
             }
@@ -139,7 +146,7 @@ impl Process for Portable<'_> {
             Err(_) => {}
         }
         if let Some(status) = self.status {
-            return Ok(Event::Ended(ending_of(status)));
+            return Ok(Event::Ended(status.into()));
         }
         self.status = self.child.inner_mut().try_wait().doing("wait for the program")?;
         if self.status.is_some() {
@@ -162,13 +169,16 @@ impl Process for Portable<'_> {
         self.input.close();
     }
 
+    fn meter(&mut self) -> &mut Meter {
+        &mut self.meter
+    }
+
     fn finish(&mut self, ending: Ending) -> Result<Run> {
         self.end_tree();
         self.child.inner_mut().wait().doing("wait for the program")?;
-        let (ending, usage, stderr) =
-            self.meter.settle(ending, None, self.folder.used(self.limits.disk));
-        let input_left = self.input.was_left();
-        Ok(Run { ending, stderr, usage, refusals: Default::default(), input_left })
+        let written = Some(self.folder.used(self.limits.disk)).filter(|&bytes| bytes > 0);
+        let last = Usage { written, forked: true, ..Default::default() };
+        Ok(Run { input_left: self.input.was_left(), ..self.meter.settle(ending, last) })
     }
 }
 
@@ -178,17 +188,5 @@ impl Drop for Portable<'_> {
             self.end_tree();
             let _ = self.child.inner_mut().wait();
         }
-    }
-}
-
-pub fn ending_of(status: ExitStatus) -> Ending {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return Ending::Signalled(signal);
-    }
-    match status.code().unwrap_or(1) {
-        // Windows reports a crash as an exit code from 0xC0000000 up.
-        code if cfg!(windows) && code as u32 >> 28 == 0xC => Ending::Signalled(11),
-        code => Ending::Exited(code),
     }
 }

@@ -9,6 +9,7 @@ use crate::run::meter::Sample;
 /// Listing every process is slow, so new children are looked for in one sample of this many.
 const SEARCH_EVERY: usize = 10;
 
+/// The processes of one run.
 pub struct Tree {
     system: System,
     root: Pid,
@@ -17,11 +18,13 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// For the process `root`.
     pub fn new(system: System, root: u32) -> Self {
         let root = Pid::from_u32(root);
         Self { system, root, members: vec![root], samples: 0 }
     }
 
+    /// All but the disk.
     pub fn sample(&mut self) -> Sample {
         let details = ProcessRefreshKind::nothing().with_cpu().with_memory().without_tasks();
         self.samples += 1;

@@ -19,6 +19,7 @@ import _thread  # noqa: E402
 import atexit  # noqa: E402
 import builtins  # noqa: E402
 import gc  # noqa: E402
+import io  # noqa: E402
 import os  # noqa: E402
 import resource  # noqa: E402, F401 (os.wait4 imports it on first use)
 
@@ -72,6 +73,7 @@ def serve(channel: _socket.socket) -> list[str]:
         os.close(stream)
     space = _socket.CMSG_SPACE(12)
     gc.freeze()
+    channel.send(b"warm")
     while True:
         # The streams arrive as the lowest free descriptors: 0, 1 and 2.
         request = channel.recvmsg(100000, space)[0]
@@ -124,15 +126,16 @@ def main() -> None:
     arguments = sys.argv[1:]
     path = os.path.join(os.getcwd(), arguments[0]) if sys.version_info >= (3, 9) else arguments[0]
     folder = os.path.dirname(os.path.realpath(path))
-    try:
-        with open(path, "rb") as file:
-            source = file.read()
-        # The interpreter refuses stray bytes even in a comment, where `compile` may not.
-        source.decode("utf-8")
-        code = compile(source, path, "exec", dont_inherit=True)
-    except Exception:
-        # A cold start says what is wrong in the interpreter's own words.
-        os.execv(sys.executable, [sys.executable] + arguments + serve(channel))
+    # If anything here fails, the grader starts cold, and the interpreter says what is wrong.
+    with open(path, "rb") as file:
+        source = file.read()
+    # The interpreter refuses stray bytes even in a comment, where `compile` may not.
+    source.decode("utf-8")
+    errors, warnings = sys.stderr, io.StringIO()
+    sys.stderr = warnings
+    code = compile(source, path, "exec", dont_inherit=True)
+    sys.stderr = errors
+    warned = warnings.getvalue()
     names = names_in(code)
     shadowed = preload({name.partition(".")[0] for name in names}, folder)
 
@@ -154,6 +157,9 @@ def main() -> None:
         sys.path.insert(0, folder)
     modules = len(sys.modules)
     vars(sys)["orig_argv"] = [sys.executable] + arguments
+    if warned:
+        errors.write(warned)
+        errors.flush()
     status: object = 0
     try:
         exec(code, namespace)
