@@ -64,6 +64,7 @@ struct Queue<T> {
 struct Pool<'a, T> {
     grader: &'a Grader<'a>,
     count: usize,
+    done: &'a AtomicUsize,
     prepare: &'a (dyn Fn(usize) -> Result<Option<(T, Result<Work>)>> + Sync),
     finish: &'a (dyn Fn(T, Result<Vec<Outcome>>) -> Result<()> + Sync),
     queue: Mutex<Queue<T>>,
@@ -91,10 +92,21 @@ impl Grader<'_> {
         prepare: &(dyn Fn(usize) -> Result<Option<(T, Result<Work>)>> + Sync),
         finish: &(dyn Fn(T, Result<Vec<Outcome>>) -> Result<()> + Sync),
     ) -> Result<()> {
+        self.run_pool(count, &AtomicUsize::new(0), prepare, finish)
+    }
+
+    fn run_pool<T: Send>(
+        &self,
+        count: usize,
+        done: &AtomicUsize,
+        prepare: &(dyn Fn(usize) -> Result<Option<(T, Result<Work>)>> + Sync),
+        finish: &(dyn Fn(T, Result<Vec<Outcome>>) -> Result<()> + Sync),
+    ) -> Result<()> {
         let queue = Mutex::new(Queue { next: 0, preparing: 0, tasks: Vec::new(), error: None });
         let pool = Pool {
             grader: self,
             count,
+            done,
             prepare,
             finish,
             queue,
@@ -110,9 +122,14 @@ impl Grader<'_> {
     }
 
     pub fn run_one(&self, work: Work) -> Result<Vec<Outcome>> {
+        self.run_one_counting(work, &AtomicUsize::new(0))
+    }
+
+    /// The same, adding to `done` for each case that is run.
+    pub fn run_one_counting(&self, work: Work, done: &AtomicUsize) -> Result<Vec<Outcome>> {
         let (work, outcomes) = (Mutex::new(Some(work)), Mutex::new(Vec::new()));
         let prepare = |_| Ok(lock(&work).take().map(|work| ((), Ok(work))));
-        self.run_all(1, &prepare, &|(), finished| {
+        self.run_pool(1, done, &prepare, &|(), finished| {
             finished.map(|finished| *lock(&outcomes) = finished)
         })?;
         Ok(std::mem::take(&mut lock(&outcomes)))
@@ -225,6 +242,7 @@ impl<'a, T: Send> Pool<'a, T> {
                     }
                     progress.strikes.extend(is_strike(&outcome).then_some(index));
                     progress.outcomes[index] = Some(outcome);
+                    self.done.fetch_add(1, Ordering::Relaxed);
                 }
                 Err(error) => (progress.next, progress.error) = (cases.len(), Some(error)),
             }
