@@ -61,11 +61,7 @@ impl<'a> Executor<'a> {
             return Ok(run);
         }
         // The folder's name differs in every run, and means nothing to a student.
-        let work = format!(
-            "{}{}",
-            self.work().display(),
-            std::path::MAIN_SEPARATOR
-        );
+        let work = format!("{}{}", self.work().display(), std::path::MAIN_SEPARATOR);
         run.stderr = run.stderr.replace(&work, "");
         if self.isolation() != Isolation::None {
             run.refusals.extend(refused_read(&run.stderr, self.folder.root()));

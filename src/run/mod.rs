@@ -49,12 +49,9 @@ pub struct Launch {
     pub etc: Vec<String>,
     pub writable: Vec<PathBuf>,
     pub limits: Limits,
-    /// The command is `PYTHON FILE ARGUMENTS...`, with a Python that can be started warm.
-    pub warm: bool,
     /// A warm start: a command that gets ready once, and forks for each run in place of `command`.
     pub spawner: Option<Vec<String>>,
     /// A warmer one: a command that plays many dialogues in one process, or declines to.
-    #[allow(dead_code)]
     pub resident: Option<Vec<String>>,
     /// Its standard streams are a terminal.
     pub terminal: bool,
@@ -81,7 +78,6 @@ impl Launch {
             etc: Vec::new(),
             writable: Vec::new(),
             limits,
-            warm: false,
             spawner: None,
             resident: None,
             terminal: false,

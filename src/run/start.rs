@@ -45,11 +45,6 @@ impl Start {
         if launch.has_terminal() {
             set("TERM", "dumb");
         }
-        //OLD
-        set("PYTHONHASHSEED", "0");
-        set("PYTHONUTF8", "1");
-        set("PYTHONIOENCODING", "utf-8");
-        set("PYTHONDONTWRITEBYTECODE", "1");
         for (name, value) in &launch.environment {
             set(name, value);
         }
@@ -74,7 +69,6 @@ fn inherited(launch: &Launch, isolation: Isolation) -> BTreeMap<String, String> 
             isolation == Isolation::None && NEEDED.contains(&&*name.to_uppercase())
         } else {
             !UNWANTED.contains(&&*name)
-                && !["PYTHONUNBUFFERED", "PYTHONINSPECT", "JAVA_TOOL_OPTIONS"].contains(&&*name)
         };
         if passes && !launch.unset.contains(&name) {
             kept.insert(name, value);

@@ -101,16 +101,8 @@ impl Launcher {
             file_size: launch.limits.disk + 1,
             stack: launch.stack(),
         };
-        //OLD
-        let mut old = launch.command.clone();
-        if launch.warm {
-            old.splice(
-                1..1,
-                ["-c".to_owned(), include_str!("../../language/python/warm/zygote.py").to_owned()],
-            );
-        }
         // A runtime that has started has made up its mind on whether it has a terminal.
-        if let Some(spawner) = launch.spawner.as_ref().or(launch.warm.then_some(&old))
+        if let Some(spawner) = &launch.spawner
             && !runner.settings.cold
             && !plan.terminal
         {

@@ -12,7 +12,7 @@ use crate::run::{Launch, Runner};
 const SYSTEM: [&str; 8] =
     ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system/cpu"];
 /// The parts of `/etc` that runtimes read, by how their names start.
-const SETTINGS: [&str; 13] = [
+const SETTINGS: [&str; 11] = [
     "ld.so.",
     "ld-musl",
     "alternatives",
@@ -21,8 +21,6 @@ const SETTINGS: [&str; 13] = [
     "passwd",
     "group",
     "nsswitch.conf",
-    "java",
-    "python",
     "locale.alias",
     "mime.types",
     "crypto-policies",
