@@ -9,6 +9,7 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Doing, Result};
+use crate::text::decode::{Saved, TextLines};
 
 /// Files by their relative path, with `/` between its parts.
 pub type Tree = BTreeMap<String, Blob>;
@@ -45,6 +46,13 @@ impl Blob {
         Ok(crate::text::decode::clean(&self.bytes()?))
     }
 
+    /// Its [`text`](Self::text), for a file of any size.
+    pub fn lines(&self) -> Result<TextLines> {
+        let saved = Saved::of_file(self.open()?).doing("read a file")?;
+        Ok(Box::new(saved.lines(self.open()?)))
+    }
+
+    /// In bytes.
     pub fn size(&self) -> u64 {
         match self {
             Self::Bundled(bytes) => bytes.len() as u64,

@@ -10,7 +10,7 @@ use crate::class::sheet::{Columns, Sheet};
 use crate::class::store::{Identity, Record};
 use crate::class::{download, results::Student};
 use crate::compare::messages::Messages;
-use crate::compare::{Comparison, Context, Dialogue, Follower};
+use crate::compare::{Comparison, Context, Delivery, Dialogue, Follower};
 use crate::files::{self, Blob, Tree};
 use crate::language::Languages;
 use crate::pipeline::assess;
@@ -65,16 +65,19 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
         let outcomes = assignment.cases.iter().map(|case| {
             let Some(dialogue) = Dialogue::of(case, &messages) else {
                 let answer = &case.check.data()?.answer;
-                let mut comparison = Comparison::new(answer.open().ok()?, case.compare);
-                stdout.chunks(7).try_for_each(|chunk| comparison.feed(chunk)).ok()?;
+                let mut comparison = Comparison::of(answer.lines().ok()?, case.compare);
+                stdout
+                    .chunks(7)
+                    .try_for_each(|chunk| std::io::Write::write_all(&mut comparison, chunk))
+                    .ok()?;
                 return Some(Outcome::of(comparison.finish().ok()?));
             };
-            let slips = assignment.wording.map(|_| &messages);
-            let mut follower = Follower::new(&dialogue, slips, ordered, false);
+            let mut follower =
+                Follower::new(&dialogue, &messages, Delivery { ordered, reads_ahead: false });
             let ending = play(&mut follower, &stdout, ordered)?;
             let (usage, refusals) = Default::default();
             let run = Run { ending, stderr: stderr.clone(), usage, refusals, input_left: false };
-            let context = Context { sources: &sources, exit_code: case.exit_code };
+            let context = Context { sources: &sources, language: None, exit_code: case.exit_code };
             Some(follower.outcome(&run, context, ordered))
         });
         let blank = Graded::blank(&assignment, Lang::default(), Isolation::None);

@@ -27,7 +27,8 @@ pub fn explore(
 
 /// Whether a run of the reference neither crashed nor hit a limit.
 pub fn went_well(run: &Run) -> bool {
-    trouble(run, Context { sources: &Default::default(), exit_code: None }).is_none()
+    trouble(run, Context { sources: &Default::default(), language: None, exit_code: None })
+        .is_none()
         && !matches!(run.ending, Ending::Exited(1..) if !run.stderr.is_empty())
 }
 

@@ -1,7 +1,8 @@
 //! What is wrong with the way that a run ended, whatever it printed.
 
-use super::crash::{self, Kind};
 use crate::files::Tree;
+use crate::language::crash::{Crash, CrashKind};
+use crate::language::{locate, read_crash};
 use crate::result::outcome::{Cause, Failure};
 use crate::run::{Ending, Limit, Run};
 
@@ -9,33 +10,37 @@ use crate::run::{Ending, Limit, Run};
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub sources: &'a Tree,
+    pub language: Option<&'a str>,
     pub exit_code: Option<i32>,
 }
 
-/// An exit code alone is no crash: beginners end a program with `exit(1)`.
+/// A crash, a limit or a wrong exit code. A failing exit code alone is no crash: beginners end a
+/// program with `exit(1)`.
 pub fn trouble(run: &Run, context: Context) -> Option<Failure> {
-    let crash = || crash::read(&run.stderr);
-    let cause = match run.ending {
+    let crash = match run.ending {
         Ending::Stopped => return None,
         Ending::Exceeded(limit) => return Some(Failure::in_run(Cause::Exceeded(limit), run)),
-        Ending::Exited(0) if context.exit_code.unwrap_or(0) == 0 => return None,
-        Ending::Exited(code) if code != 0 && crash().is_some() => crash_cause(crash()?),
-        Ending::Exited(actual) => {
+        Ending::Exited(0) => None,
+        Ending::Exited(_) | Ending::Signalled(_) => read_crash(context.language, &run.stderr),
+    };
+    let cause = match (crash, run.ending) {
+        (Some(crash), _) => crash_cause(crash),
+        (None, Ending::Signalled(signal)) => Cause::Signalled(signal),
+        (None, Ending::Exited(actual)) => {
             let expected = context.exit_code.filter(|&expected| expected != actual)?;
             return Some(Failure::in_run(Cause::ExitCode { expected, actual }, run));
         }
-        Ending::Signalled(signal) => crash().map_or(Cause::Signalled(signal), crash_cause),
+        (None, Ending::Stopped | Ending::Exceeded(_)) => return None,
     };
-    Some(Failure {
-        location: crash::locate(&run.stderr, context.sources),
-        ..Failure::in_run(cause, run)
-    })
+    let location = locate(context.language, &run.stderr, context.sources);
+    Some(Failure { location, ..Failure::in_run(cause, run) })
 }
 
-fn crash_cause(crash: crash::Crash) -> Cause {
+fn crash_cause(crash: Crash) -> Cause {
     match crash.kind {
-        Kind::Syntax => Cause::BuildFailed(crash.message),
-        Kind::Memory => Cause::Exceeded(Limit::Memory),
-        Kind::EndOfInput | Kind::Other => Cause::Crashed(crash.message),
+        CrashKind::Memory => Cause::Exceeded(Limit::Memory),
+        CrashKind::Syntax | CrashKind::EndOfInput | CrashKind::Other => {
+            Cause::Crashed(crash.message())
+        }
     }
 }

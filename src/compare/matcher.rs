@@ -2,10 +2,11 @@
 //! never backtracks and never takes a first hit for the only one.
 
 use super::messages::Messages;
-use super::pattern::{Atom, Unit, is_space, number_at};
+use super::pattern::{Atom, LineEnd, Unit, compile, is_space, number_at};
 use crate::assignment::Compare;
 use crate::assignment::Mode;
-use crate::result::outcome::Slip;
+use crate::assignment::transcript::Piece;
+use crate::result::outcome::{Slip, SlipKind};
 
 /// Where inputs went in, for a pair: white space is optional there.
 #[derive(Clone, Copy)]
@@ -15,6 +16,7 @@ pub enum Inputs<'a> {
     Anywhere,
 }
 
+/// Output, and the rules for matching it.
 pub struct Matcher<'a> {
     pub text: &'a str,
     pub compare: &'a Compare,
@@ -25,12 +27,14 @@ pub struct Matcher<'a> {
     pub open_ended: bool,
 }
 
+/// How far output followed the expected, and with what slips.
 #[derive(Clone, Debug)]
 pub struct Match {
     pub slips: Vec<Slip>,
     pub fit: Fit,
 }
 
+/// How output ends against the expected.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fit {
     Whole,
@@ -49,7 +53,27 @@ pub enum Fit {
     },
 }
 
+/// Whether `text` is all that `expected` asks for, and no more.
+pub fn fits(expected: &[Piece], text: &str, compare: &Compare) -> bool {
+    let text = &compare.normalized(text.to_owned());
+    let matcher =
+        Matcher { text, compare, inputs: Inputs::At(&[]), messages: None, open_ended: false };
+    matcher.run(&compile(expected, compare, 0, LineEnd::Exit)).fit == Fit::Whole
+}
+
+impl Fit {
+    /// The unit that was due where the fit ends, and where in `text` that is.
+    pub fn place(self, units: &[Unit], text: &str) -> (usize, usize) {
+        match self {
+            Self::Whole => (units.len(), text.len()),
+            Self::Extra { at } => (units.len(), at),
+            Self::Short { unit, at } | Self::Wrong { unit, at } => (unit, at),
+        }
+    }
+}
+
 impl Matcher<'_> {
+    /// How far the text follows `units`.
     pub fn run(&self, units: &[Unit]) -> Match {
         let mut slips = Vec::new();
         let mut places = vec![0];
@@ -66,7 +90,7 @@ impl Matcher<'_> {
             let stray = self.stray_marks(&next, units.get(index + 1));
             if next.is_empty() || ends_in_a_word || stray.is_some() {
                 let at = self.likeliest_start(unit, &places);
-                let slip = self.messages.filter(|_| !unit.has_wildcard).and_then(|messages| {
+                let slip = self.messages.filter(|_| !unit.has_wildcard()).and_then(|messages| {
                     messages.slip(
                         &unit.text,
                         &self.text[at..],
@@ -77,7 +101,12 @@ impl Matcher<'_> {
                     Some((length, actual)) => {
                         next = self.follow(unit.after.iter(), vec![at + length], &mut false);
                         next.extend(next.is_empty().then_some(at + length));
-                        slips.push(Slip { expected: unit.text.clone(), actual, step: unit.step });
+                        slips.push(Slip {
+                            expected: unit.text.clone(),
+                            actual,
+                            step: unit.step,
+                            kind: SlipKind::Typo,
+                        });
                     }
                     None if ends_in_a_word && unit.text.is_empty() || stray.is_some() => {}
                     None if ran_out => return Match { slips, fit: Fit::Short { unit: index, at } },
@@ -102,7 +131,7 @@ impl Matcher<'_> {
             .filter(|word| !word.is_empty() && self.messages.is_some())?;
         let same_line = self.text[..end].trim_end_matches(' ').ends_with(|c| !is_space(c));
         let is_expected = following
-            .is_some_and(|unit| unit.has_wildcard || unit.text.trim_start().starts_with(word));
+            .is_some_and(|unit| unit.has_wildcard() || unit.text.trim_start().starts_with(word));
         (same_line && !is_expected && !word.contains(char::is_alphanumeric))
             .then_some(end + word.len())
     }
@@ -143,7 +172,7 @@ impl Matcher<'_> {
                         Atom::Blanks => c != '\n' && is_space(c),
                         _ => c == '\n',
                     };
-                    let most = if *atom == Atom::AnyBreak { 1 } else { usize::MAX };
+                    let most = if matches!(atom, Atom::AnyBreak) { 1 } else { usize::MAX };
                     let mut reached = 0;
                     for at in places.clone() {
                         let from = at.max(reached);
@@ -179,26 +208,19 @@ impl Matcher<'_> {
                     {
                         at = self.skip(at, is_space);
                     }
-                    let found = self.text[at..].chars().next();
-                    *ran_out |= found.is_none()
-                        || self.compare.mode != Mode::Exact
-                            && self.skip(at, is_space) == self.text.len();
-                    // Text that is copied from a web page has these where the program has spaces.
-                    let pasted =
-                        matches!(wanted, '\u{a0}' | '\u{202f}') && self.compare.mode != Mode::Exact;
-                    let same = |found: &char| {
-                        *found == wanted
-                            || pasted && is_space(*found)
-                            || self.compare.ignore_case
-                                && found.to_lowercase().eq(wanted.to_lowercase())
-                    };
-                    at += found.filter(same)?.len_utf8();
+                    match self.text[at..].chars().next() {
+                        Some(found) if self.compare.takes(wanted, found) => at += found.len_utf8(),
+                        _ => {
+                            *ran_out |= self.may_go_on(at, wanted);
+                            return None;
+                        }
+                    }
                 }
                 Some(at)
             }
             Atom::Number(expected) => {
                 *ran_out |= at == self.text.len();
-                number_at(&self.text[at..])
+                number_at(&self.text[at..], self.compare.alphabet)
                     .filter(|(actual, _)| self.compare.is_close(*expected, *actual))
                     .map(|(_, length)| at + length)
             }
@@ -208,9 +230,18 @@ impl Matcher<'_> {
                     || at == 0
                     || at == self.text.len()
                     || self.text[..at].ends_with(is_space);
-                (spaced || *atom == Atom::AnySpace || self.is_at_input(at, true)).then_some(end)
+                (spaced || matches!(atom, Atom::AnySpace) || self.is_at_input(at, true))
+                    .then_some(end)
             }
         }
+    }
+
+    /// Whether the text only stops short of `wanted`. A word that ends too soon is another word.
+    fn may_go_on(&self, at: usize, wanted: char) -> bool {
+        let in_a_word =
+            wanted.is_alphanumeric() && self.text[..at].ends_with(char::is_alphanumeric);
+        at == self.text.len()
+            || !self.compare.is_exact() && !in_a_word && self.skip(at, is_space) == self.text.len()
     }
 
     /// Whether an input went in at `at`, or in the white space that starts there.

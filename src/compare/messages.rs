@@ -6,12 +6,16 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::pattern::is_space;
-use crate::assignment::{Assignment, Script};
+use crate::assignment::{Assignment, Presentation, Script};
 use crate::text::{last_line, pattern};
 
 /// Every expected line, with its numbers left out.
 #[derive(Default)]
-pub struct Messages(BTreeMap<String, Message>);
+pub struct Messages {
+    known: BTreeMap<String, Message>,
+    pub(super) forgives_slips: bool,
+    pub(super) presentation: Presentation,
+}
 
 struct Message {
     example: String,
@@ -73,23 +77,25 @@ impl Messages {
             }
         }
         let mut messages = Self::from_lines(lines.iter().map(String::as_str));
+        messages.forgives_slips = assignment.wording.is_some();
+        messages.presentation = assignment.presentation;
         for prompt in prompts {
-            messages.0.entry(template(&prompt)).and_modify(|message| message.is_prompt = true);
+            messages.known.entry(template(&prompt)).and_modify(|message| message.is_prompt = true);
         }
         messages
     }
 
     pub fn prompts(&self) -> impl Iterator<Item = &str> {
-        self.0
+        self.known
             .iter()
             .filter(|(_, message)| message.is_prompt)
             .map(|(template, _)| template.as_str())
     }
 
     pub(super) fn from_lines<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
-        let mut messages = Self::default();
+        let mut messages = Self { forgives_slips: true, ..Self::default() };
         for line in lines.map(words).filter(|line| !line.is_empty()) {
-            let message = messages.0.entry(template(&line)).or_insert(Message {
+            let message = messages.known.entry(template(&line)).or_insert(Message {
                 example: line.clone(),
                 varies: false,
                 is_prompt: false,
@@ -104,13 +110,13 @@ impl Messages {
         let add = |print: crate::files::Fingerprint, (template, message): (&String, &Message)| {
             print.add(template).add([message.varies.into()])
         };
-        self.0.iter().fold(Default::default(), add).short(16)
+        self.known.iter().fold(Default::default(), add).short(16)
     }
 
     /// The message that `text` starts with, slips or not.
     pub fn identify(&self, text: &str) -> Option<&str> {
         let start = folded(&template(text));
-        let near = self.0.keys().filter_map(|known| {
+        let near = self.known.keys().filter_map(|known| {
             let (plain, length) = (folded(known), known.chars().count());
             let distance =
                 strsim::osa_distance(&plain, &start.chars().take(length).collect::<String>());
@@ -154,7 +160,7 @@ impl Messages {
         let ((in_a_word, ..), end) = candidates.min()?;
         let actual = &output[..end];
         let own = template(expected);
-        if self.0.get(&own).is_none_or(|message| message.varies)
+        if self.known.get(&own).is_none_or(|message| message.varies)
             && numbers(actual) != numbers(expected)
         {
             return None;
@@ -170,7 +176,7 @@ impl Messages {
         let could_be_near = |other: &&String| {
             **other != own && other.chars().count().abs_diff(shape.chars().count()) <= most
         };
-        if self.0.keys().filter(could_be_near).any(|other| distance(other) <= to_own) {
+        if self.known.keys().filter(could_be_near).any(|other| distance(other) <= to_own) {
             return None;
         }
         let next_word = output[end..]

@@ -1,310 +1,249 @@
-//! Compares output of any size with an answer, a word at a time, in constant memory.
+//! Feeds the matcher with output and an answer of any size, a line at a time.
 
-use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, BufRead};
+use std::collections::VecDeque;
+use std::io;
 
-use super::pattern::is_space;
-use crate::assignment::Compare;
-use crate::assignment::Mode;
-use crate::result::outcome::{Cause, Difference, Failure, Turn};
-use crate::text::decode;
+use super::difference::Spot;
+use super::matcher::{Fit, Inputs, Matcher};
+use super::pattern::{Line, LineEnd, Lines, Unit, is_space};
+use crate::assignment::transcript::Piece;
+use crate::assignment::{Compare, Mode};
+use crate::result::outcome::{Cause, Failure, Turn};
+use crate::text::decode::{self, TextLines};
 
-/// A longer word is compared in pieces.
-const LONGEST_WORD: usize = 1024;
-/// How much of what came before a difference is kept.
-const CONTEXT: usize = 2048;
-const AFTER: usize = 120;
+/// A longer line is matched in parts of about this many bytes.
+const LONGEST_PART: usize = 1024;
+/// How many bytes are kept on each side of a difference.
+const CONTEXT: usize = 4096;
 const LINES_BEFORE: usize = 5;
 
-/// A word, and the white space before it.
-#[derive(Default)]
-struct Token {
-    word: Vec<u8>,
-    breaks: u64,
-    /// Spaces and tabs since the last break, and how many there were before it.
-    indent: Vec<u8>,
-    spaces: u64,
-    /// A hash of all the white space.
-    exact: DefaultHasher,
-}
-
-#[derive(Default)]
-struct Side {
-    token: Token,
-    recent: Vec<u8>,
-    /// Where the token's white space starts in `recent`.
-    start: usize,
-    line: u64,
-    words: u64,
-    held_return: bool,
-}
-
-impl Side {
-    /// Takes bytes until a token is whole, and returns how many if it is.
-    fn take(&mut self, bytes: &[u8]) -> Option<usize> {
-        let token = &mut self.token;
-        let end = bytes.iter().position(|&byte| {
-            let space = is_space(char::from(byte));
-            if !token.word.is_empty()
-                && (space || token.word.len() >= LONGEST_WORD && byte.is_ascii())
-                || token.word.len() >= 4 * LONGEST_WORD
-            {
-                return true;
-            }
-            if std::mem::replace(&mut self.held_return, byte == b'\r') && byte != b'\n' {
-                token.add_space(b'\r');
-            }
-            match byte {
-                b'\r' => {}
-                _ if space => token.add_space(byte),
-                _ => token.word.push(byte),
-            }
-            if self.words == 0 && token.word == b"\xef\xbb\xbf" {
-                token.word.clear();
-            }
-            false
-        });
-        self.recent.extend(&bytes[..end.unwrap_or(bytes.len())]);
-        if self.recent.len() > 8 * CONTEXT {
-            let dropped = self.recent.len() - 4 * CONTEXT;
-            self.recent.drain(..dropped);
-            self.start = self.start.saturating_sub(dropped);
-        }
-        end
-    }
-
-    fn next_token(&mut self) {
-        let Token { mut word, mut indent, breaks, .. } = std::mem::take(&mut self.token);
-        word.clear();
-        indent.clear();
-        (self.token.word, self.token.indent) = (word, indent);
-        (self.line, self.words, self.start) =
-            (self.line + breaks, self.words + 1, self.recent.len());
-    }
-
-    /// The text before the line that differs, and that line.
-    fn split(&self, breaks: u64, after: &[u8]) -> (String, String) {
-        let skipped = self.recent[self.start..]
-            .iter()
-            .enumerate()
-            .filter(|(_, byte)| **byte == b'\n')
-            .take(breaks as usize)
-            .last();
-        let at = skipped.map_or(self.start, |(offset, _)| self.start + offset + 1);
-        let from =
-            self.recent[..at].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        let rest = [&self.recent[at..], after].concat();
-        let end = rest.iter().position(|&byte| byte == b'\n').map_or(rest.len(), |end| end + 1);
-        let cut = from.max(at.saturating_sub(CONTEXT));
-        let line = decode::output(
-            &[&self.recent[cut..at], &rest[..end.min(LONGEST_WORD + AFTER)]].concat(),
-        );
-        (decode::output(&self.recent[..from]), if cut > from { format!("…{line}") } else { line })
-    }
-}
-
-impl Token {
-    fn add_space(&mut self, byte: u8) {
-        self.exact.write_u8(byte);
-        self.spaces += 1;
-        if byte == b'\n' {
-            self.breaks += 1;
-            self.indent.clear();
-        } else if self.indent.len() < 64 * LONGEST_WORD {
-            self.indent.push(byte);
-        }
-    }
-}
-
-pub struct Comparison<R> {
-    answer: R,
+/// Holds what is written to it against an answer.
+pub struct Comparison {
     compare: Compare,
-    expected: Side,
-    actual: Side,
-    /// Once they differ: what the program printed next.
-    after: Option<Vec<u8>>,
+    /// `None` once it has been read to its end.
+    answer: Option<TextLines>,
+    lines: Lines,
+    /// The expected lines that are next, cut to size.
+    due: VecDeque<Line>,
+    /// The last word so far, which may go on.
+    undecoded: Vec<u8>,
+    /// The output that is not matched yet, from `at` on, and a little of what was.
+    text: String,
+    at: usize,
+    /// The matcher is not asked again until `text` is this long, so that time grows in step with it.
+    awaited: usize,
+    dropped_lines: u64,
+    /// The characters of the first line of `text` that were dropped.
+    dropped_columns: u64,
+    /// Set at the first difference.
+    mismatch: Option<(Unit, Fit)>,
+    /// The line breaks that came too late to be kept.
+    later_lines: u64,
 }
 
-impl<R: BufRead> Comparison<R> {
-    pub fn new(answer: R, compare: Compare) -> Self {
-        Self { answer, compare, expected: Side::default(), actual: Side::default(), after: None }
+#[derive(Clone, Copy, PartialEq)]
+enum Output {
+    GoesOn,
+    Ended,
+}
+
+impl io::Write for Comparison {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.mismatch.is_some() && self.text.len() > self.at + CONTEXT {
+            self.later_lines += bytes.iter().filter(|&&byte| byte == b'\n').count() as u64;
+            return Ok(bytes.len());
+        }
+        // Only whole words are decoded, so no character, number or line break is ever split.
+        let whole = bytes.iter().rposition(|byte| b" \t\n".contains(byte)).map_or(0, |at| at + 1);
+        if whole > 0 {
+            self.undecoded.extend(&bytes[..whole]);
+            self.decode();
+            self.advance(Output::GoesOn)?;
+        }
+        self.undecoded.extend(&bytes[whole..]);
+        Ok(bytes.len())
     }
 
-    pub fn feed(&mut self, mut output: &[u8]) -> io::Result<()> {
-        while self.after.is_none() {
-            let Some(used) = self.actual.take(output) else { return Ok(()) };
-            output = &output[used..];
-            self.compare_token()?;
-        }
-        self.after
-            .iter_mut()
-            .for_each(|after| after.extend(&output[..output.len().min(AFTER - after.len())]));
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
 
-    fn compare_token(&mut self) -> io::Result<()> {
-        loop {
-            let bytes = self.answer.fill_buf()?;
-            let (length, whole) = (bytes.len(), self.expected.take(bytes));
-            self.answer.consume(whole.unwrap_or(length));
-            if whole.is_some() || length == 0 {
+impl Comparison {
+    pub fn of(answer: TextLines, compare: Compare) -> Self {
+        Self {
+            compare,
+            answer: Some(answer),
+            lines: Lines::new(compare),
+            due: VecDeque::new(),
+            undecoded: Vec::new(),
+            text: String::new(),
+            at: 0,
+            awaited: 0,
+            dropped_lines: 0,
+            dropped_columns: 0,
+            mismatch: None,
+            later_lines: 0,
+        }
+    }
+
+    /// After the last of the output: the first difference, if there was one.
+    pub fn finish(mut self) -> io::Result<Option<Failure>> {
+        self.decode();
+        self.advance(Output::Ended)?;
+        Ok(self.mismatch.as_ref().map(|(unit, fit)| self.failure(unit, *fit)))
+    }
+
+    /// The last lines so far, to show what a program printed before it was cut short.
+    pub fn printed(&self) -> Vec<Turn> {
+        let text = self.text.clone() + &decode::verbatim(&self.undecoded);
+        self.last_lines(&text[text.floor_char_boundary(text.len().saturating_sub(CONTEXT))..])
+    }
+
+    fn decode(&mut self) {
+        let bytes = std::mem::take(&mut self.undecoded);
+        let text = match self.compare.mode {
+            Mode::Bytes => decode::verbatim(&bytes),
+            _ if self.text.is_empty() => decode::output(&bytes),
+            _ => decode::verbatim(&bytes).replace("\r\n", "\n"),
+        };
+        self.text += &self.compare.normalized(text);
+    }
+
+    fn next_line(&mut self) -> io::Result<Option<Line>> {
+        while self.due.is_empty() {
+            if let Some(line) = self.lines.pop() {
+                cut(line, &mut self.due);
+            } else if let Some(answer) = &mut self.answer {
+                if let Some(text) = answer.next().transpose()? {
+                    self.lines.push(Piece::Text(text));
+                } else {
+                    self.answer = None;
+                    self.lines.finish(LineEnd::Exit);
+                }
+            } else {
                 break;
             }
         }
-        if self.same_space() && self.same_word() {
-            self.expected.next_token();
-            self.actual.next_token();
-        } else {
-            self.after = Some(Vec::new());
+        Ok(self.due.pop_front())
+    }
+
+    /// Matches as many lines as the output so far decides.
+    fn advance(&mut self, output: Output) -> io::Result<()> {
+        if output == Output::GoesOn && self.text.len() < self.awaited {
+            return Ok(());
+        }
+        while self.mismatch.is_none()
+            && let Some(line) = self.next_line()?
+        {
+            if let Some(length) = self.identical_length(&line) {
+                self.at += length;
+                continue;
+            }
+            let unit = Unit::new(line, &self.compare, 0);
+            let fit = self.fit(&unit);
+            let is_last = unit.end == LineEnd::Exit;
+            match fit {
+                Fit::Extra { at } if !is_last => self.at += at,
+                Fit::Whole if !is_last || output == Output::Ended => self.at = self.text.len(),
+                Fit::Whole | Fit::Short { .. } if output == Output::GoesOn => {
+                    self.due.push_front(Line { pieces: unit.pieces, end: unit.end });
+                    self.forget_matched();
+                    self.awaited = 2 * self.text.len() - self.at;
+                    break;
+                }
+                _ => self.mismatch = Some((unit, fit)),
+            }
         }
         Ok(())
     }
 
-    fn same_space(&self) -> bool {
-        let (expected, actual) = (&self.expected.token, &self.actual.token);
-        let at_the_end = expected.word.is_empty() && actual.word.is_empty();
-        match self.compare.mode {
-            Mode::Words => {
-                at_the_end
-                    || self.expected.words == 0
-                    || (expected.spaces == 0) == (actual.spaces == 0)
-            }
-            Mode::Lines => {
-                at_the_end || expected.breaks == actual.breaks && expected.indent == actual.indent
-            }
-            Mode::Exact | Mode::Bytes => {
-                let mut with_break = expected.exact.clone();
-                with_break.write_u8(b'\n');
-                let unfinished_line =
-                    !expected.indent.is_empty() || expected.breaks == 0 && self.expected.words > 0;
-                expected.exact.finish() == actual.exact.finish()
-                    || at_the_end && unfinished_line && with_break.finish() == actual.exact.finish()
-            }
-        }
+    /// Most lines are right to the letter, and need no atoms.
+    fn identical_length(&self, line: &Line) -> Option<usize> {
+        let [Piece::Text(expected)] = &line.pieces[..] else { return None };
+        let after = self.text[self.at..].strip_prefix(expected.as_str())?;
+        (line.end == LineEnd::Break && after.starts_with('\n')).then_some(expected.len() + 1)
     }
 
-    fn same_word(&self) -> bool {
-        let (expected, actual) = (&self.expected.token.word, &self.actual.token.word);
-        if expected == actual || self.compare.ignore_case && expected.eq_ignore_ascii_case(actual) {
-            return true;
-        }
-        let text = |word: &[u8]| {
-            let text = self.compare.normalized(decode::output(word));
-            if self.compare.ignore_case
-                && self.compare.alphabet == crate::assignment::Alphabet::Prose
-            {
-                text.to_lowercase()
-            } else {
-                text
-            }
+    fn fit(&self, unit: &Unit) -> Fit {
+        let matcher = Matcher {
+            text: &self.text[self.at..],
+            compare: &self.compare,
+            inputs: Inputs::At(&[]),
+            messages: None,
+            open_ended: true,
         };
-        let (expected, actual) = (text(expected), text(actual));
-        // A full stop after `1.5` ends a sentence, but `1.` may be a number.
-        let number = |word: &str| match word.parse::<f64>() {
-            Ok(number) => number.is_finite().then_some((number, false)),
-            Err(_) => Some((
-                word.strip_suffix('.')?.parse().ok().filter(|number: &f64| number.is_finite())?,
-                true,
-            )),
-        };
-        let close = || match (number(&expected), number(&actual)) {
-            (Some((wanted, wants_stop)), Some((found, has_stop))) => {
-                let same_stop = expected.ends_with('.') == actual.ends_with('.');
-                (same_stop || !wants_stop && !has_stop) && self.compare.is_close(wanted, found)
-            }
-            _ => false,
-        };
-        expected == actual || self.compare.has_tolerance() && close()
+        matcher.run(std::slice::from_ref(unit)).fit
     }
 
-    /// After the last of the output.
-    pub fn finish(mut self) -> io::Result<Option<Failure>> {
-        let printed_nothing = self.actual.recent.is_empty();
-        if self.after.is_none() && !self.actual.token.word.is_empty() {
-            self.compare_token()?;
+    fn forget_matched(&mut self) {
+        let dropped = &self.text[..self.text.floor_char_boundary(self.at.saturating_sub(CONTEXT))];
+        let last_line = dropped.rsplit('\n').next().unwrap_or_default();
+        if last_line.len() < dropped.len() {
+            self.dropped_columns = 0;
         }
-        if self.after.is_none() {
-            self.compare_token()?;
-        }
-        let Some(after) = &self.after else { return Ok(None) };
-        let (expected, actual) = (&self.expected.token, &self.actual.token);
-        let cause = match actual.word.is_empty() && !expected.word.is_empty() {
-            true if printed_nothing => Cause::PrintedNothing,
-            true => Cause::EndedEarly,
-            false => Cause::WrongText,
+        self.dropped_columns += last_line.chars().count() as u64;
+        self.dropped_lines += dropped.matches('\n').count() as u64;
+        let length = dropped.len();
+        self.text.drain(..length);
+        self.at -= length;
+    }
+
+    fn last_lines(&self, text: &str) -> Vec<Turn> {
+        let lines: Vec<&str> = text.split_inclusive('\n').collect();
+        let is_cut = self.dropped_lines + self.dropped_columns > 0 || lines.len() > LINES_BEFORE;
+        let mark = if is_cut { "…\n" } else { "" };
+        let shown = lines[lines.len().saturating_sub(LINES_BEFORE)..].concat();
+        vec![Turn { output: format!("{mark}{shown}"), input: None }]
+    }
+
+    fn failure(&self, unit: &Unit, fit: Fit) -> Failure {
+        let units = std::slice::from_ref(unit);
+        let (index, offset) = fit.place(units, &self.text[self.at..]);
+        let mut spot =
+            Spot { text: &self.text, marks: &[], units, unit: index, at: self.at + offset };
+        let described = spot.describe(&self.compare);
+        let only_space_is_missing = self.text[spot.at..].trim() == unit.text.trim();
+        let cause = match fit {
+            Fit::Short { .. } if self.text.is_empty() => Cause::PrintedNothing,
+            Fit::Short { .. } if !only_space_is_missing || self.answer.is_some() => {
+                Cause::EndedEarly
+            }
+            _ => Cause::WrongText,
         };
-        let breaks = match self.compare.mode {
-            _ if expected.word.is_empty() != actual.word.is_empty()
-                && expected.breaks.min(actual.breaks) > 0 =>
-            {
-                [expected.breaks, actual.breaks]
-            }
-            Mode::Words => [expected.breaks, actual.breaks],
-            Mode::Exact
-                if expected.breaks == actual.breaks
-                    && !self.same_space()
-                    && expected.indent == actual.indent =>
-            {
-                [0; 2]
-            }
-            Mode::Lines | Mode::Exact | Mode::Bytes => [expected.breaks.min(actual.breaks); 2],
-        };
-        let upcoming = self.answer.fill_buf()?;
-        let (_, mut expected) =
-            self.expected.split(breaks[0], &upcoming[..upcoming.len().min(AFTER)]);
-        let (before, mut actual) = self.actual.split(breaks[1], after);
-        if expected.trim_end() != actual.trim_end() {
-            for line in [&mut expected, &mut actual].into_iter().filter(|line| line.len() > 1) {
-                line.truncate(line.trim_end_matches('\n').len());
-            }
+        let mut position = described.position;
+        if position.line == 1 {
+            position.column += self.dropped_columns;
         }
-        let line = self.actual.line + breaks[1] + 1;
-        let lines: Vec<&str> = before.split_inclusive('\n').collect();
-        let shown = &lines[lines.len().saturating_sub(LINES_BEFORE)..];
-        let output =
-            if (shown.len() as u64) + 1 < line { "…\n".to_owned() } else { String::new() }
-                + &shown.concat();
-        let before = vec![Turn { output, input: None }];
-        Ok(Some(Failure {
-            before,
-            difference: Some(Difference { expected, actual }),
-            line: Some(line),
+        position.line += self.dropped_lines;
+        position.lines_after += self.later_lines;
+        let line_start = self.text[..spot.at].rfind('\n').map_or(0, |end| end + 1);
+        let context_start = self.text.floor_char_boundary(line_start.saturating_sub(CONTEXT));
+        Failure {
+            before: self.last_lines(&self.text[context_start..line_start]),
+            difference: described.difference,
+            line: Some(position.line),
+            position: Some(position),
             ..Failure::new(cause)
-        }))
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::super::matcher::{Fit, Inputs, Matcher};
-    use super::super::pattern::compile;
-    use super::*;
-    use crate::assignment::transcript::Piece;
-
-    const TEXT: &str = "(a|ä|1|2| |\t|\n|\r\n){0,6}";
-
-    proptest! {
-        #![proptest_config(crate::seeded(20_000))]
-
-        #[test]
-        fn both_comparers_agree_with_the_definition(expected in TEXT, actual in TEXT, mode in 0..3usize, chunk in 1..4usize) {
-            let compare = Compare { mode: [Mode::Exact, Mode::Lines, Mode::Words][mode], ..Default::default() };
-            let (expected, text) = (expected.replace('\r', ""), actual.replace('\r', ""));
-            let lines = |text: &str| text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect::<Vec<_>>();
-            let same = match compare.mode {
-                Mode::Exact | Mode::Bytes => expected == text || !expected.is_empty() && !expected.ends_with('\n') && format!("{expected}\n") == text,
-                Mode::Lines => lines(&expected) == lines(&text),
-                Mode::Words => expected.split_whitespace().eq(text.split_whitespace()),
-            };
-            let mut comparison = Comparison::new(expected.as_bytes(), compare);
-            actual.as_bytes().chunks(chunk).for_each(|chunk| comparison.feed(chunk).unwrap());
-            prop_assert_eq!(comparison.finish().unwrap().is_none(), same);
-
-            let units = compile(&[Piece::Text(expected.clone())], &compare, 0, true);
-            let matcher = Matcher { text: &text, compare: &compare, inputs: Inputs::At(&[]), messages: None, open_ended: false };
-            prop_assert_eq!(matcher.run(&units).fit == Fit::Whole, same);
+/// Cuts a long line after whole words.
+fn cut(line: Line, parts: &mut VecDeque<Line>) {
+    let text = match &line.pieces[..] {
+        [Piece::Text(text)] if text.len() > LONGEST_PART => text,
+        _ => return parts.push_back(line),
+    };
+    let part = |text: &str, end| Line { pieces: vec![Piece::Text(text.to_owned())], end };
+    let mut start = 0;
+    let mut in_a_word = false;
+    for (at, character) in text.trim_end_matches(is_space).char_indices() {
+        if in_a_word && is_space(character) && at - start >= LONGEST_PART {
+            parts.push_back(part(&text[start..at], LineEnd::Cut));
+            start = at;
         }
+        in_a_word = !is_space(character);
     }
+    parts.push_back(part(&text[start..], line.end));
 }

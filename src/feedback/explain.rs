@@ -67,6 +67,8 @@ impl<'a> Explainer<'a> {
             cost: Default::default(),
             faults: Vec::new(),
             trail: Vec::new(),
+            position: failure.position,
+            typed: failure.typed.clone(),
         };
         match &failure.cause {
             Cause::BuildFailed(complaint) => {

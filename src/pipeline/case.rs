@@ -3,20 +3,19 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::Grader;
+use super::{Grader, written};
 use crate::assignment::Helper;
 use crate::assignment::{Case, Check, Conditions, Data, Form, Input, Visibility};
 use crate::build::{Kind, Program};
-use crate::compare::{Comparison, Context, Follower, trouble};
+use crate::compare::{Comparison, Context, Delivery, Follower, trouble};
 use crate::error::{Doing, Error, Result};
-use crate::files::{self, Blob};
+use crate::files::Blob;
 use crate::limits::{Limits, MEGABYTE};
 use crate::result::outcome::{Cause, Failure, Measured, Outcome};
 use crate::run::{Collector, Ending, Executor, Job, Run, Usage};
-use crate::text::decode::Cleaned;
 
 /// One thread's executors for one program.
 pub struct CaseRunner<'a> {
@@ -50,19 +49,6 @@ impl<'a> Executors<'a> {
     }
 }
 
-/// Lets a comparison take output as a file would.
-struct Compared<R>(Comparison<R>);
-
-impl<R: io::BufRead> Write for Compared<R> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.feed(bytes).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 pub(super) fn job<'a>(case: &'a Case, input: Option<&'a Path>) -> Job<'a> {
     Job { args: case.args(), given: Some(&case.files.given), input }
 }
@@ -79,7 +65,11 @@ impl<'a> CaseRunner<'a> {
     }
 
     pub(super) fn context(&self, case: &Case) -> Context<'a> {
-        Context { sources: &self.program.sources, exit_code: case.exit_code }
+        Context {
+            sources: &self.program.sources,
+            language: self.program.language.as_deref(),
+            exit_code: case.exit_code,
+        }
     }
 
     pub fn judge(&mut self, index: usize) -> Result<Outcome> {
@@ -92,6 +82,15 @@ impl<'a> CaseRunner<'a> {
             Check::Referee(_) => self.refereed(index)?,
         };
         self.last_usage = run.usage;
+        if outcome.failure.is_some()
+            && let Some(complaint) = grader.builder.syntax_error(self.program, &run)?
+        {
+            return Ok(Outcome::of(Some(Failure {
+                stderr: complaint.text.clone(),
+                location: complaint.location,
+                ..Failure::new(Cause::BuildFailed(complaint.text))
+            })));
+        }
         if case.conditions() == Conditions::Contest {
             let rounded = |value: f64, scale: f64| (value * scale).round() / scale;
             let peak_memory_mb = rounded(run.usage.peak_memory as f64 / MEGABYTE as f64, 1e2);
@@ -113,9 +112,7 @@ impl<'a> CaseRunner<'a> {
         let context = self.context(case);
         let dialogue = grader.dialogues[index].as_ref().expect("every script has a dialogue");
         let executor = self.executors.for_case(case, grader, self.program)?;
-        let messages = grader.assignment.wording.map(|_| &grader.messages);
-        let mut follower =
-            Follower::new(dialogue, messages, executor.is_ordered(), executor.reads_ahead());
+        let mut follower = Follower::new(dialogue, &grader.messages, Delivery::of(executor));
         let run = executor.run(job(case, None), &mut follower)?;
         let outcome = follower.outcome(&run, context, grader.verbose);
         Ok((run, outcome))
@@ -125,12 +122,14 @@ impl<'a> CaseRunner<'a> {
         let grader = self.grader;
         let case = &grader.assignment.cases[index];
         let [input, _] = grader.case_files(index)?;
-        let mut output = Collector(comparison(&data.answer, data.form, case)?);
+        let answer = written::answer_lines(&data.answer, data.form, &case.compare)?;
+        let mut output = Collector(Comparison::of(answer, case.compare));
         let executor = self.executors.for_case(case, grader, self.program)?;
         let run = executor.run(job(case, Some(input)), &mut output)?;
-        let difference = output.0.0.finish().doing("read an answer")?;
-        let failure =
-            trouble(&run, self.context(case)).or(difference.map(|failure| failure.seen_in(&run)));
+        let failure = match trouble(&run, self.context(case)) {
+            Some(trouble) => Some(Failure { before: output.0.printed(), ..trouble }),
+            None => output.0.finish().doing("read an answer")?.map(|failure| failure.seen_in(&run)),
+        };
         Ok((run, Outcome::of(failure)))
     }
 
@@ -153,46 +152,21 @@ impl<'a> CaseRunner<'a> {
     fn written_files(&mut self, case: &Case, run: &Run) -> Result<Option<Failure>> {
         for (name, expected) in &case.files.written {
             let path = self.executors.for_case(case, self.grader, self.program)?.written(name);
-            let Some(mut file) = path.and_then(|path| File::open(path).ok()) else {
+            let Some(path) = path.filter(|path| File::open(path).is_ok()) else {
                 return Ok(Some(Failure::in_run(Cause::FileMissing(name.clone()), run)));
             };
-            let mut compared = comparison(expected, Form::Text, case)?;
-            io::copy(&mut file, &mut compared).doing("read a file that the program wrote")?;
-            if let Some(Failure { difference, line, .. }) =
-                compared.0.finish().doing("read an answer")?
-            {
-                return Ok(Some(Failure {
-                    difference,
-                    line,
-                    ..Failure::in_run(Cause::FileDiffers(name.clone()), run)
-                }));
+            if let Some(failure) = written::difference(expected, &path, &case.compare)? {
+                let cause = Cause::FileDiffers(name.clone());
+                return Ok(Some(Failure { cause, before: Vec::new(), ..failure.seen_in(run) }));
             }
         }
         Ok(None)
     }
 }
 
-fn read(blob: &Blob, form: Form) -> Result<Box<dyn io::Read>> {
-    Ok(match form {
-        Form::Verbatim => blob.open()?,
-        Form::Text => Box::new(Cleaned::new(blob.open()?).doing("read a case")?),
-    })
-}
-
-fn comparison(
-    answer: &Blob,
-    form: Form,
-    case: &Case,
-) -> Result<Compared<impl io::BufRead + use<>>> {
-    Ok(Compared(Comparison::new(
-        BufReader::with_capacity(1 << 16, read(answer, form)?),
-        case.compare,
-    )))
-}
-
 impl Grader<'_> {
     /// The input and the answer of a batch or refereed case, as clean files.
-    pub(super) fn case_files(&self, index: usize) -> Result<&[PathBuf; 2]> {
+    pub fn case_files(&self, index: usize) -> Result<&[PathBuf; 2]> {
         let case = &self.assignment.cases[index];
         let make = || {
             let paths = ["in", "ans"].map(|extension| {
@@ -213,19 +187,15 @@ impl Grader<'_> {
     }
 
     fn store(&self, blob: &Blob, form: Form, path: &Path) -> Result<()> {
-        files::copy_to(read(blob, form)?, path)?;
         if form == Form::Verbatim {
-            return Ok(());
+            return blob.write_to(path);
         }
-        let end_line = || {
-            let mut file = File::options().read(true).append(true).open(path)?;
-            let mut last = [b'\n'];
-            if io::Seek::seek(&mut file, io::SeekFrom::End(-1)).is_ok() {
-                io::Read::read_exact(&mut file, &mut last)?;
-            }
-            if last == [b'\n'] { Ok(()) } else { file.write_all(b"\n") }
-        };
-        end_line().on("write", path)
+        let mut file = BufWriter::new(File::create(path).on("write", path)?);
+        for line in blob.lines()? {
+            let line = line.doing("read a case")?;
+            writeln!(file, "{}", line.strip_suffix('\n').unwrap_or(&line)).on("write", path)?;
+        }
+        file.flush().on("write", path)
     }
 
     fn generate_input(&self, case: &Case, command: &[String], path: &Path) -> Result<()> {

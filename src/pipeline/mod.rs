@@ -6,6 +6,7 @@ mod case;
 mod pool;
 pub mod samples;
 mod validator;
+mod written;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;

@@ -5,7 +5,7 @@ pub mod outcome;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::outcome::{Difference, Location, Measured, Turn, Verdict};
+use self::outcome::{Difference, Location, Measured, Position, Turn, Typed, Verdict};
 use crate::assignment::Assignment;
 use crate::error::Error;
 use crate::points::Points;
@@ -106,7 +106,7 @@ pub struct CaseResult {
 }
 
 /// One fault, with the shortest case that shows it.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub kind: Verdict,
     /// For people. It may change.
@@ -127,6 +127,12 @@ pub struct Finding {
     pub details: String,
     pub stderr: String,
     pub notes: Vec<String>,
+    /// Where the difference is in the output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
+    /// What the program was given, where `dialogue` does not show it all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub typed: Option<Typed>,
     /// The points that it cost. Before any override, the costs add up to `max_score - score`.
     #[serde(default)]
     pub cost: Points,

@@ -1,19 +1,24 @@
 //! What became of one case. It holds facts and no sentences, so it can be stored and retold in
 //! any language.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::Case;
+pub use crate::language::crash::Location;
+use crate::language::{missing_from_machine, without_backtrace};
 use crate::run::{Limit, Refusal, Run};
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Passed,
     Wording,
+    #[default]
     WrongOutput,
     WantsMoreInput,
     EndedEarly,
@@ -38,6 +43,12 @@ pub struct Outcome {
     /// Only for a batch case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub measured: Option<Measured>,
+    /// The behaviours that a referee or a checker found right.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub held: BTreeSet<String>,
+    /// Those for which it rejected.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub broken: BTreeSet<String>,
 }
 
 /// A case, with what became of it.
@@ -68,6 +79,32 @@ pub struct Slip {
     pub actual: String,
     /// How many inputs came before it.
     pub step: usize,
+    #[serde(default)]
+    pub kind: SlipKind,
+}
+
+/// How a program's presentation differs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SlipKind {
+    /// The message came nearly right.
+    #[default]
+    Typo,
+    /// A referee or a checker named it: `expected` is its name, and `actual` its message.
+    Named,
+}
+
+impl Slip {
+    /// From a referee's `NAME: MESSAGE`.
+    fn named(text: &str) -> Self {
+        let (name, message) = text.split_once(':').unwrap_or((text, text));
+        Self {
+            expected: name.trim().to_owned(),
+            actual: message.trim().to_owned(),
+            step: 0,
+            kind: SlipKind::Named,
+        }
+    }
 }
 
 /// The line that should have come, and the one that did. An empty side is nothing at all.
@@ -77,14 +114,32 @@ pub struct Difference {
     pub actual: String,
 }
 
-/// A line of the student's own.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-pub struct Location {
-    pub file: String,
-    pub line: usize,
-    pub source: Option<String>,
+/// Where the first wrong character is in the whole output. Counting starts at 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Position {
+    pub line: u64,
+    pub column: u64,
+    /// How many lines the program printed after that one. They were not compared.
+    pub lines_after: u64,
 }
 
+/// What the program was given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Typed {
+    /// The first lines.
+    pub lines: Vec<String>,
+    /// How many there were.
+    pub total: u64,
+}
+
+/// What is wrong with the line break at the very end of the output.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LastBreak {
+    Missing,
+    Extra,
+}
+
+/// How a case failed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     pub cause: Cause,
@@ -93,6 +148,11 @@ pub struct Failure {
     pub difference: Option<Difference>,
     /// For a batch, the line of the output where the difference is.
     pub line: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
+    /// Where `before` does not show all that was typed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub typed: Option<Typed>,
     /// It came in the case's last step, which is what the case is about.
     pub reached_subject: bool,
     pub location: Option<Location>,
@@ -160,13 +220,22 @@ impl Cause {
 
 impl Failure {
     pub fn new(cause: Cause) -> Self {
-        let (before, difference, line, location, stderr, refusals) = Default::default();
-        Self { cause, before, difference, line, reached_subject: true, location, stderr, refusals }
+        Self {
+            cause,
+            before: Vec::new(),
+            difference: None,
+            line: None,
+            position: None,
+            typed: None,
+            reached_subject: true,
+            location: None,
+            stderr: String::new(),
+            refusals: Vec::new(),
+        }
     }
 
     pub fn in_run(cause: Cause, run: &Run) -> Self {
-        let stderr =
-            run.stderr.split(crate::language::BACKTRACE).next().unwrap_or_default().to_owned();
+        let stderr = without_backtrace(&run.stderr).to_owned();
         Self { stderr, refusals: run.refusals.iter().cloned().collect(), ..Self::new(cause) }
     }
 
@@ -191,6 +260,27 @@ impl Failure {
             && !actual.trim().eq_ignore_ascii_case(expected.trim())
     }
 
+    /// Drops what came after the reaction to input number `turn`.
+    fn end_at_turn(&mut self, turn: usize) {
+        if let Some(last) = self.before.get_mut(turn) {
+            last.input = None;
+            self.before.truncate(turn + 1);
+        }
+    }
+
+    /// Set if the only difference is a line break at the very end.
+    pub fn last_break(&self) -> Option<LastBreak> {
+        let Difference { expected, actual } = self.difference.as_ref()?;
+        if self.position?.lines_after > 0 {
+            None
+        } else if expected.strip_suffix('\n') == Some(actual) && !actual.is_empty() {
+            Some(LastBreak::Missing)
+        } else {
+            (actual.strip_suffix('\n') == Some(expected)).then_some(LastBreak::Extra)
+        }
+    }
+
+    /// What was typed before the difference.
     pub fn inputs(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.before.iter().filter_map(|turn| turn.input.as_deref())
     }
@@ -201,6 +291,35 @@ impl Outcome {
         Self { failure: failure.map(Box::new), ..Default::default() }
     }
 
+    /// Takes in the `behaviours.txt` that a referee or a checker left, after its failure is set.
+    pub fn note_behaviours(&mut self, text: &str) {
+        for line in text.lines() {
+            let (word, rest) = line.trim().split_once(' ').unwrap_or_default();
+            match word {
+                "held" => drop(self.held.insert(rest.to_owned())),
+                "broken" => drop(self.broken.insert(rest.to_owned())),
+                "slip" => self.slips.push(Slip::named(rest)),
+                "turn" => {
+                    if let (Some(failure), Ok(turn)) = (&mut self.failure, rest.parse::<usize>()) {
+                        failure.end_at_turn(turn);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether it failed on a module, a header or a library that was not found.
+    pub fn lacks_something(&self) -> bool {
+        let Some(failure) = &self.failure else { return false };
+        let complaint = match &failure.cause {
+            Cause::BuildFailed(text) | Cause::Crashed(text) => text,
+            _ => "",
+        };
+        missing_from_machine(complaint).or(missing_from_machine(&failure.stderr)).is_some()
+    }
+
+    /// What became of the case, in a word.
     pub fn verdict(&self) -> Verdict {
         match &self.failure {
             Some(failure) => failure.cause.verdict(),

@@ -1,10 +1,15 @@
 //! Reads text however it was saved: UTF-8 or UTF-16, with or without a byte order mark, or in
 //! the Windows code page.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use oem_cp::code_table::DECODING_TABLE_CP850;
 use unicode_normalization::UnicodeNormalization;
+
+/// A file's text, a line at a time, each with its line break.
+pub type TextLines = Box<dyn Iterator<Item = io::Result<String>>>;
 
 /// Bytes that are not UTF-8 are carried as these private-use characters: they equal nothing
 /// that an author wrote, and the report can still show which byte it was.
@@ -18,26 +23,53 @@ pub struct Saved {
 }
 
 impl Saved {
+    /// How `bytes`, which are a whole file, were saved.
     pub fn detect(bytes: &[u8]) -> Self {
-        if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-            return Self { encoding, mark: true };
-        }
-        let zeros = |start| bytes.iter().skip(start).step_by(2).filter(|&&byte| byte == 0).count();
-        let mostly = |zeros: usize| zeros * 4 > bytes.len();
-        let encoding = match std::str::from_utf8(bytes) {
-            _ if mostly(zeros(1)) && !mostly(zeros(0)) => UTF_16LE,
-            _ if mostly(zeros(0)) && !mostly(zeros(1)) => UTF_16BE,
-            // A sample of a longer file may end in the middle of a character.
-            Err(error) if error.error_len().is_some() || bytes.len() < 4096 => WINDOWS_1252,
-            _ => UTF_8,
-        };
-        Self { encoding, mark: false }
+        Self::of_file(bytes).expect("memory can be read")
     }
 
+    /// Reads `file` through, to see how it was saved. What is not Unicode is Windows-1252: a
+    /// guess among code pages takes some such files for Hebrew, and would fail right programs.
+    pub fn of_file(mut file: impl BufRead) -> io::Result<Self> {
+        let start = file.fill_buf()?;
+        if let Some((encoding, _)) = Encoding::for_bom(start) {
+            return Ok(Self { encoding, mark: true });
+        }
+        let encoding = match unmarked_utf_16(start) {
+            Some(encoding) => encoding,
+            None => match file.lines().find_map(Result::err) {
+                None => UTF_8,
+                Some(error) if error.kind() == io::ErrorKind::InvalidData => WINDOWS_1252,
+                Some(error) => return Err(error),
+            },
+        };
+        Ok(Self { encoding, mark: false })
+    }
+
+    /// The text of `file`, with `\n` between its lines and no byte order mark.
+    pub fn lines(self, file: impl Read) -> impl Iterator<Item = io::Result<String>> {
+        let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(Some(self.encoding))
+            .bom_override(true)
+            .build(file);
+        lines_of(BufReader::new(decoded)).enumerate().map(|(number, line)| {
+            let line = String::from_utf8(line?).map_err(io::Error::other)?;
+            let line = if number == 0 { line.trim_start_matches('\u{feff}') } else { &line };
+            Ok(match line.strip_suffix("\r\r\n").or(line.strip_suffix("\r\n")) {
+                Some(text) => format!("{text}\n"),
+                // Old Macs end lines with a carriage return alone.
+                None if number == 0 && !line.ends_with('\n') => line.replace('\r', "\n"),
+                None => line.to_owned(),
+            })
+        })
+    }
+
+    /// The text as it was saved, line ends included.
     pub fn decode(self, bytes: &[u8]) -> String {
         self.encoding.decode_with_bom_removal(bytes).0.into_owned()
     }
 
+    /// The bytes of `text`, saved in this way.
     pub fn encode(self, text: &str) -> Vec<u8> {
         let text = if self.mark { format!("\u{feff}{text}") } else { text.to_owned() };
         if self.encoding == UTF_16LE {
@@ -50,89 +82,75 @@ impl Saved {
     }
 }
 
-/// A file that a person saved, with `\n` between its lines and no byte order mark.
-pub fn clean(bytes: &[u8]) -> String {
-    let text = Saved::detect(bytes).decode(bytes);
-    let text = text.trim_start_matches('\u{feff}');
-    if text.contains('\n') {
-        text.replace("\r\r\n", "\n").replace("\r\n", "\n")
-    } else {
-        text.replace('\r', "\n")
+/// Half the bytes of mostly Latin text in UTF-16 are zeros, all on one side.
+fn unmarked_utf_16(start: &[u8]) -> Option<&'static Encoding> {
+    let mostly_zeros = |side| {
+        let zeros = start.iter().skip(side).step_by(2).filter(|&&byte| byte == 0);
+        zeros.count() * 4 > start.len()
+    };
+    match (mostly_zeros(0), mostly_zeros(1)) {
+        (false, true) => Some(UTF_16LE),
+        (true, false) => Some(UTF_16BE),
+        _ => None,
     }
 }
 
-/// What a program printed. Nothing is guessed here: it was told to print UTF-8.
-pub fn output(bytes: &[u8]) -> String {
+fn lines_of(mut file: impl BufRead) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        file.read_until(b'\n', &mut line).map(|length| (length > 0).then_some(line)).transpose()
+    })
+}
+
+/// A file that a person saved, with `\n` between its lines and no byte order mark.
+pub fn clean(bytes: &[u8]) -> String {
+    Saved::detect(bytes).lines(bytes).collect::<io::Result<_>>().expect("memory can be read")
+}
+
+/// Any bytes as text, so that different bytes are different text.
+pub fn verbatim(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).utf8_chunks() {
+    for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
         let strays = chunk.invalid().iter();
         text.extend(strays.filter_map(|&byte| char::from_u32(STRAY_BYTES + u32::from(byte))));
     }
+    text
+}
+
+/// What a program printed. Nothing is guessed here: it was told to print UTF-8.
+pub fn output(bytes: &[u8]) -> String {
+    let text = verbatim(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes));
     if text.contains('\r') { text.replace("\r\n", "\n") } else { text }
 }
 
+/// [`verbatim`] for a file of any size.
+pub fn verbatim_lines(file: Box<dyn BufRead>) -> TextLines {
+    Box::new(lines_of(file).map(|line| Ok(verbatim(&line?))))
+}
+
+/// [`output`] for a file of any size.
+pub fn output_lines(file: Box<dyn BufRead>) -> TextLines {
+    Box::new(lines_of(file).map(|line| Ok(output(&line?))))
+}
+
+/// The byte that `character` carries, if it was no part of UTF-8.
 pub fn stray_byte(character: char) -> Option<u8> {
     u8::try_from(u32::from(character).checked_sub(STRAY_BYTES)?).ok()
 }
 
-/// The letters of the DOS code pages 437 and 850 from 0x80 on, which Windows uses in zip files.
-const DOS_LETTERS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒáíóúñÑ";
+/// The last of the letters that the DOS code pages share. Windows-1252 has its letters after it.
+const LAST_DOS_LETTER: u8 = 0xA5;
 
-/// A file's name in composed Unicode, from UTF-8, a DOS code page or the Windows one.
+/// A file's name in composed Unicode: from UTF-8, from the DOS code page that Windows uses in zip
+/// files, or from Windows-1252.
 pub fn name(bytes: &[u8]) -> String {
-    if let Ok(text) = std::str::from_utf8(bytes) {
-        return text.nfc().collect();
-    }
-    let dos = |&byte: &u8| match byte {
-        0..0x80 => Some(char::from(byte)),
-        _ => DOS_LETTERS.chars().nth(usize::from(byte - 0x80)),
-    };
-    let as_dos: Option<String> = bytes.iter().map(dos).collect();
-    as_dos.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned())
-}
-
-/// [`clean`] for files too large to hold.
-pub struct Cleaned<R> {
-    source: R,
-    decoder: Option<Decoder>,
-    ready: io::Cursor<Vec<u8>>,
-    held_return: bool,
-}
-
-impl<R: BufRead> Cleaned<R> {
-    pub fn new(mut source: R) -> io::Result<Self> {
-        let decoder = Saved::detect(source.fill_buf()?).encoding.new_decoder_with_bom_removal();
-        Ok(Self { source, decoder: Some(decoder), ready: Default::default(), held_return: false })
-    }
-}
-
-impl<R: BufRead> Read for Cleaned<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let read = self.ready.read(buffer)?;
-            let Some(decoder) = self.decoder.as_mut().filter(|_| read == 0 && !buffer.is_empty())
-            else {
-                return Ok(read);
-            };
-            let chunk = self.source.fill_buf()?;
-            let chunk = &chunk[..chunk.len().min(1 << 16)];
-            let last = chunk.is_empty();
-            let mut text = String::with_capacity(chunk.len() * 3 + 16);
-            if self.held_return {
-                text.push('\r');
-            }
-            let (_, used, _) = decoder.decode_to_string(chunk, &mut text, last);
-            self.source.consume(used);
-            self.held_return = !last && text.ends_with('\r');
-            if self.held_return {
-                text.pop();
-            }
-            if last {
-                self.decoder = None;
-            }
-            self.ready = io::Cursor::new(text.replace("\r\n", "\n").into_bytes());
+    match std::str::from_utf8(bytes) {
+        Ok(text) => text.nfc().collect(),
+        Err(_) if bytes.iter().all(|&byte| byte <= LAST_DOS_LETTER) => {
+            oem_cp::decode_string_complete_table(bytes, &DECODING_TABLE_CP850)
         }
+        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
     }
 }
 
@@ -148,7 +166,7 @@ mod tests {
                 let bytes = saved.encode("päivää\r\nhei\r\n");
                 assert_eq!(Saved::detect(&bytes), saved);
                 assert_eq!(clean(&bytes), "päivää\nhei\n");
-                let streamed = io::read_to_string(Cleaned::new(&bytes[..]).unwrap()).unwrap();
+                let streamed: String = saved.lines(&bytes[..]).map(Result::unwrap).collect();
                 assert_eq!(streamed, "päivää\nhei\n");
             }
         }

@@ -1,13 +1,14 @@
 //! Judges what a follower heard: whether it was right, and if not, why and where.
 
 use super::{Afterwards, Dialogue, Follower, View};
-use crate::assignment::Mode;
-use crate::compare::crash;
+use crate::compare::difference::{Spot, position};
 use crate::compare::ending::{Context, trouble};
 use crate::compare::matcher::{Fit, Match};
 use crate::compare::messages::template;
 use crate::compare::pattern::is_space;
-use crate::result::outcome::{Cause, Difference, Failure, Outcome, Turn};
+use crate::language::crash::CrashKind;
+use crate::language::read_crash;
+use crate::result::outcome::{Cause, Difference, Failure, Outcome, Turn, Typed};
 use crate::run::{Ending, Limit, Run, Wait};
 use crate::text::shorten;
 
@@ -35,11 +36,7 @@ impl Follower<'_> {
             return None;
         }
         let trouble = trouble(run, context);
-        let (unit, at) = match fit {
-            Fit::Whole => (view.units.len(), view.text.len()),
-            Fit::Extra { at } => (view.units.len(), at),
-            Fit::Short { unit, at } | Fit::Wrong { unit, at } => (unit, at),
-        };
+        let (unit, at) = fit.place(view.units, &view.text);
         // Something wrong was printed before the last input, or before the input ran out.
         let later_bytes = match self.afterwards {
             Afterwards::Closed { at, .. } | Afterwards::Offered { at } => {
@@ -59,8 +56,8 @@ impl Follower<'_> {
                     .as_ref()
                     .is_some_and(|trouble| !matches!(trouble.cause, Cause::ExitCode { .. }));
                 let wanted_input = || {
-                    crash::read(&run.stderr)
-                        .is_some_and(|crash| crash.kind == crash::Kind::EndOfInput)
+                    read_crash(context.language, &run.stderr)
+                        .is_some_and(|crash| crash.kind == CrashKind::EndOfInput)
                 };
                 is_pair && failed && (wait == Wait::Known || wanted_input())
             }
@@ -104,25 +101,10 @@ impl Follower<'_> {
     }
 
     /// Adds the dialogue up to `at`, and the difference there.
-    fn describe(&self, mut failure: Failure, view: &View, unit: usize, mut at: usize) -> Failure {
-        let words = self.dialogue.compare.mode == Mode::Words;
-        let mut expected = view.units.get(unit).map_or("", |unit| &unit.text);
-        if expected.is_empty()
-            && at < view.text.len()
-            && !view.text[..at].ends_with(is_space)
-            && !view.marks.contains(&at)
-            && at > 0
-        {
-            // The extra text goes on from the last line, so that line is what differs.
-            at = view.text[..at].rfind('\n').map_or(0, |end| end + 1);
-            expected = view
-                .units
-                .iter()
-                .rev()
-                .map(|unit| unit.text.as_str())
-                .find(|text| !text.is_empty())
-                .unwrap_or_default();
-        }
+    fn describe(&self, mut failure: Failure, view: &View, unit: usize, at: usize) -> Failure {
+        let mut spot = Spot { text: &view.text, marks: &view.marks, units: view.units, unit, at };
+        let described = spot.describe(&self.dialogue.compare);
+        let at = spot.at;
         let mut turns = self.recording.turns();
         let step = if self.by_step() {
             self.recording.inputs()
@@ -148,66 +130,38 @@ impl Follower<'_> {
             });
             turn.output = shorten(&turn.output, 70_000);
         }
-
-        // In `words`, one expected line may have come as several.
-        let rest = &view.text[at..view
-            .marks
-            .iter()
-            .copied()
-            .find(|&mark| mark > at && words)
-            .unwrap_or(view.text.len())];
-        let common = rest
-            .split(is_space)
-            .filter(|word| !word.is_empty())
-            .zip(expected.split_whitespace())
-            .take_while(|(a, b)| words && a == b);
-        let agreed = common
-            .last()
-            .map_or(0, |(word, _)| word.as_ptr() as usize - rest.as_ptr() as usize + word.len());
-        let differs = if agreed > 0 {
-            rest.len() - rest[agreed..].trim_start_matches(is_space).len()
-        } else {
-            0
-        };
-        let line = &rest[..rest[differs..].find('\n').map_or(rest.len(), |end| differs + end)];
-        let mut difference = Difference {
-            expected: expected.to_owned(),
-            actual: shorten(line, expected.chars().count() + 200),
-        };
-        if words {
-            difference.actual = difference
-                .actual
-                .split(is_space)
-                .filter(|word| !word.is_empty())
-                .collect::<Vec<_>>()
-                .join(" ");
-            difference.expected = difference.expected.trim_matches(is_space).to_owned();
-        } else if difference.actual.trim_end() == expected.trim_end()
-            || line.is_empty()
-            || expected.is_empty()
-        {
-            difference.actual += if line.len() < rest.len() { "\n" } else { "" };
-            difference.expected += if unit + 1 < view.units.len()
-                && view.units[unit + 1].step == view.units[unit].step
-            {
-                "\n"
-            } else {
-                ""
-            };
-        }
-        let following =
-            view.units.get(unit + 1).map(|next| next.text.trim()).filter(|text| !text.is_empty());
-        if failure.cause == Cause::WrongText
-            && following.is_some_and(|text| difference.actual.trim_start().starts_with(text))
-            && !expected.trim().is_empty()
-            && template(expected) != template(&difference.actual)
-        {
+        if failure.cause == Cause::WrongText && is_left_out(&spot, described.difference.as_ref()) {
             failure.cause = Cause::LeftOut;
         }
+        let typed = if self.dialogue.is_pair {
+            view.marks.partition_point(|&mark| mark <= described.offset)
+        } else {
+            step
+        };
+        if typed > step {
+            failure.typed =
+                Some(Typed { lines: self.dialogue.inputs[..typed].to_vec(), total: typed as u64 });
+        }
+        let first = if self.by_step() { step } else { 0 };
+        let earlier: String = (0..first).map(|step| self.recording.segment(step)).collect();
+        failure.position =
+            Some(position(&(earlier.clone() + &view.text), earlier.len() + described.offset));
         failure.reached_subject = !self.dialogue.is_pair && step == self.dialogue.inputs.len();
-        failure.difference =
-            Some(difference).filter(|difference| difference.expected != difference.actual);
+        failure.difference = described.difference;
         failure.before = turns;
         failure
     }
+}
+
+/// Whether the program went straight on to the line after the one that was due.
+fn is_left_out(spot: &Spot, difference: Option<&Difference>) -> bool {
+    let (Some(Difference { expected, actual }), Some(next)) =
+        (difference, spot.units.get(spot.unit + 1))
+    else {
+        return false;
+    };
+    !expected.trim().is_empty()
+        && !next.text.trim().is_empty()
+        && actual.trim_start().starts_with(next.text.trim())
+        && template(expected) != template(actual)
 }

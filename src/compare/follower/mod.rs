@@ -4,14 +4,15 @@ mod diagnosis;
 
 use super::matcher::{Fit, Inputs, Match, Matcher};
 use super::messages::{Messages, template};
-use super::pattern::{Unit, compile};
+use super::pattern::{LineEnd, Unit, compile};
 use super::recording::Recording;
+use super::screen::EscapeFilter;
 use crate::assignment::transcript::{Piece, Transcript};
 use crate::assignment::{Case, Compare, Script};
 use crate::error::Result;
 use crate::result::outcome::Slip;
 use crate::run::referee::Scribe;
-use crate::run::{Flow, Partner, Readiness, Reply, Wait};
+use crate::run::{Executor, Flow, Partner, Readiness, Reply, Wait};
 
 /// Beyond this much, output is judged when the program waits or ends, not as it comes.
 const WATCHED_BYTES: usize = 16 * 1024;
@@ -41,7 +42,13 @@ impl Dialogue {
     fn transcript(transcript: &Transcript, compare: Compare) -> Self {
         let steps = transcript.steps.iter().enumerate();
         let units = steps.flat_map(|(number, step)| {
-            compile(&step.output, &compare, number, step.input.is_none() && !transcript.stops)
+            let waits = step.input.is_some() || transcript.stops;
+            compile(
+                &step.output,
+                &compare,
+                number,
+                if waits { LineEnd::Wait } else { LineEnd::Exit },
+            )
         });
         let inputs = transcript.inputs().map(str::to_owned).collect();
         Self {
@@ -60,7 +67,7 @@ impl Dialogue {
             .filter(|prompt| template(expected).contains(prompt))
             .map(str::to_owned)
             .collect();
-        let units = compile(&[Piece::Text(expected.to_owned())], &compare, 0, true);
+        let units = compile(&[Piece::Text(expected.to_owned())], &compare, 0, LineEnd::Exit);
         Self { units, inputs: inputs.to_vec(), is_pair: true, prompts, stops: false, compare }
     }
 }
@@ -79,9 +86,27 @@ enum Afterwards {
     },
 }
 
+/// How a program's output and its reading of input reach us.
+#[derive(Clone, Copy, Default)]
+pub struct Delivery {
+    /// Output comes exactly when the program prints it.
+    pub ordered: bool,
+    /// The runtime takes input before the program asks for it.
+    pub reads_ahead: bool,
+}
+
+impl Delivery {
+    /// That of the program which `executor` runs.
+    pub fn of(executor: &Executor) -> Self {
+        Self { ordered: executor.is_ordered(), reads_ahead: executor.reads_ahead() }
+    }
+}
+
+/// Gives a program a dialogue's inputs, and then says what became of it.
 pub struct Follower<'a> {
     dialogue: &'a Dialogue,
-    messages: Option<&'a Messages>,
+    messages: &'a Messages,
+    escapes: EscapeFilter,
     /// Output came exactly when the program printed it.
     ordered: bool,
     reads_ahead: bool,
@@ -100,21 +125,16 @@ struct View<'a> {
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(
-        dialogue: &'a Dialogue,
-        messages: Option<&'a Messages>,
-        ordered: bool,
-        reads_ahead: bool,
-    ) -> Self {
-        let (recording, slips, latest) = Default::default();
+    pub fn new(dialogue: &'a Dialogue, messages: &'a Messages, delivery: Delivery) -> Self {
         Self {
             dialogue,
             messages,
-            ordered,
-            reads_ahead,
-            recording,
-            slips,
-            latest,
+            ordered: delivery.ordered,
+            reads_ahead: delivery.reads_ahead,
+            escapes: EscapeFilter::new(messages.presentation),
+            recording: Recording::default(),
+            slips: Vec::new(),
+            latest: None,
             afterwards: Afterwards::Nothing,
         }
     }
@@ -154,7 +174,7 @@ impl<'a> Follower<'a> {
             text: &view.text,
             compare: &self.dialogue.compare,
             inputs,
-            messages: self.messages,
+            messages: Some(self.messages).filter(|messages| messages.forgives_slips),
             open_ended: self.dialogue.stops && matches!(self.afterwards, Afterwards::Closed { .. }),
         }
         .run(view.units)
@@ -182,7 +202,7 @@ impl<'a> Follower<'a> {
 
 impl Partner for Follower<'_> {
     fn hear(&mut self, output: &[u8]) -> Result<Flow> {
-        self.recording.output(output);
+        self.recording.output(&self.escapes.shown(output));
         self.latest = None;
         let flushed = self.dialogue.stops && matches!(self.afterwards, Afterwards::Closed { .. });
         let enough = flushed
@@ -306,7 +326,11 @@ mod tests {
         }
         let (stderr, usage, refusals) = Default::default();
         let run = Run { ending, stderr, usage, refusals, input_left: false };
-        follower.outcome(&run, Context { sources: &Default::default(), exit_code: None }, true)
+        follower.outcome(
+            &run,
+            Context { sources: &Default::default(), language: None, exit_code: None },
+            true,
+        )
     }
 
     proptest! {
@@ -328,7 +352,7 @@ mod tests {
                 true => Dialogue::pair(&inputs, &texts.concat(), compare, &messages),
                 false => Dialogue::transcript(&transcript, compare),
             };
-            let follower = || Follower::new(&dialogue, Some(&messages), ordered, false);
+            let follower = || Follower::new(&dialogue, &messages, Delivery { ordered, reads_ahead: false });
             let wait = if ordered { Wait::Known } else { Wait::Guessed };
 
             let right: Vec<Vec<u8>> = texts.iter().map(|text| text.clone().into()).collect();
