@@ -35,19 +35,18 @@ pub struct DerivedLimit {
 }
 
 impl LimitSettings {
-    /// The limits of a program in `language`, whose longest right output has `answer_size` bytes.
-    pub(super) fn resolve(&self, language: Option<&str>, answer_size: u64) -> Limits {
+    /// The limits of a program in `language`, with `default` for those that are not set.
+    pub(super) fn resolve(&self, language: Option<&str>, default: Limits) -> Limits {
         let specific = language.and_then(|language| self.language.get(language)).unwrap_or(self);
         let bytes = |megabytes: f64| (megabytes * MEGABYTE as f64) as u64;
-        let default = Limits::CASE;
         let cpu = specific.cpu.or(self.cpu).map_or(default.cpu, Duration::from_secs_f64);
         let wall = specific.wall.or(self.wall).map(Duration::from_secs_f64);
         let output = specific.output_mb.or(self.output_mb).map(bytes);
         Limits {
             cpu,
-            wall: wall.unwrap_or(default.wall.max(cpu * 2)),
+            wall: wall.unwrap_or(Limits::CASE.wall.max(cpu * 2)),
             memory: specific.memory_mb.or(self.memory_mb).map_or(default.memory, bytes),
-            output: output.unwrap_or(default.output + 2 * answer_size),
+            output: output.unwrap_or(default.output),
             disk: specific.disk_mb.or(self.disk_mb).map_or(default.disk, bytes),
             processes: specific.processes.or(self.processes).unwrap_or(default.processes),
         }

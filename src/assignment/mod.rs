@@ -15,6 +15,7 @@ mod source;
 pub mod transcript;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub use self::comparing::{Alphabet, Compare, Mode, Presentation, Prompts, Wording};
 pub use self::folder::manifest_schema;
@@ -31,9 +32,12 @@ pub use self::source::bundled_names;
 use crate::error::{Error, Result};
 use crate::files::Tree;
 use crate::language::Languages;
-use crate::limits::Limits;
+use crate::limits::{Limits, MEGABYTE};
 use crate::points::Points;
 use crate::text::catalogue::{Lang, Localized};
+
+/// A command may start a compiler and a test framework, so it has more time than a program.
+const COMMAND_CPU: Duration = Duration::from_secs(30);
 
 /// All that grading needs to know of an exercise.
 pub struct Assignment {
@@ -207,7 +211,14 @@ impl Assignment {
                 answer_size = answer_size.max(data.answer.size());
             }
         }
-        self.limit_settings.resolve(language, answer_size)
+        let output = Limits::CASE.output + 2 * answer_size;
+        self.limit_settings.resolve(language, Limits { output, ..Limits::CASE })
+    }
+
+    /// What one of the staff's commands may use, on a program in `language`.
+    pub fn command_limits(&self, language: Option<&str>) -> Limits {
+        self.limit_settings
+            .resolve(language, Limits { cpu: COMMAND_CPU, output: 16 * MEGABYTE, ..Limits::TOOL })
     }
 
     /// What no submission may read: the folder, and what its links lead to.

@@ -1,0 +1,187 @@
+//! A driver or a staff's command, started on a program's files in the place of the program.
+
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use super::builder::{Builder, use_tool};
+use super::program::Program;
+use crate::error::{Error, Result};
+use crate::files::{self, Blob, Tree, file_name, split_extension};
+use crate::language::crash::Location;
+use crate::language::{self, Driver, Sources};
+use crate::limits::Limits;
+use crate::run::{Launch, Place, SANDBOX_PATH};
+use crate::submission;
+use crate::text::pattern;
+
+/// What is started in a program's place, with the program's confinement.
+pub struct StandIn {
+    pub program: Program,
+    /// The main file, by the name that it was handed in with.
+    pub main: String,
+    /// A copy of it, by the name that the staff's code knows.
+    pub known_as: String,
+    _script: Option<TempDir>,
+}
+
+impl StandIn {
+    /// The name by which the main file is imported.
+    pub fn module(&self) -> String {
+        split_extension(&self.known_as).0.replace('/', ".")
+    }
+
+    /// The innermost line of `trace` that is the student's own.
+    pub fn locate(&self, trace: &str) -> Option<Location> {
+        let language = self.program.language.as_deref();
+        let mut location = language::locate(language, trace, &self.program.sources)?;
+        if location.file == self.known_as {
+            location.file.clone_from(&self.main);
+        }
+        Some(location)
+    }
+}
+
+impl Builder<'_> {
+    /// A trusted module that has every name, for listing tests without a solution.
+    pub fn stub(&self) -> Program {
+        let main = self.assignment.file.clone().unwrap_or(Driver::file_of("stub"));
+        let mut files = self.assignment.given.clone();
+        files.insert(main.clone(), Blob::of(Driver::stub()));
+        let language = Some(Driver::language());
+        let launch = Launch::new(Vec::new(), Place::Fresh(files.clone()), Limits::TOOL);
+        let mut program = Program::new(launch, language);
+        program.main = Some(main);
+        program.sources = files;
+        program
+    }
+
+    /// `driver`, beside the files of `program`.
+    pub fn driver(&self, driver: Driver, program: &Program) -> Result<StandIn> {
+        let language = Driver::language();
+        if let Some(main) = &program.main
+            && program.language.as_deref() != Some(language)
+        {
+            let reason = format!("this assignment calls code in {language}, and {main} is not");
+            return Err(Error::review("no-program", reason));
+        }
+        let folder = self.runner.private_folder()?;
+        let script = folder.path().join(Driver::file_of("grader_driver"));
+        Blob::of(driver.source()).write_to(&script)?;
+        let settings = self.settings(Some(language));
+        let built_in = language::support(Some(language)).settings();
+        // An author's `run` may choose the interpreter, or start something else altogether.
+        let is_interpreter = |word: &&String| {
+            self.toolchain.find(word).is_some_and(|tool| tool.language == Some(language))
+        };
+        let chosen = settings.run.iter().flatten().next().filter(is_interpreter);
+        let interpreter = chosen.or(built_in.run.iter().flatten().next()).cloned();
+        let command = vec![interpreter.unwrap_or_default(), script.to_string_lossy().into_owned()];
+        let mut stand_in = self.stand_in(program, command, program.limits())?;
+        let launch = &mut stand_in.program.launch;
+        self.resolve(launch, &settings)?;
+        launch.resident = None;
+        launch.readable.push(folder.path().to_owned());
+        stand_in.program.language = Some(language.to_owned());
+        stand_in._script = Some(folder);
+        Ok(stand_in)
+    }
+
+    /// The staff's `command`, beside the files of `program` but for `left_out`. It may start
+    /// `tools` by their names, and `{file}` in it is the main file.
+    pub fn staff_command(
+        &self,
+        command: &[String],
+        tools: &[String],
+        left_out: Option<&str>,
+        program: &Program,
+    ) -> Result<StandIn> {
+        let limits = self.assignment.command_limits(program.language.as_deref());
+        let mut stand_in = self.stand_in(program, command.to_vec(), limits)?;
+        let launch = &mut stand_in.program.launch;
+        for word in &mut launch.command {
+            *word = word.replace("{file}", &stand_in.known_as);
+        }
+        if let Some(name) = left_out
+            && let Place::Fresh(files) = &mut launch.place
+        {
+            files.remove(name);
+        }
+        let advice = "The assignment's checks need it. Install it, and grade again.";
+        let mut folders = Vec::new();
+        for name in tools {
+            let tool = self.toolchain.require(name, advice)?;
+            launch.readable.extend(tool.needs.iter().cloned());
+            launch.environment.extend(tool.environment.iter().cloned());
+            folders.extend(tool.path.parent().map(Path::to_owned));
+        }
+        use_tool(launch, &*self.toolchain.require(&command[0], advice)?);
+        if cfg!(unix) {
+            let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+            let path = [folders.join(":").as_str(), SANDBOX_PATH].join(":");
+            launch.environment.push(("PATH".to_owned(), path.trim_start_matches(':').to_owned()));
+        }
+        Ok(stand_in)
+    }
+
+    fn stand_in(&self, program: &Program, command: Vec<String>, limits: Limits) -> Result<StandIn> {
+        let mut sources = self.sources_of(program)?;
+        let known_as = self.known_name(&sources.main);
+        if known_as != sources.main {
+            let main = sources.files[&sources.main].clone();
+            sources.replace(&known_as, main);
+        }
+        let mut launch = Launch::new(command, Place::Fresh(sources.files.clone()), limits);
+        launch.confined = program.launch.confined;
+        launch.unbuffered = true;
+        let mut stand_in = program.clone();
+        stand_in.launch = launch;
+        stand_in.copy = None;
+        stand_in.sources = sources.files;
+        Ok(StandIn { program: stand_in, main: sources.main, known_as, _script: None })
+    }
+
+    /// The assignment's name for the main file. A name of a student's choosing is made harmless,
+    /// since it goes into command lines.
+    fn known_name(&self, main: &str) -> String {
+        let languages = &self.assignment.languages;
+        // A class in a package is already where its name says.
+        let is_in_place = |wanted: &str| main.ends_with(&format!("/{wanted}"));
+        match &self.assignment.file {
+            Some(wanted)
+                if languages.of_file(wanted) == languages.of_file(main) && !is_in_place(wanted) =>
+            {
+                wanted.clone()
+            }
+            _ => pattern!(r"^[^\w]|[^\w./-]").replace_all(main, "_").into_owned(),
+        }
+    }
+
+    /// A command that names no source, such as the program that does nothing, is an empty file.
+    fn sources_of(&self, program: &Program) -> Result<Sources> {
+        let assignment = self.assignment;
+        let mut files = Tree::new();
+        if let Some(main) = &program.main {
+            if matches!(program.launch.place, Place::Own(_)) || program.copy.is_some() {
+                let near = submission::nearby(&assignment.languages, assignment.folder.as_deref())?;
+                files = files::subtree(&near, files::parent(main));
+                files.extend(assignment.given.clone());
+                let name = file_name(main).to_owned();
+                files.insert(name.clone(), program.sources[main].clone());
+                return Ok(Sources { files, main: name });
+            }
+            return Ok(Sources { files: program.sources.clone(), main: main.clone() });
+        }
+        files.extend(assignment.given.clone());
+        for word in &program.launch.command {
+            let named = assignment.inventory.get(word);
+            if let Some(blob) = named.filter(|_| assignment.languages.of_file(word).is_some()) {
+                files.insert(file_name(word).to_owned(), blob.clone());
+                return Ok(Sources { files, main: file_name(word).to_owned() });
+            }
+        }
+        let main = assignment.file.clone().unwrap_or(Driver::file_of("main"));
+        files.insert(main.clone(), Blob::of(""));
+        Ok(Sources { files, main })
+    }
+}
