@@ -180,10 +180,18 @@ impl Grader<'_> {
                 if case.check.has_judge() {
                     self.store(answer, *form, &paths[1])?;
                 }
+            } else if let Check::Pair { inputs, .. } = &case.check {
+                let lines: String = inputs.iter().map(|line| format!("{line}\n")).collect();
+                files::replace(&paths[0], lines)?;
             }
             Ok(paths)
         };
         self.files[index].get_or_init(make).as_ref().map_err(Error::clone)
+    }
+
+    /// A pair's input as a clean file.
+    pub fn input_file(&self, index: usize) -> Result<&Path> {
+        Ok(&self.case_files(index)?[0])
     }
 
     fn store(&self, blob: &Blob, form: Form, path: &Path) -> Result<()> {
