@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::cache::Cache;
+use super::program::Program;
 use crate::assignment::Assignment;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::language::tool::Tool;
 use crate::language::toolchain::Toolchain;
-use crate::language::{self, Buffering, Language, Origin, Setup};
+use crate::language::{self, Buffering, Language, Origin, Pauses, Setup};
 use crate::run::{Executor, Launch, Runner};
 
 /// Makes the programs of one assignment.
@@ -65,9 +66,25 @@ impl<'a> Builder<'a> {
         Ok(tool)
     }
 
+    /// What becomes of the pauses of a solution.
+    pub(super) fn pauses(&self) -> Pauses {
+        if self.assignment.skip_sleep { Pauses::Skipped } else { Pauses::Real }
+    }
+
+    /// Gives a submission, the user's command or the reference what the assignment sets for them.
+    pub(super) fn make_solution(&self, program: &mut Program) {
+        program.pauses = self.pauses();
+        program.launch.terminal = self.assignment.terminal;
+    }
+
     /// For a compiler or a build script, whose output nobody converses with.
     pub(super) fn tool_executor(&self, mut launch: Launch) -> Result<Executor<'a>> {
-        let setup = Setup { buffering: Buffering::Allowed, origin: Origin::Known };
+        let setup = Setup {
+            buffering: Buffering::Allowed,
+            origin: Origin::Known,
+            pauses: Pauses::Real,
+            helpers: self.helpers()?,
+        };
         language::set_environment(&mut launch, &setup);
         Executor::new(self.runner, launch)
     }

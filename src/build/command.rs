@@ -31,6 +31,7 @@ impl Builder<'_> {
         }
         let mut program = self.command(&words, place, None)?;
         program.copy = copy;
+        self.make_solution(&mut program);
         let language = program.language.as_deref();
         let is_source = |word: &String| {
             language.is_some() && self.assignment.languages.of_file(word) == language
@@ -42,6 +43,7 @@ impl Builder<'_> {
                 return Err(Error::bad_file(path, format!("there is no such file. {advice}")));
             }
             let name = command[index].trim_start_matches("./").to_owned();
+            program.main = Some(name.clone());
             program.sources.insert(name, Blob::Disk(path.to_owned()));
             if let Some(tool) = self.toolchain.find(&command[0]) {
                 program.plan_syntax_check(&tool, &words[index]);
@@ -75,6 +77,6 @@ impl Builder<'_> {
         self.resolve(&mut launch, &settings)?;
         launch.unbuffered = settings.unbuffered == Some(true);
         launch.reads_ahead = settings.reads_ahead == Some(true);
-        Ok(Program::new(launch, language))
+        Ok(Program::new(launch, language, self.helpers()?))
     }
 }

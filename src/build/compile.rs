@@ -10,7 +10,7 @@ use super::ready;
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Fingerprint, Tree, file_name, split_extension};
 use crate::language::tool::Tool;
-use crate::language::{self, EXECUTABLE, Language, Method, Origin, Recipe, Sources};
+use crate::language::{self, EXECUTABLE, Language, Method, Origin, Pauses, Recipe, Sources};
 use crate::limits::{Limits, MEGABYTE};
 use crate::run::{Ending, Isolation, Job, Launch, Place};
 use crate::text::{decode, last_line, shorten};
@@ -36,6 +36,7 @@ pub(super) struct Order<'a> {
     pub language: Option<&'a str>,
     pub settings: Language,
     pub trust: Trust,
+    pub pauses: Pauses,
     /// For the program, not for its compiler.
     pub limits: Limits,
 }
@@ -155,9 +156,9 @@ impl Builder<'_> {
             let key = Fingerprint::default()
                 .add(env!("CARGO_PKG_VERSION"))
                 .add(&how)
-                .add(format!("{inputs:?} {:?} {:?}", recipe.environment, recipe.extra_files))
+                .add(format!("{inputs:?} {:?}", recipe.environment))
                 .add(script)
-                .add_tree(&recipe.sources.files)?
+                .add_tree(&files_for(order, &recipe))?
                 .short(32);
             if attempts.iter().all(|earlier| earlier.key != key) {
                 attempts.push(Attempt { recipe, inputs, key });
@@ -236,7 +237,8 @@ impl Builder<'_> {
         let limits = Limits { output: 8 * MEGABYTE, ..Limits::TOOL };
         let places = Places { main: &sources.main, sources: &attempt.inputs, out, limits };
         let command = places.fill(order.settings.build.as_deref().unwrap_or_default());
-        let mut launch = Launch::new(command, Place::Fresh(files_for(&attempt.recipe)), limits);
+        let mut launch =
+            Launch::new(command, Place::Fresh(files_for(order, &attempt.recipe)), limits);
         launch.confined = order.trust == Trust::Stranger;
         launch.environment.clone_from(environment);
         use_tool(&mut launch, compiler);
@@ -259,10 +261,13 @@ impl Builder<'_> {
     }
 }
 
-fn files_for(recipe: &Recipe) -> Tree {
+fn files_for(order: &Order, recipe: &Recipe) -> Tree {
     let mut sources = recipe.sources.clone();
-    for (name, text) in recipe.extra_files {
-        sources.replace(name, Blob::Bundled(text.as_bytes()));
+    // A project's script would take our files for its own sources.
+    if !matches!(recipe.method, Method::Script { .. }) {
+        for (name, blob) in language::support(order.language).build_files(order.pauses) {
+            sources.replace(&name, blob);
+        }
     }
     sources.files
 }

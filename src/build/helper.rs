@@ -9,6 +9,7 @@ use super::program::{Built, Program};
 use crate::assignment::Helper;
 use crate::error::{Doing, Error, Result};
 use crate::files::{self, Fingerprint, Tree};
+use crate::language::Pauses;
 use crate::limits::Limits;
 use crate::run::{Ending, Job, Launch, Place};
 use crate::submission::{self, Accept};
@@ -60,6 +61,22 @@ impl Builder<'_> {
         limits: Option<Limits>,
     ) -> Result<Program> {
         let role = role.into();
+        Ok(self.in_role(role, self.authors_program(role, helper, limits)?))
+    }
+
+    fn in_role(&self, role: HelperRole, mut program: Program) -> Program {
+        if role == HelperRole::Reference {
+            self.make_solution(&mut program);
+        }
+        program
+    }
+
+    fn authors_program(
+        &self,
+        role: HelperRole,
+        helper: &Helper,
+        limits: Option<Limits>,
+    ) -> Result<Program> {
         let mut files = self.assignment.inventory.named_by(helper);
         match helper {
             Helper::Command(words) => {
@@ -79,7 +96,7 @@ impl Builder<'_> {
                     let command = [run.to_string_lossy().into_owned()];
                     return self.command(&command, Place::Fresh(inside), limits);
                 }
-                self.build_source(&files, limits, &broken)
+                self.build_source(role, &files, limits, &broken)
             }
         }
     }
@@ -102,11 +119,12 @@ impl Builder<'_> {
     pub fn trusted(&self, role: HelperRole, files: &Tree) -> Result<Program> {
         let broken =
             |cause: &dyn Display| Error::Author(format!("the {role} cannot be built: {cause}"));
-        self.build_source(files, None, &broken)
+        Ok(self.in_role(role, self.build_source(role, files, None, &broken)?))
     }
 
     fn build_source(
         &self,
+        role: HelperRole,
         files: &Tree,
         limits: Option<Limits>,
         broken: Broken,
@@ -115,6 +133,9 @@ impl Builder<'_> {
         let found = submission::find(files, None, languages, Accept::KnownLanguages)
             .map_err(|cause| broken(&cause))?;
         let mut order = self.order(&found, Trust::Author);
+        if role != HelperRole::Reference {
+            order.pauses = Pauses::Real;
+        }
         order.limits = limits.unwrap_or(order.limits);
         match self.make(&order)? {
             Built::Program(program) => Ok(*program),

@@ -1,11 +1,12 @@
 //! What a build gives: a program that can be launched, or the compiler's complaint.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::error::Result;
 use crate::files::Tree;
 use crate::language::crash::Location;
-use crate::language::{self, Buffering, Origin, Setup};
+use crate::language::{self, Buffering, Origin, Pauses, Setup};
 use crate::limits::Limits;
 use crate::run::{Launch, Place};
 
@@ -32,6 +33,9 @@ pub struct Program {
     /// For the user's own command: a copy of their folder, if some case needs one.
     pub(super) copy: Option<Tree>,
     pub(super) origin: Origin,
+    pub(super) pauses: Pauses,
+    /// The folder of the files that the languages load into programs.
+    pub(super) helpers: PathBuf,
     /// For an interpreted program.
     pub(super) syntax_check: Option<Arc<SyntaxCheck>>,
     pub language: Option<String>,
@@ -39,6 +43,8 @@ pub struct Program {
     pub standard: bool,
     /// The files that a crash can point into.
     pub sources: Tree,
+    /// Its main file among them.
+    pub main: Option<String>,
 }
 
 /// How to ask an interpreter whether a program compiles, and its answer once it has been asked.
@@ -65,12 +71,15 @@ impl LaunchMode {
 
 impl Program {
     /// A program of which nothing is known but how it starts.
-    pub(super) fn new(launch: Launch, language: Option<&str>) -> Self {
+    pub(super) fn new(launch: Launch, language: Option<&str>, helpers: &Path) -> Self {
         let is_ready_made = language.is_none_or(|name| name == language::EXECUTABLE);
         Self {
             launch,
             copy: None,
             origin: if is_ready_made { Origin::ReadyMade } else { Origin::Known },
+            pauses: Pauses::Real,
+            helpers: helpers.to_owned(),
+            main: None,
             syntax_check: None,
             language: language.map(str::to_owned),
             standard: false,
@@ -92,7 +101,9 @@ impl Program {
             launch.place = Place::Fresh(copy.clone());
         }
         let buffering = if mode.contest { Buffering::Allowed } else { Buffering::Off };
-        language::set_environment(&mut launch, &Setup { buffering, origin: self.origin });
+        let setup =
+            Setup { buffering, origin: self.origin, pauses: self.pauses, helpers: &self.helpers };
+        language::set_environment(&mut launch, &setup);
         launch
     }
 

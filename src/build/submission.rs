@@ -47,12 +47,19 @@ impl Builder<'_> {
             language,
             settings: self.settings(language),
             trust,
+            pauses: self.pauses(),
             limits: self.assignment.limits(language),
         }
     }
 
     /// Compiles what needs it, and says how it starts.
     pub(super) fn make(&self, order: &Order) -> Result<Built> {
+        // The staff's commands take the sources, which need not be a whole program.
+        if !self.assignment.needs_build() {
+            return Ok(Built::Program(Box::new(
+                self.program(order, Compiled::as_it_is(&order.own))?,
+            )));
+        }
         let compiled = match self.compile(order)? {
             Product::Compiled(compiled) => compiled,
             Product::Refused(complaint) => return Ok(Built::Failed(complaint)),
@@ -84,11 +91,15 @@ impl Builder<'_> {
         let is_ours = origin == Origin::Known || order.language == Some(EXECUTABLE);
         launch.unbuffered = is_ours && settings.unbuffered == Some(true);
         launch.reads_ahead = settings.reads_ahead == Some(true);
-        let mut program = Program::new(launch, order.language);
+        let mut program = Program::new(launch, order.language, self.helpers()?);
         if origin == Origin::ReadyMade {
             program.origin = origin;
         }
         program.sources = sources.files.clone();
+        program.main = Some(sources.main.clone());
+        if order.trust == Trust::Stranger {
+            self.make_solution(&mut program);
+        }
         if !template.first().is_some_and(|first| first.contains("{out}")) {
             let tool = self.resolve(&mut program.launch, settings)?;
             program.plan_syntax_check(&tool, &sources.main);

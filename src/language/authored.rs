@@ -1,9 +1,9 @@
 //! A language that an assignment defines. All that is known of it is its row in the table.
 
-use super::c::PRELUDE;
-use super::recipe::{Recipe, Sources};
+use super::c;
 use super::settings::Language;
-use super::support::Support;
+use super::support::{Pauses, Support};
+use crate::files::Tree;
 
 /// Stands for every language that is not built in.
 pub(super) struct Authored;
@@ -18,8 +18,7 @@ impl Support for Authored {
     }
 
     /// It may be a dialect of C, whose command asks for `{prelude}`.
-    fn recipes<'a>(&self, own: &'a Sources, _: Option<&'a Sources>) -> Vec<Recipe<'a>> {
-        let recipes = [Recipe::alone(own), Recipe::with_modules(own, |_| true)];
-        recipes.map(|recipe| Recipe { extra_files: PRELUDE, ..recipe }).into()
+    fn build_files(&self, pauses: Pauses) -> Tree {
+        c::prelude(pauses)
     }
 }

@@ -4,11 +4,13 @@
 
 mod authored;
 mod c;
+pub mod coverage;
 pub mod crash;
 mod executable;
 mod header;
 mod java;
 mod list;
+pub mod mutant;
 mod node;
 mod python;
 mod recipe;
@@ -26,7 +28,8 @@ pub use self::list::{
     advice, exit_message, helper_files, is_other_dialect, locate, locate_build_error,
     missing_from_machine, read_crash, set_environment, support,
 };
+pub use self::python::calls::Driver;
 pub use self::recipe::{Method, Recipe, Sources};
 pub use self::settings::{Language, PLACEHOLDERS};
-pub use self::support::{Buffering, Origin, Setup, Support, Symptom};
+pub use self::support::{Buffering, Origin, Pauses, Setup, Support, Symptom};
 pub use self::table::Languages;

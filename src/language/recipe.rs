@@ -78,20 +78,12 @@ pub struct Recipe<'a> {
     pub could_mend: fn(&str) -> bool,
     /// Variables for the compiler.
     pub environment: Vec<(String, String)>,
-    /// Files of ours that the build needs, by name.
-    pub extra_files: &'static [(&'static str, &'static str)],
 }
 
 impl<'a> Recipe<'a> {
     /// The main file by itself, since the files beside it may be unrelated exercises.
     pub(super) fn alone(sources: &'a Sources) -> Self {
-        Self {
-            sources,
-            method: Method::Alone,
-            could_mend: |_| true,
-            environment: Vec::new(),
-            extra_files: &[],
-        }
+        Self { sources, method: Method::Alone, could_mend: |_| true, environment: Vec::new() }
     }
 
     /// The main file with its modules.

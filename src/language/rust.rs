@@ -7,6 +7,7 @@ use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
 use super::support::Support;
 use super::tool::{Tool, ask};
+use crate::files;
 use crate::text::pattern;
 
 /// One crate, built by `rustc` without Cargo.
@@ -39,6 +40,17 @@ impl Support for Rust {
     fn resolve(&self, path: &Path, _: &str) -> Option<Tool> {
         let sysroot = PathBuf::from(ask(path, &["--print", "sysroot"])?.trim());
         Some(Tool::at(which::which(sysroot.join("bin/rustc")).unwrap_or(path.to_owned())))
+    }
+
+    fn imports(&self, path: &str, text: &str) -> Vec<String> {
+        let mut paths = Vec::new();
+        for found in pattern!(r"\bmod\s+(\w+)\s*;").captures_iter(text) {
+            for folder in [files::parent(path), files::split_extension(path).0] {
+                let module = files::join(folder, &found[1]);
+                paths.extend([format!("{module}.rs"), format!("{module}/mod.rs")]);
+            }
+        }
+        paths
     }
 
     /// The compiler finds the modules by itself.

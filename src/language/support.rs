@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use super::coverage::Coverage;
 use super::crash::{Crash, Frame, frames_in};
+use super::mutant::Mutant;
 use super::recipe::{Recipe, Sources};
 use super::settings::Language;
 use super::tool::Tool;
@@ -27,11 +29,22 @@ pub enum Origin {
     ReadyMade,
 }
 
+/// What becomes of a program's pauses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pauses {
+    Real,
+    /// They take no time, in the languages that can do that, and the clocks move on by as much.
+    Skipped,
+}
+
 /// How a program is to run, whatever its language.
 #[derive(Clone, Copy, Debug)]
-pub struct Setup {
+pub struct Setup<'a> {
     pub buffering: Buffering,
     pub origin: Origin,
+    pub pauses: Pauses,
+    /// The folder of [`Support::helper_files`].
+    pub helpers: &'a Path,
 }
 
 /// What a failed run did, as far as a language's advice depends on it.
@@ -75,6 +88,11 @@ pub trait Support: Sync {
         text
     }
 
+    /// The paths of the files that the source at `path` may import. They need not exist.
+    fn imports(&self, _path: &str, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The files of the program whose main file is `path` in `tree`.
     fn arrange(&self, tree: &Tree, path: &str) -> Sources {
         let files = files::subtree(tree, files::parent(path));
@@ -89,6 +107,11 @@ pub trait Support: Sync {
     /// The ways to build a program, in the order in which they are tried.
     fn recipes<'a>(&self, own: &'a Sources, _project: Option<&'a Sources>) -> Vec<Recipe<'a>> {
         vec![Recipe::alone(own), Recipe::with_modules(own, |_| true)]
+    }
+
+    /// The files of ours that its `build` command names.
+    fn build_files(&self, _pauses: Pauses) -> Tree {
+        Tree::new()
     }
 
     /// The arguments with which its interpreter only compiles `file`, and fails if it cannot.
@@ -124,6 +147,26 @@ pub trait Support: Sync {
 
     /// The module, header or library that a compiler or a runtime could not find.
     fn missing<'a>(&self, _complaint: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// A copy of a program that notes what it runs, made in an empty folder. An error says why not.
+    fn coverage(
+        &self,
+        _tool: &Tool,
+        _files: &Tree,
+        _folder: &Path,
+    ) -> Option<Result<Box<dyn Coverage>, String>> {
+        None
+    }
+
+    /// A program with each small fault that can be made in it. The folder is an empty one to work in.
+    fn mutants(
+        &self,
+        _tool: &Tool,
+        _files: &Tree,
+        _folder: &Path,
+    ) -> Option<Result<Vec<Mutant>, String>> {
         None
     }
 

@@ -1,6 +1,7 @@
 //! Finds interpreters and compilers, once: a version manager's shim costs more than a whole case.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::list::BUILT_IN;
@@ -46,6 +47,17 @@ fn resolve(name: &str) -> Option<Tool> {
         Some(language) => {
             Some(Tool { language: Some(language.name()), ..language.resolve(&path, name)? })
         }
-        None => Some(Tool::at(path)),
+        None => Some(Tool::at(behind_shim(&path).unwrap_or(path))),
     }
+}
+
+/// The program that a version manager's shim would start. The shim cannot, in the sandbox.
+fn behind_shim(path: &Path) -> Option<PathBuf> {
+    let shims = path.parent().filter(|folder| folder.ends_with("shims"))?;
+    let name = path.file_name()?.to_str()?;
+    ["pyenv", "asdf", "mise", "rbenv"].into_iter().find_map(|manager| {
+        let own = shims.with_file_name("bin").join(manager);
+        let manager = which::which(own).or_else(|_| which::which(manager)).ok()?;
+        Some(PathBuf::from(ask(&manager, &["which", name])?.trim()))
+    })
 }

@@ -8,7 +8,7 @@ pub mod samples;
 mod validator;
 mod written;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use self::assess::assess;
@@ -97,6 +97,12 @@ impl<'a> Grader<'a> {
     pub fn find(&self, tree: &Tree, command: &[String]) -> Result<Found> {
         let accept = if command.is_empty() { Accept::KnownLanguages } else { Accept::AnyFile };
         submission::find(tree, self.assignment.file.as_deref(), &self.assignment.languages, accept)
+    }
+
+    /// `found`, the program in the file `path`, with the modules that it imports from beside it.
+    pub fn with_imports(&self, found: Found, path: &Path) -> Result<Found> {
+        let assignment = self.assignment;
+        submission::with_imports(found, path, &assignment.languages, assignment.folder.as_deref())
     }
 
     /// Builds a submission. `known` has the outcomes of the cases that need not run again.

@@ -2,6 +2,7 @@
 
 pub mod archive;
 mod find;
+mod imports;
 mod names;
 mod prepare;
 
@@ -11,6 +12,7 @@ use walkdir::WalkDir;
 
 use self::archive::Entry;
 pub use self::find::{Accept, find};
+pub use self::imports::with_imports;
 pub use self::names::has_name;
 pub use self::prepare::Found;
 use crate::error::{Error, Result};

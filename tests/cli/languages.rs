@@ -124,3 +124,60 @@ fn c_modules_are_linked_once_under_the_names_that_a_download_gives_them() {
         assert_full_marks(&desk.check("double s"));
     }
 }
+
+/// Sleeps for longer than a case may last, and is right only if the clocks say so.
+const SLEEPS: [(&str, &str, &str); 3] = [
+    (
+        "python3",
+        "a.py",
+        "import os, time\nfrom datetime import datetime\nfrom time import sleep\n\
+         read = lambda: [time.time(), time.monotonic(), time.perf_counter_ns() / 1e9, \
+         datetime.now().timestamp(), time.mktime(time.localtime())]\n\
+         os.system('clear' if os.name == 'posix' else 'cls')\n\
+         before = read(); sleep(100); time.sleep(200.5)\n\
+         assert all(299 < now - then < 400 for then, now in zip(before, read()))\n\
+         print(2 * int(input()))",
+    ),
+    (
+        "gcc",
+        "a.c",
+        "#include <stdio.h>\n#include <time.h>\n#include <unistd.h>\n\
+         int main() { int n; time_t before = time(NULL); sleep(100); usleep(200000000);\n\
+         scanf(\"%d\", &n); printf(\"%ld\\n\", (time(NULL) - before) / 150 * n); }",
+    ),
+    (
+        "g++",
+        "a.cpp",
+        "#include <chrono>\n#include <cstdio>\n#include <thread>\nusing namespace std::chrono;\n\
+         int main() { int n; auto before = steady_clock::now(); std::this_thread::sleep_for(300s);\n\
+         scanf(\"%d\", &n); printf(\"%ld\\n\", (steady_clock::now() - before) / 150s * n); }",
+    ),
+];
+
+#[test]
+fn skipped_pauses_take_no_time_and_move_the_clocks() {
+    let desk = double_with("skip_sleep = true");
+    for (tool, file, source) in SLEEPS {
+        if has(tool) {
+            assert_full_marks(&desk.write(file, source).check(&format!("double {file}")));
+        }
+    }
+    for way in ["a.py --cold", "a.py --portable", "-- python3 a.py"] {
+        assert_full_marks(&desk.check(&format!("double {way}")));
+    }
+}
+
+#[test]
+fn a_pause_is_real_if_it_never_ends_or_could_be_noticed() {
+    let desk = double_with("skip_sleep = true\nlimits = { cpu = 1, wall = 1 }");
+    desk.write("a.py", "import time\nwhile True: time.sleep(1)");
+    assert_verdicts(&desk.check("double a.py --case 1"), &["time-limit"]);
+    if has("gcc") {
+        desk.write("a.c", "int main() { sleep(1000000); puts(\"2\"); }");
+        assert_verdicts(&desk.check("double a.c --case 1"), &["time-limit"]);
+    }
+    desk.write("double/assignment.toml", "skip_sleep = true");
+    let timer = "import threading, time\nn = []\nthreading.Timer(0.05, n.append, [2]).start()\n\
+                 for _ in range(50):\n    n or time.sleep(0.1)\nprint(n[0] * int(input()))";
+    assert_full_marks(&desk.check_python("double", timer));
+}

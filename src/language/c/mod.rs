@@ -1,12 +1,17 @@
 //! C and C++.
 
+mod coverage;
 mod project;
 
+use std::path::Path;
+
+use super::coverage::Coverage;
 use super::crash::{Crash, CrashKind, captured};
-use super::recipe::{Method, Recipe, Sources};
+use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
-use super::support::{Buffering, Setup, Support, set};
-use crate::files::Tree;
+use super::support::{Buffering, Pauses, Setup, Support, set};
+use super::tool::Tool;
+use crate::files::{self, Blob, Tree, split_extension};
 use crate::run::Launch;
 use crate::text::pattern;
 
@@ -15,7 +20,6 @@ pub const BACKTRACE: &str = "grader-backtrace:\n";
 
 /// What `{prelude}` stands for: a file that is linked into every program.
 pub const PRELUDE_NAME: &str = "grader-prelude.c";
-pub(super) const PRELUDE: &[(&str, &str)] = &[(PRELUDE_NAME, include_str!("prelude.c"))];
 
 /// Two languages that differ only in their settings.
 pub(super) enum Family {
@@ -26,6 +30,15 @@ pub(super) enum Family {
 /// A run's stderr without what our own code added to it.
 pub fn without_backtrace(stderr: &str) -> &str {
     stderr.split(BACKTRACE).next().unwrap_or_default()
+}
+
+/// The file that `{prelude}` names.
+pub(super) fn prelude(pauses: Pauses) -> Tree {
+    let source = match pauses {
+        Pauses::Real => include_str!("prelude.c"),
+        Pauses::Skipped => concat!(include_str!("prelude.c"), include_str!("pauses.c")),
+    };
+    Tree::from([(PRELUDE_NAME.to_owned(), Blob::Bundled(source.as_bytes()))])
 }
 
 impl Support for Family {
@@ -72,19 +85,38 @@ impl Support for Family {
         project::is_header(path) || project::is_makefile(path)
     }
 
+    /// A header stands for the module of its name too.
+    fn imports(&self, path: &str, text: &str) -> Vec<String> {
+        let extensions = self.settings().extensions.unwrap_or_default();
+        let mut paths = Vec::new();
+        for found in pattern!(r#"#[ \t]*include[ \t]*"(?:\./)?([^"\n]+)""#).captures_iter(text) {
+            let header = files::join(files::parent(path), &found[1]);
+            let stem = split_extension(&header).0;
+            paths.extend(extensions.iter().map(|extension| format!("{stem}.{extension}")));
+            paths.push(header);
+        }
+        paths
+    }
+
     fn project_folder<'a>(&self, tree: &Tree, path: &'a str) -> Option<&'a str> {
         project::folder(tree, path)
     }
 
     fn recipes<'a>(&self, own: &'a Sources, project: Option<&'a Sources>) -> Vec<Recipe<'a>> {
-        let mut recipes = project::recipes(own, project);
-        // A Makefile would take the prelude for one of its own sources.
-        for recipe in &mut recipes {
-            if !matches!(recipe.method, Method::Script { .. }) {
-                recipe.extra_files = PRELUDE;
-            }
-        }
-        recipes
+        project::recipes(own, project)
+    }
+
+    fn build_files(&self, pauses: Pauses) -> Tree {
+        prelude(pauses)
+    }
+
+    fn coverage(
+        &self,
+        tool: &Tool,
+        files: &Tree,
+        folder: &Path,
+    ) -> Option<Result<Box<dyn Coverage>, String>> {
+        matches!(self, Self::C).then(|| coverage::instrument(&tool.path, files, folder))
     }
 
     fn set_environment(&self, launch: &mut Launch, setup: &Setup) {

@@ -1,5 +1,6 @@
 //! Java ties a file's name and folder to what is in it, and downloads rename both.
 
+use super::source::code;
 use crate::files::{self, Tree, file_name, split_extension};
 use crate::language::recipe::Sources;
 use crate::text::pattern;
@@ -35,41 +36,6 @@ pub(super) fn by_package(tree: &Tree, path: &str) -> Sources {
         }
     }
     sources
-}
-
-/// The text without its comments and literals, in one pass whatever is left open.
-fn code(text: &str) -> String {
-    let mut code = String::new();
-    let mut rest = text;
-    while let Some(start) = rest.find(['/', '"', '\'']) {
-        code += &rest[..start];
-        code.push(' ');
-        rest = &rest[start..];
-        let enclosures = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\"")];
-        rest = match enclosures.into_iter().find(|(opening, _)| rest.starts_with(opening)) {
-            Some((opening, closing)) => {
-                code.push('\n');
-                rest[opening.len()..].split_once(closing).map_or("", |(_, after)| after)
-            }
-            None if rest.starts_with('/') => &rest[1..],
-            None => after_literal(rest),
-        };
-    }
-    code + rest
-}
-
-/// What follows the string or character that `text` starts with.
-fn after_literal(text: &str) -> &str {
-    let mut characters = text.chars();
-    let quote = characters.next();
-    while let Some(character) = characters.next() {
-        if character == '\\' {
-            characters.next();
-        } else if Some(character) == quote || character == '\n' {
-            break;
-        }
-    }
-    characters.as_str()
 }
 
 fn is_identifier(name: &str) -> bool {

@@ -1,7 +1,9 @@
 //! Java.
 
 mod arrange;
+mod source;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -63,6 +65,15 @@ impl Support for Java {
         let settings = String::from_utf8_lossy(&answer.stderr);
         let home = settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?;
         Some(Tool::at(Path::new(home).join("bin").join(path.file_stem()?)))
+    }
+
+    /// A class of the same package is used without an import.
+    fn imports(&self, _: &str, text: &str) -> Vec<String> {
+        let code = source::code(text);
+        let words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let classes: BTreeSet<&str> =
+            words.filter(|word| word.starts_with(char::is_uppercase)).collect();
+        classes.into_iter().map(|class| format!("{class}.java")).collect()
     }
 
     fn arrange(&self, tree: &Tree, path: &str) -> Sources {

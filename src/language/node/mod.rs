@@ -6,6 +6,7 @@ use super::crash::{Crash, CrashKind, captured};
 use super::settings::{Language, words};
 use super::support::{Support, Symptom};
 use super::tool::{Tool, ask, is_shim};
+use crate::files;
 use crate::run::Launch;
 use crate::text::catalogue::{Lang, catalogue, say};
 use crate::text::pattern;
@@ -47,6 +48,19 @@ impl Support for Node {
             return Some(Tool::at(ask(path, &["-p", "process.execPath"])?.trim().into()));
         }
         Some(Tool::at(path.to_owned()))
+    }
+
+    fn imports(&self, path: &str, text: &str) -> Vec<String> {
+        let import = pattern!(r#"\b(?:require|import|from)\s*\(?\s*['"`]\./([^'"`\n]+)['"`]"#);
+        // It says whether the files beside it are ES modules.
+        let mut paths = vec!["package.json".to_owned()];
+        for found in import.captures_iter(text) {
+            let module = files::join(files::parent(path), &found[1]);
+            paths.extend(
+                ["", ".js", ".json", "/index.js"].map(|ending| format!("{module}{ending}")),
+            );
+        }
+        paths
     }
 
     fn syntax_check(&self, file: &str) -> Option<Vec<String>> {

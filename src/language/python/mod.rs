@@ -1,16 +1,22 @@
 //! Python.
 
+pub(super) mod calls;
+mod coverage;
+mod imports;
+mod mutate;
 mod traceback;
 mod warm;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::coverage::Coverage;
 use super::crash::{Crash, Frame, captured};
+use super::mutant::Mutant;
 use super::settings::{Language, words};
-use super::support::{Buffering, Setup, Support, set};
+use super::support::{Buffering, Pauses, Setup, Support, set};
 use super::tool::{Tool, answer_of, holds_home};
-use crate::files::{file_name, split_extension};
+use crate::files::{Tree, file_name, split_extension};
 use crate::run::Launch;
 use crate::text::pattern;
 
@@ -19,6 +25,18 @@ const INTERPRETERS: &str = if cfg!(windows) { "python|py|python3" } else { "pyth
 
 /// Python 3, in any implementation.
 pub(super) struct Python;
+
+/// Has every Python that the launch starts import our `sitecustomize`.
+fn customize_site(launch: &mut Launch, helpers: &Path) {
+    let mut folders = helpers.join("python").to_string_lossy().into_owned();
+    if let Some(own) =
+        std::env::var("PYTHONPATH").ok().filter(|own| !launch.confined && !own.is_empty())
+    {
+        folders = format!("{folders}{}{own}", if cfg!(windows) { ';' } else { ':' });
+    }
+    set(launch, "PYTHONPATH", &folders);
+    launch.readable.push(helpers.to_owned());
+}
 
 impl Support for Python {
     fn name(&self) -> &'static str {
@@ -66,6 +84,24 @@ impl Support for Python {
         Some(tool)
     }
 
+    fn coverage(
+        &self,
+        tool: &Tool,
+        files: &Tree,
+        folder: &Path,
+    ) -> Option<Result<Box<dyn Coverage>, String>> {
+        Some(coverage::instrument(&tool.path, files, folder))
+    }
+
+    fn mutants(
+        &self,
+        tool: &Tool,
+        files: &Tree,
+        folder: &Path,
+    ) -> Option<Result<Vec<Mutant>, String>> {
+        Some(mutate::mutants(&tool.path, files, folder))
+    }
+
     fn is_other_dialect(&self, interpreter: &str) -> bool {
         file_name(interpreter).starts_with("python2")
     }
@@ -74,6 +110,17 @@ impl Support for Python {
     fn converted(&self, text: String) -> String {
         let declaration = pattern!(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+");
         declaration.replace(&text, "${1}utf-8").into_owned()
+    }
+
+    fn imports(&self, path: &str, text: &str) -> Vec<String> {
+        imports::paths(path, text)
+    }
+
+    fn helper_files(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("python/sitecustomize.py", include_str!("site/sitecustomize.py")),
+            ("python/grader_pauses.py", include_str!("site/grader_pauses.py")),
+        ]
     }
 
     fn syntax_check(&self, file: &str) -> Option<Vec<String>> {
@@ -99,6 +146,10 @@ impl Support for Python {
         set(launch, "PYTHONDONTWRITEBYTECODE", "1");
         if setup.buffering == Buffering::Off {
             set(launch, "PYTHONUNBUFFERED", "1");
+        }
+        if setup.pauses == Pauses::Skipped {
+            set(launch, "GRADER_SKIP_SLEEP", "1");
+            customize_site(launch, setup.helpers);
         }
     }
 
