@@ -12,7 +12,7 @@ use crate::assignment::{Case, Check, Conditions, Data, Form, Input, Visibility};
 use crate::build::{Kind, Program};
 use crate::compare::{Comparison, Context, Delivery, Follower, trouble};
 use crate::error::{Doing, Error, Result};
-use crate::files::Blob;
+use crate::files::{self, Blob};
 use crate::limits::{Limits, MEGABYTE};
 use crate::result::outcome::{Cause, Failure, Measured, Outcome};
 use crate::run::{Collector, Ending, Executor, Job, Run, Usage};
