@@ -6,9 +6,9 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use crate::assignment::{Assignment, Selection};
-use crate::class::sheet::{Columns, Sheet};
-use crate::class::store::{Identity, Record};
-use crate::class::{download, results::Student};
+use crate::class::identity::{IdSource, Identity};
+use crate::class::sheet::{Mark, Matched, Sheet, SheetSettings};
+use crate::class::{download, moodle};
 use crate::compare::messages::Messages;
 use crate::compare::{Comparison, Context, Delivery, Dialogue, Follower};
 use crate::files::{self, Blob, Tree};
@@ -16,8 +16,8 @@ use crate::language::Languages;
 use crate::pipeline::assess;
 use crate::points::Points;
 use crate::report::{Format, text};
+use crate::result::Graded;
 use crate::result::outcome::Outcome;
-use crate::result::{Graded, Status};
 use crate::run::{Ending, Flow, Isolation, Partner, Reply, Run, Wait};
 use crate::submission::{self, archive};
 use crate::text::catalogue::Lang;
@@ -109,8 +109,10 @@ fn play(partner: &mut Follower, stdout: &[u8], ordered: bool) -> Option<Ending> 
 
 fn report(result: &Graded, verbose: bool) {
     assert!(result.score.is_some_and(|score| score <= result.max_score));
+    #[allow(clippy::needless_update)]
+    let view = text::View { verbose, ..Default::default() };
     for format in Format::value_variants().iter().filter(|&&format| format != Format::Github) {
-        let report = format.render(result, &text::View { verbose, replay: None }).unwrap();
+        let report = format.render(result, &view).unwrap();
         let report = if *format == Format::Text { text::plain(&report) } else { report };
         assert!(!report.contains(|c: char| c.is_control() && !"\n\t".contains(c)), "{report:?}");
     }
@@ -126,50 +128,52 @@ fn class(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
         std::io::Write::write_all(&mut zip, bytes).ok()?;
     }
     zip.finish().ok()?;
-    let hand_ins = download::open(&path, Some("a.py"), &[]).ok()?.hand_ins;
+    let hand_ins = download::open(&path, Some("a.py"), &[], None).ok()?.hand_ins;
     (hand_ins.iter().filter_map(|hand_in| find_program(&hand_in.entries)).count() > 0).then_some(())
 }
 
 fn find_program(entries: &[archive::Entry]) -> Option<()> {
     let tree = archive::unpack(entries).ok()?;
-    let found = submission::find(&tree, Some("a.py"), &Languages::built_in(), false).ok()?;
+    let found = submission::find(
+        &tree,
+        Some("a.py"),
+        &Languages::built_in(),
+        submission::Accept::KnownLanguages,
+    )
+    .ok()?;
     assert!(found.files.contains_key(&found.main), "{}", found.main);
     assert!(found.files.keys().all(|path| stays_inside(path)), "{:?}", found.files.keys());
     Some(())
 }
 
 fn sheet(bytes: &[u8], folder: &Path) -> Option<()> {
-    let record = |who: &Identity| Record {
-        who: who.clone(),
-        student: Student {
-            id: who.id.clone(),
-            name: who.name.clone(),
-            status: Status::Graded,
-            score: Some(Points::whole(1)),
-            max_score: Points::whole(3),
-            pass_mark_reached: false,
-            program: None,
-            isolation: Isolation::None,
-            submission: None,
-            details: None,
-            error: None,
-            overridden: None,
-            warnings: Vec::new(),
-        },
-        grading: String::new(),
-        likeness: None,
-        faults: Vec::new(),
-        joined_source: None,
+    let who = |id: &str, name: &str, source| Identity {
+        id: id.to_owned(),
+        name: name.to_owned(),
+        source,
+        ..Default::default()
     };
-    let mut records = Vec::from([("101", "Student A", true), ("b", "Student B", false)].map(
-        |(id, name, system_id)| {
-            record(&Identity { id: id.into(), name: name.into(), system_id, ..Default::default() })
-        },
-    ));
+    let moodle = IdSource::Moodle(moodle::Folder::of("Team_7_assignsubmission_file/a")?.0);
+    let class = [
+        &who("101", "Student A", IdSource::Listed),
+        &who("b", "Student B", IdSource::FileName),
+        &who("7", "Team", moodle),
+        &who("8", "team", IdSource::Canvas),
+    ];
     let path = folder.join("sheet.csv");
     Blob::of(bytes).write_to(&path).ok()?;
-    let mut sheet = Sheet::open(&path, &Columns::default(), &["Sticks"]).ok()?;
-    (sheet.fill(&mut records, record).1 > 0).then_some(())
+    let settings =
+        SheetSettings { assignment_names: vec!["Sticks".to_owned()], ..Default::default() };
+    let mut sheet = Sheet::open(&path, settings).ok()?;
+    let Matched { placements, absent, .. } = sheet.place(&class);
+    let marks: Vec<Mark> = placements
+        .into_iter()
+        .chain(absent.into_iter().map(|absent| absent.placement))
+        .flat_map(|placement| placement.rows)
+        .map(|row| Mark { row, score: Points::whole(1), max_score: Points::whole(3) })
+        .collect();
+    sheet.filled(&marks);
+    (!marks.is_empty()).then_some(())
 }
 
 #[test]

@@ -36,21 +36,38 @@ fn extension(name: &str) -> String {
         .collect()
 }
 
-/// JPlag reads a folder for each student, and Dolos one file. Returns that file's name.
-pub fn export(folder: &Path, key: &str, sources: &[(String, String)]) -> Result<Option<String>> {
-    let own = folder.join("similarity/jplag").join(key);
-    if own.exists() {
-        fs::remove_dir_all(&own).on("remove", &own)?;
+/// The name of a student's file for Dolos, which compares single files.
+pub fn joined_name(key: &str, sources: &[(String, String)]) -> Option<String> {
+    sources.first().map(|(main, _)| format!("{key}.{}", extension(main)))
+}
+
+/// Removes the files of `folder` that are not wanted.
+pub fn keep_only(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        if path.is_file() && !is_wanted(&entry.file_name().to_string_lossy()) {
+            fs::remove_file(&path).on("remove", &path)?;
+        }
     }
-    let Some((main, _)) = sources.first() else { return Ok(None) };
-    for (number, (name, text)) in sources.iter().enumerate() {
-        // An odd name must not be able to stop the whole class's run.
+    Ok(())
+}
+
+/// Writes a folder for JPlag and a file for Dolos.
+pub fn export(folder: &Path, key: &str, sources: &[(String, String)]) -> Result<()> {
+    // An odd name must not be able to stop the whole class's run.
+    let plain_name = |(number, (name, _)): (usize, &(String, String))| {
         let is_plain = pattern!(r"^\w[\w.-]{0,60}$").is_match(name);
-        let name = if is_plain { name.clone() } else { format!("{number}.{}", extension(name)) };
+        if is_plain { name.clone() } else { format!("{number}.{}", extension(name)) }
+    };
+    let names: Vec<String> = sources.iter().enumerate().map(plain_name).collect();
+    let own = folder.join("similarity/jplag").join(key);
+    let Some(joined) = joined_name(key, sources) else {
+        return if own.exists() { fs::remove_dir_all(&own).on("remove", &own) } else { Ok(()) };
+    };
+    keep_only(&own, |file| names.iter().any(|name| name == file))?;
+    for (name, (_, text)) in names.iter().zip(sources) {
         files::replace(&own.join(name), text)?;
     }
-    let joined = format!("{key}.{}", extension(main));
     let texts: Vec<&str> = sources.iter().map(|(_, text)| text.as_str()).collect();
-    files::replace(&folder.join("similarity/dolos").join(&joined), texts.join("\n"))?;
-    Ok(Some(joined))
+    files::replace(&folder.join("similarity/dolos").join(joined), texts.join("\n"))
 }

@@ -1,39 +1,65 @@
 //! Grades the students of a download, running only what has changed since the last time.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::download::HandIn;
-use super::overrides::Overrides;
-use super::publish;
-use super::store::{self, Details, Record, RunInfo, Store};
+use super::run::Run;
+use super::store::{self, Basis, Details, Outcomes, Presence, Record, RunInfo, Shard, Store};
+use super::student_files;
 use crate::error::{Error, Result};
-use crate::files::{Blob, Fingerprint};
+use crate::files::{Fingerprint, Tree};
 use crate::pipeline::{Grader, Work};
 use crate::result::outcome::{Outcome, Verdict};
 use crate::result::{Graded, Status};
-use crate::submission::{Found, archive};
+use crate::submission::Found;
 
+/// Raised whenever the same program may get another outcome or score than before, so that
+/// nothing is reused across the change, even under one version number.
+const JUDGING_REVISION: u32 = 2;
 /// Of a submission's sources, this much is kept for its page and for the export.
 const KEPT_SOURCE: u64 = 1 << 20;
 
+/// Who is run again although nothing has changed.
+#[derive(Clone, Copy)]
+pub enum Regrade<'a> {
+    Nobody,
+    Everyone,
+    Only(&'a [String]),
+}
+
+impl Regrade<'_> {
+    fn includes(self, id: &str) -> bool {
+        match self {
+            Self::Nobody => false,
+            Self::Everyone => true,
+            Self::Only(ids) => ids.iter().any(|named| named == id),
+        }
+    }
+}
+
+/// What to grade a class with.
 pub struct Class<'a> {
     pub grader: &'a Grader<'a>,
-    pub store: &'a Store,
     pub command: &'a [String],
-    pub shard: Option<(u64, u64)>,
+    pub shard: Option<Shard>,
+    pub regrade: Regrade<'a>,
 }
 
 /// What a run did, beside what it stored.
 #[derive(Default)]
 pub struct Activity {
-    pub graded: usize,
-    pub cases_run: usize,
-    /// For students who keep an earlier score: why they have no new one.
-    pub setbacks: BTreeMap<String, Error>,
+    pub graded: AtomicUsize,
+    pub cases_run: AtomicUsize,
     /// The assignment's own referee or checker failed.
-    pub author_mistake: bool,
+    pub author_mistake: AtomicBool,
+}
+
+/// The keys that one case's outcome is stored under. What counts as a slip depends on the other
+/// cases' messages too, which a clean pass does not.
+struct OutcomeKeys {
+    pass: String,
+    other: String,
 }
 
 /// A student between the build and the last case.
@@ -43,203 +69,251 @@ struct Pending<'a> {
     found: Option<Found>,
 }
 
-fn in_shard(id: &str, (number, shards): (u64, u64)) -> bool {
-    u64::from_str_radix(&Fingerprint::default().add(id).short(15), 16)
-        .is_ok_and(|hash| hash % shards + 1 == number)
+/// One pass over a download.
+struct Grading<'a> {
+    class: &'a Class<'a>,
+    run: &'a Run<'a>,
+    keys: Vec<OutcomeKeys>,
+    activity: Activity,
+}
+
+fn hash_of(files: &Result<Tree>) -> Result<Option<String>> {
+    match files {
+        Ok(files) => Ok(Some(Fingerprint::default().add_tree(files)?.hex())),
+        Err(_) => Ok(None),
+    }
+}
+
+/// Tells whether two shards were of the same download.
+fn hash_of_download(hand_ins: &[HandIn]) -> Result<String> {
+    let mut hash = Fingerprint::default();
+    for hand_in in hand_ins {
+        crate::interrupt::check()?;
+        hash = hash.add(&hand_in.who.id).add(hash_of(&hand_in.unpack())?.unwrap_or_default());
+    }
+    Ok(hash.short(16))
 }
 
 impl Class<'_> {
-    fn info(&self, hand_ins: &[HandIn]) -> Result<RunInfo> {
-        let Grader { assignment, lang, builder, messages, .. } = self.grader;
-        let version = env!("CARGO_PKG_VERSION");
-        let options =
-            format!("{version} {:?} {lang:?} {}", self.command, builder.runner.settings.portable);
-        let hashes = assignment
-            .case_fingerprints()?
-            .into_iter()
-            .map(|case| Fingerprint::default().add(case).add(&options).short(16));
-        let cases: BTreeMap<String, String> =
-            assignment.cases.iter().map(|case| case.name.clone()).zip(hashes).collect();
-        let manifest = assignment.settings_fingerprint()?;
+    fn basis(&self, cases: &BTreeMap<String, String>) -> Result<Basis> {
+        let Grader { assignment, lang, builder, .. } = self.grader;
+        let options = format!("{:?} {lang:?} {}", self.command, builder.runner.settings.portable);
+        let hash = |text: String| Fingerprint::default().add(text).short(16);
+        Ok(Basis {
+            grader: format!("{} {JUDGING_REVISION}", env!("CARGO_PKG_VERSION")),
+            cases: hash(format!("{cases:?} {}", self.grader.messages.fingerprint())),
+            scoring: hash(assignment.settings_fingerprint()?),
+            options: hash(options),
+        })
+    }
+
+    fn info(&self, download: &[HandIn]) -> Result<RunInfo> {
+        let assignment = self.grader.assignment;
+        let names = assignment.cases.iter().map(|case| case.name.clone());
+        let cases = names.zip(assignment.case_fingerprints()?).collect();
+        let basis = self.basis(&cases)?;
         Ok(RunInfo {
             format: store::FORMAT,
             assignment: assignment.name.clone(),
-            title: assignment.title(*lang).to_owned(),
+            title: assignment.title(self.grader.lang).to_owned(),
             max_score: assignment.max_score(),
             pass_mark: assignment.pass_mark(),
-            grader_version: version.to_owned(),
-            tools: self.store.info()?.map(|earlier| earlier.tools).unwrap_or_default(),
-            grading: Fingerprint::default()
-                .add(format!("{cases:?}"))
-                .add(manifest)
-                .add(messages.fingerprint())
-                .short(16),
+            grader_version: env!("CARGO_PKG_VERSION").to_owned(),
+            tools: Default::default(),
+            grading: Fingerprint::default().add(format!("{basis:?}")).short(16),
+            basis,
             cases,
-            class: hand_ins
-                .iter()
-                .fold(Fingerprint::default(), |print, hand_in| print.add(&hand_in.who.id))
-                .short(16),
+            class: if self.shard.is_some() { hash_of_download(download)? } else { String::new() },
             shard: self.shard,
+            roll: self
+                .share(download)
+                .iter()
+                .map(|hand_in| (hand_in.who.key(), Presence::InDownload))
+                .collect(),
+            sheet: None,
             finished: false,
         })
     }
 
-    /// `progress` is told how many students are done, of how many.
+    fn outcome_keys(&self, info: &RunInfo) -> Vec<OutcomeKeys> {
+        let Grader { assignment, messages, .. } = self.grader;
+        let Basis { grader, options, .. } = &info.basis;
+        let messages = messages.fingerprint();
+        let mut keys = Vec::new();
+        for case in &assignment.cases {
+            let hash = Fingerprint::default().add(&info.cases[&case.name]).add(grader).add(options);
+            let pass = format!("{} {}", case.name, hash.short(16));
+            let other = match assignment.wording {
+                Some(_) => format!("{pass} {messages}"),
+                None => pass.clone(),
+            };
+            keys.push(OutcomeKeys { pass, other });
+        }
+        keys
+    }
+
+    fn share<'h>(&self, download: &'h [HandIn]) -> Vec<&'h HandIn> {
+        let is_own =
+            |hand_in: &&HandIn| self.shard.is_none_or(|shard| shard.holds(&hand_in.who.id));
+        download.iter().filter(is_own).collect()
+    }
+
+    /// Readies a results folder for this download.
+    pub fn begin<'s>(&self, store: &'s Store, download: &[HandIn]) -> Result<Run<'s>> {
+        Run::begin(store, self.info(download)?)
+    }
+
+    /// `progress` is told how many students are done, of how many. The run is left to finish.
     pub fn grade(
         &self,
-        hand_ins: &[HandIn],
+        run: &mut Run,
+        download: &[HandIn],
         progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<(RunInfo, Activity)> {
-        let mut info = self.info(hand_ins)?;
-        self.store.begin(&info)?;
-        let overrides = Overrides::of_folder(&self.store.folder, info.max_score)?;
-        let hand_ins: Vec<&HandIn> = hand_ins
-            .iter()
-            .filter(|hand_in| self.shard.is_none_or(|shard| in_shard(&hand_in.who.id, shard)))
-            .collect();
-        let mut earlier = self.store.records()?;
-        let present: std::collections::HashSet<&String> =
-            hand_ins.iter().map(|hand_in| &hand_in.who.id).collect();
-        // A score stays when a later download holds only the late submissions. A flag does not.
-        for (id, _) in earlier
-            .extract_if(.., |id, record| !present.contains(id) && record.student.score.is_none())
-        {
-            self.store.forget(&id)?;
-        }
-        let (activity, done) = (Mutex::new(Activity::default()), AtomicUsize::new(0));
-        let tally = |change: &dyn Fn(&mut Activity)| {
-            activity.lock().iter_mut().for_each(|activity| change(activity))
-        };
-        let advance = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, hand_ins.len());
-        let keys = self.outcome_keys(&info);
-
+    ) -> Result<Activity> {
+        let own = self.share(download);
+        let keys = self.outcome_keys(&run.info);
+        let grading = Grading { class: self, run, keys, activity: Activity::default() };
+        let done = AtomicUsize::new(0);
+        let advance = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, own.len());
         let prepare = |index: usize| {
-            let hand_in = hand_ins[index];
-            let tree = hand_in.doubt.as_ref().map_or_else(
-                || archive::unpack(&hand_in.entries),
-                |doubt| Err(Error::review("id-clash", doubt)),
-            );
-            let submission = tree
-                .as_ref()
-                .ok()
-                .map(|tree| Fingerprint::default().add_tree(tree).map(Fingerprint::hex))
-                .transpose()?;
-            let old = earlier.get(&hand_in.who.id).filter(|old| {
-                old.student.submission == submission && old.student.program.is_some()
-            });
-            if old.is_some_and(|old| {
-                old.grading == info.grading
-                    && old.who == hand_in.who
-                    && old.student.status != Status::Error
-            }) {
+            let prepared = grading.prepare(own[index])?;
+            if prepared.is_none() {
                 advance();
-                return Ok(None);
             }
-            let found = tree.and_then(|tree| self.grader.find(&tree, self.command));
-            let work = found.as_ref().map_err(Error::clone).and_then(|found| {
-                let blank = self.grader.blank(Some(found));
-                let details = old.and_then(|_| self.store.details(&hand_in.who.id)).filter(|old| {
-                    (&old.result.program, old.result.isolation) == (&blank.program, blank.isolation)
-                });
-                let stored = details.map(|details| details.outcomes).unwrap_or_default();
-                let known: Vec<Option<Outcome>> = keys
-                    .iter()
-                    .map(|keys| keys.iter().find_map(|key| stored.get(key)).cloned())
-                    .collect();
-                tally(&|activity| {
-                    activity.cases_run += known.iter().filter(|known| known.is_none()).count()
-                });
-                self.grader.work(found, self.command, known)
-            });
-            Ok(Some((Pending { hand_in, submission, found: found.ok() }, work as Result<Work>)))
+            Ok(prepared)
         };
-        let finish = |pending: Pending, outcomes: Result<Vec<Outcome>>| {
-            let id = &pending.hand_in.who.id;
-            tally(&|activity| activity.author_mistake |= matches!(outcomes, Err(Error::Author(_))));
-            match &outcomes {
-                Err(error @ (Error::Interrupted | Error::Usage(_))) => return Err(error.clone()),
-                Err(error @ (Error::Fault { .. } | Error::Author(_)))
-                    if earlier.get(id).is_some_and(|old| old.student.score.is_some()) =>
-                {
-                    tally(&|activity| drop(activity.setbacks.insert(id.clone(), error.clone())));
-                }
-                _ => {
-                    tally(&|activity| activity.graded += usize::from(outcomes.is_ok()));
-                    self.save(pending, outcomes, &keys, &info, &overrides)?;
-                }
-            }
+        let finish = |pending, outcomes| {
+            grading.finish(pending, outcomes)?;
             advance();
             Ok(())
         };
-        progress(0, hand_ins.len());
-        self.grader.run_all(hand_ins.len(), &prepare, &finish)?;
-        info.finished = true;
-        info.tools.extend(self.grader.builder.toolchain.versions());
-        self.store.begin(&info)?;
-        Ok((info, activity.into_inner().unwrap_or_default()))
+        progress(0, own.len());
+        self.grader.run_all(own.len(), &prepare, &finish)?;
+        let activity = grading.activity;
+        run.info.tools.extend(self.grader.builder.toolchain.versions());
+        Ok(activity)
+    }
+}
+
+impl Grading<'_> {
+    /// Whether a fresh run would give the same record.
+    fn is_current(&self, record: &Record, hand_in: &HandIn) -> bool {
+        record.grading == self.run.info.grading
+            && record.who == hand_in.who
+            && record.result.status == Status::Graded
+            && record.setback.is_none()
+            && !record.try_again
     }
 
-    /// For each case, the key of a pass, and that of anything else. What counts as a slip depends
-    /// on the other cases' messages too, which a clean pass does not.
-    fn outcome_keys(&self, info: &RunInfo) -> Vec<[String; 2]> {
-        let assignment = self.grader.assignment;
-        let messages =
-            assignment.wording.map(|_| self.grader.messages.fingerprint()).unwrap_or_default();
-        assignment
-            .cases
-            .iter()
-            .map(|case| {
-                [
-                    format!("{} {}", case.name, info.cases[&case.name]),
-                    format!("{} {} {messages}", case.name, info.cases[&case.name]),
-                ]
-            })
-            .collect()
-    }
-
-    fn save(
-        &self,
-        pending: Pending,
-        outcomes: Result<Vec<Outcome>>,
-        keys: &[[String; 2]],
-        info: &RunInfo,
-        overrides: &Overrides,
-    ) -> Result<()> {
-        let Pending { hand_in, submission, found } = pending;
-        let blank = self.grader.blank(found.as_ref());
-        let (result, outcomes): (Graded, _) = match outcomes {
-            Ok(outcomes) => (self.grader.score(&outcomes, blank), outcomes),
-            Err(error) => (blank.failed(&error), Vec::new()),
-        };
-        let reusable = outcomes.into_iter().zip(keys).filter(|(outcome, _)| {
-            ![Verdict::NotRun, Verdict::BuildFailed].contains(&outcome.verdict())
+    /// `None` for a student whose record holds as it is.
+    fn prepare<'h>(&self, hand_in: &'h HandIn) -> Result<Option<(Pending<'h>, Result<Work>)>> {
+        let Class { grader, command, regrade, .. } = self.class;
+        let key = hand_in.who.key();
+        let files = hand_in.unpack();
+        let submission = hash_of(&files)?;
+        let before = self.run.before.get(&key);
+        let same_files = before.filter(|record| {
+            record.submission == submission
+                && record.result.program.is_some()
+                && record.result.isolation == grader.builder.runner.isolation
+                && !regrade.includes(&hand_in.who.id)
         });
-        let outcomes = reusable
-            .map(|(outcome, keys)| {
-                (keys[usize::from(outcome.verdict() != Verdict::Passed)].clone(), outcome)
-            })
-            .collect();
-        let sources = found.map(|found| self.sources(&found)).transpose()?.unwrap_or_default();
-        let record = Record::new(hand_in.who.clone(), submission, info.grading.clone(), &result);
-        publish::student(self.store, record, &Details { result, outcomes, sources }, overrides)
-            .map(drop)
+        if same_files.is_some_and(|record| self.is_current(record, hand_in)) {
+            return Ok(None);
+        }
+        if before.is_some() {
+            student_files::withdraw(self.run.store, &key)?;
+        }
+        let found = files.and_then(|files| grader.find(&files, command));
+        let work = match &found {
+            Ok(found) => grader.work(found, command, self.known_outcomes(found, same_files)),
+            Err(error) => Err(error.clone()),
+        };
+        Ok(Some((Pending { hand_in, submission, found: found.ok() }, work)))
     }
 
+    /// For each case, the outcome that an earlier run of the same program gave.
+    fn known_outcomes(&self, found: &Found, same_files: Option<&Record>) -> Vec<Option<Outcome>> {
+        let program = self.class.grader.blank(Some(found)).program;
+        let stored = match same_files {
+            Some(record) if record.result.program == program => {
+                self.run.store.outcomes(&record.who.key())
+            }
+            _ => Outcomes::new(),
+        };
+        let known: Vec<Option<Outcome>> = self
+            .keys
+            .iter()
+            .map(|keys| stored.get(&keys.pass).or(stored.get(&keys.other)).cloned())
+            .collect();
+        let unknown = known.iter().filter(|outcome| outcome.is_none()).count();
+        self.activity.cases_run.fetch_add(unknown, Ordering::Relaxed);
+        known
+    }
+
+    fn finish(&self, pending: Pending, outcomes: Result<Vec<Outcome>>) -> Result<()> {
+        let blank = self.class.grader.blank(pending.found.as_ref());
+        let error = match outcomes {
+            Ok(outcomes) => {
+                self.activity.graded.fetch_add(1, Ordering::Relaxed);
+                let result = self.class.grader.score(&outcomes, blank);
+                return self.save(pending, result, outcomes);
+            }
+            Err(error) => error,
+        };
+        if let Error::Author(_) = error {
+            self.activity.author_mistake.store(true, Ordering::Relaxed);
+        }
+        match (&error, self.run.earlier_score(&pending.hand_in.who.key())) {
+            (Error::Interrupted | Error::Usage(_), _) => Err(error),
+            (Error::Fault { .. } | Error::Author(_), Some(earlier)) => {
+                self.run.store.save_setback(earlier, &error.to_string())
+            }
+            _ => self.save(pending, blank.failed(&error), Vec::new()),
+        }
+    }
+
+    fn save(&self, pending: Pending, result: Graded, outcomes: Vec<Outcome>) -> Result<()> {
+        let Pending { hand_in, submission, found } = pending;
+        let try_again = false;
+        let mut reusable = Outcomes::new();
+        for (outcome, keys) in outcomes.into_iter().zip(&self.keys) {
+            let key = match outcome.verdict() {
+                Verdict::Passed => &keys.pass,
+                Verdict::NotRun | Verdict::BuildFailed => continue,
+                _ if try_again => continue,
+                _ => &keys.other,
+            };
+            reusable.insert(key.clone(), outcome);
+        }
+        let sources = match found {
+            Some(found) => self.sources(&found)?,
+            None => Vec::new(),
+        };
+        let details = Details { result, sources };
+        let record = Record {
+            submission,
+            grading: self.run.info.grading.clone(),
+            basis: self.run.info.basis.clone(),
+            try_again,
+            ..Record::new(hand_in.who.clone(), &details)
+        };
+        self.run.save(record, &details, &reusable)
+    }
+
+    /// The main file first, and then as many of the others as fit.
     fn sources(&self, found: &Found) -> Result<Vec<(String, String)>> {
-        let languages = &self.grader.assignment.languages;
+        let languages = &self.class.grader.assignment.languages;
+        let main = found.files.get_key_value(&found.main);
         let others = found.files.iter().filter(|(name, _)| **name != found.main);
         let mut room = KEPT_SOURCE;
-        let fits = |(name, blob): &(&String, &Blob)| {
-            languages.of_file(name).is_some()
-                && room.checked_sub(blob.size()).map(|left| room = left).is_some()
-        };
-        found
-            .files
-            .get_key_value(&found.main)
-            .into_iter()
-            .chain(others)
-            .filter(fits)
-            .map(|(name, blob)| Ok((name.clone(), blob.text()?)))
-            .collect()
+        let mut sources = Vec::new();
+        for (name, blob) in main.into_iter().chain(others) {
+            if languages.of_file(name).is_some() && blob.size() <= room {
+                room -= blob.size();
+                sources.push((name.clone(), blob.text()?));
+            }
+        }
+        Ok(sources)
     }
 }

@@ -1,110 +1,160 @@
 //! Joins the results folders of a class that was graded in shards.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::overrides::Overrides;
-use super::publish;
-use super::store::{RunInfo, Store};
+use super::run::{Run, roll_of_format_1};
+use super::store::{Presence, Record, RunInfo, Shard, Store};
 use crate::error::{Error, Result};
+use crate::result::Status;
 
-/// Checks that the folders are all the shards of one run, and opens them.
-pub fn open_shards(folders: &[PathBuf]) -> Result<(RunInfo, Vec<Store>)> {
-    let mut shards = BTreeMap::new();
-    let mut first: Option<(RunInfo, &PathBuf)> = None;
-    for folder in folders {
-        let not_results = || {
-            Error::bad_file(
-                folder,
-                "it is not a results folder. Name the --out folders of `grader grade --shard`",
-            )
-        };
-        let store = if folder.join("store/run.json").exists() {
-            Store::open(folder)?
-        } else {
-            return Err(not_results());
-        };
-        let info = store.info()?.ok_or_else(not_results)?;
-        let (number, count) = info.shard.ok_or_else(|| {
-            Error::bad_file(folder, "it holds a whole class, not a shard. Leave it out")
-        })?;
-        let (model, model_folder) = first.get_or_insert((info.clone(), folder));
-        let differences = [
-            (info.assignment != model.assignment, "a different assignment"),
-            (info.grading != model.grading, "different cases, options or versions of the grader"),
-            (info.class != model.class, "a different download"),
-            (model.shard.is_none_or(|(_, shards)| shards != count), "a different number of shards"),
-        ];
-        if let Some((_, what)) = differences.into_iter().find(|(differs, _)| *differs) {
-            return Err(Error::bad_file(
-                folder,
-                format!(
-                    "it and {} were graded with {what}. Grade every shard with the same command",
-                    model_folder.display()
-                ),
-            ));
-        }
-        model.tools.extend(info.tools.iter().cloned());
-        if !info.finished {
-            return Err(Error::bad_file(
-                folder,
-                format!("shard {number}/{count} has not finished. Run its command again"),
-            ));
-        }
-        if shards.insert(number, store).is_some() {
-            return Err(Error::bad_file(
-                folder,
-                format!("shard {number}/{count} is given twice. Leave one out"),
-            ));
-        }
-    }
-    let (info, _) = first.ok_or_else(|| Error::Usage("name the folders to merge".to_owned()))?;
-    let count = info.shard.map_or(0, |(_, count)| count);
-    let missing: Vec<String> = (1..=count)
-        .filter(|number| !shards.contains_key(number))
-        .take(20)
-        .map(|number| format!("{number}/{count}"))
-        .collect();
-    if !missing.is_empty() {
-        return Err(Error::Usage(format!(
-            "a shard is missing: {}. Grade it with --shard, and name its folder too",
-            missing.join(", ")
-        )));
-    }
-    Ok((RunInfo { shard: None, ..info }, shards.into_values().collect()))
+/// One shard's folder, checked to be finished and whole.
+struct Part {
+    store: Store,
+    info: RunInfo,
+    shard: Shard,
+    records: BTreeMap<String, Record>,
 }
 
-pub fn merge(info: &RunInfo, shards: &[Store], out: &Store) -> Result<()> {
-    out.begin(info)?;
-    let overrides = Overrides::of_folder(&out.folder, info.max_score)?;
-    let earlier = out.records()?;
-    for shard in shards {
-        if let Some(id) = Overrides::of_folder(&shard.folder, info.max_score)?
-            .students
-            .keys()
-            .find(|id| !overrides.students.contains_key(*id))
-        {
-            return Err(Error::bad_file(
-                &shard.folder,
-                format!(
-                    "its override of {id} would be lost. Copy it to the overrides.toml of {}",
-                    out.folder.display()
-                ),
-            ));
+impl Part {
+    fn open(folder: &Path) -> Result<Self> {
+        let refuse = |cause: &str| Error::bad_file(folder, cause);
+        let not_results = || {
+            refuse("it is not a results folder. Name the --out folders of `grader grade --shard`")
+        };
+        Store::existing(folder).ok_or_else(not_results)?;
+        let store = Store::open_for_run(folder)?;
+        let mut info = store.info()?.ok_or_else(not_results)?;
+        let shard = info
+            .shard
+            .ok_or_else(|| refuse("it holds a whole class, not a shard. Leave it out"))?;
+        if !info.finished {
+            return Err(refuse(&format!("shard {shard} has not finished. Run its command again")));
         }
-        for (id, record) in shard.records()? {
-            crate::interrupt::check()?;
-            let details = shard.details(&id).ok_or_else(|| {
-                Error::bad_file(
-                    &shard.folder,
-                    format!("the record of {id} is damaged. Remove it, and grade the shard again"),
-                )
-            })?;
-            let is_fault = record.student.status == crate::result::Status::Error;
-            if !(is_fault && earlier.get(&id).is_some_and(|old| old.student.score.is_some())) {
-                publish::student(out, record, &details, &overrides)?;
-            }
+        let mut records = store.records()?;
+        if info.format == 1 {
+            info.roll = roll_of_format_1(&records, &store.earlier(&records));
+        }
+        if let Some(key) = info.roll.keys().find(|key| !records.whole.contains_key(*key)) {
+            return Err(refuse(&format!(
+                "store/{key}.record is missing or damaged. Grade shard {shard} again"
+            )));
+        }
+        // Format 1 let a folder keep the students of an earlier split.
+        records.whole.retain(|_, record| shard.holds(&record.who.id));
+        info.roll.retain(|key, _| records.whole.contains_key(key));
+        Ok(Self { store, info, shard, records: records.whole })
+    }
+
+    /// What the two were graded with, if they are not of one run.
+    fn difference(&self, other: &Self) -> Option<&'static str> {
+        if self.info.assignment != other.info.assignment {
+            Some("a different assignment")
+        } else if self.info.grading != other.info.grading {
+            Some("different cases, options or versions of the grader")
+        } else if self.shard.count != other.shard.count {
+            Some("a different number of shards")
+        } else if self.info.class != other.info.class {
+            Some("a different download")
+        } else {
+            None
         }
     }
-    Ok(())
+}
+
+/// All the shards of one run.
+pub struct Shards {
+    /// Of the whole class.
+    pub info: RunInfo,
+    parts: Vec<Part>,
+}
+
+impl Shards {
+    /// Refuses folders that are not exactly the shards of one run. `out` is where they will go.
+    pub fn open(folders: &[PathBuf], out: &Path) -> Result<Self> {
+        let mut parts: Vec<Part> = Vec::new();
+        for folder in folders {
+            let real = folder.canonicalize().ok();
+            if real.is_some() && real == out.canonicalize().ok() {
+                let advice = "it is one of the shards. Choose a new folder with --out";
+                return Err(Error::bad_file(out, advice));
+            }
+            if parts.iter().any(|part| Some(&part.store.folder) == real.as_ref()) {
+                return Err(Error::bad_file(folder, "it is named twice. Name each shard once"));
+            }
+            let part = Part::open(folder)?;
+            if let Some(what) = parts.first().and_then(|first| first.difference(&part)) {
+                let first = folders[0].display();
+                let cause = format!(
+                    "it and {first} were graded with {what}. Grade every shard with the same command"
+                );
+                return Err(Error::bad_file(folder, cause));
+            }
+            if parts.iter().any(|other| other.shard == part.shard) {
+                let cause = format!("shard {} is given twice. Leave one out", part.shard);
+                return Err(Error::bad_file(folder, cause));
+            }
+            parts.push(part);
+        }
+        let first =
+            parts.first().ok_or_else(|| Error::Usage("name the folders to merge".to_owned()))?;
+        let count = first.shard.count;
+        let missing: Vec<String> = (1..=count)
+            .map(|number| Shard { number, count })
+            .filter(|&shard| parts.iter().all(|part| part.shard != shard))
+            .take(20)
+            .map(|shard| shard.to_string())
+            .collect();
+        if !missing.is_empty() {
+            return Err(Error::Usage(format!(
+                "a shard is missing: {}. Grade it with --shard, and name its folder too",
+                missing.join(", ")
+            )));
+        }
+        let info = RunInfo {
+            shard: None,
+            class: String::new(),
+            tools: parts.iter().flat_map(|part| part.info.tools.clone()).collect(),
+            roll: parts.iter().flat_map(|part| part.info.roll.clone()).collect(),
+            ..first.info.clone()
+        };
+        Ok(Self { info, parts })
+    }
+
+    fn check_decisions(&self, out: &Store) -> Result<()> {
+        let joined = Overrides::of_folder(&out.folder, self.info.max_score)?;
+        for Part { store, .. } in &self.parts {
+            let own = Overrides::of_folder(&store.folder, self.info.max_score)?;
+            if let Some(name) = own.one_not_in(&joined) {
+                let out = out.folder.display();
+                let cause = format!(
+                    "its override of {name} would be lost. Copy it to the overrides.toml of {out}"
+                );
+                return Err(Error::bad_file(&store.folder, cause));
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies the shards' records into `out`.
+    pub fn merge_into<'a>(&self, out: &'a Store) -> Result<Run<'a>> {
+        self.check_decisions(out)?;
+        let run = Run::begin(out, self.info.clone())?;
+        for Part { store, info, records, .. } in &self.parts {
+            for (key, record) in records {
+                crate::interrupt::check()?;
+                let failure =
+                    record.result.error.as_ref().filter(|_| record.result.status == Status::Error);
+                let setback = record.setback.as_ref().or(failure.map(|error| &error.message));
+                match (run.earlier_score(key), setback) {
+                    (Some(earlier), Some(why)) => out.save_setback(earlier, why)?,
+                    // Neither is of this download, and `out` may have seen a later one than the shard.
+                    (Some(_), None) if info.roll.get(key) == Some(&Presence::Kept) => {}
+                    _ => run.save(record.clone(), &store.details(key)?, &store.outcomes(key))?,
+                }
+            }
+        }
+        Ok(run)
+    }
 }

@@ -1,15 +1,24 @@
 //! Many submissions: from a course system's download to its grade sheet.
 
+mod common_faults;
 mod copies;
 pub mod download;
+mod exports;
 pub mod grading;
 mod html;
+pub mod identity;
 pub mod merge;
-mod overrides;
+pub mod moodle;
+mod moves;
+pub mod overrides;
 pub mod publish;
 pub mod results;
+pub mod review;
+pub mod run;
 pub mod sheet;
+mod standing;
 pub mod store;
+mod student_files;
 pub mod summary;
 
 crate::text::catalogue::catalogue!("messages.toml");

@@ -1,9 +1,9 @@
 //! What the terminal says when a class is graded: what needs attention, and where things are.
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use super::publish::Published;
+use super::moves::{Crossing, Move};
+use super::publish::{Published, SheetCopy};
 use super::results::Student;
 use crate::report::text::{BAD, BOLD, defuse, paint};
 use crate::result::Status;
@@ -11,101 +11,104 @@ use crate::text::{count, shorten, visible};
 
 const MOST_LISTED: usize = 12;
 
-fn who(student: &Student) -> String {
-    if student.id == student.name || student.name.is_empty() {
-        student.id.clone()
-    } else {
-        format!("{} ({})", student.name, student.id)
-    }
-}
-
-fn section(heading: &str, style: anstyle::Style, lines: &[String]) -> String {
+fn section(heading: &str, style: anstyle::Style, lines: &[String], most: usize) -> String {
     if lines.is_empty() {
         return String::new();
     }
-    let listed: String = lines
-        .iter()
-        .take(MOST_LISTED)
-        .map(|line| format!("  - {}\n", defuse(&visible::line(&shorten(line, 300)))))
-        .collect();
-    let more = if lines.len() > MOST_LISTED {
-        format!("  and {} more, in the report\n", lines.len() - MOST_LISTED)
-    } else {
-        String::new()
-    };
-    format!("\n{}\n{listed}{more}", paint(style, format_args!("{heading} ({})", lines.len())))
+    let mut out = format!("\n{}\n", paint(style, format_args!("{heading} ({})", lines.len())));
+    for line in lines.iter().take(most) {
+        out += &format!("  - {}\n", defuse(&visible::line(&shorten(line, 300))));
+    }
+    if lines.len() > most {
+        out += &format!("  and {} more, in the report\n", lines.len() - most);
+    }
+    out
 }
 
+/// Every score that moves, those that cross the pass mark apart. No report keeps these, so none
+/// is left out.
+pub fn moves(moves: &[Move]) -> String {
+    let lines: Vec<String> = moves.iter().map(Move::line).collect();
+    let crossing = |way| -> Vec<String> {
+        let crossed = moves.iter().filter(|one| one.crossing == Some(way));
+        crossed.map(|one| one.student.clone()).collect()
+    };
+    section("Scores that moved", BOLD, &lines, usize::MAX)
+        + &section("Now reach the pass mark", BOLD, &crossing(Crossing::Up), usize::MAX)
+        + &section(
+            "No longer reach the pass mark",
+            BAD.bold(),
+            &crossing(Crossing::Down),
+            usize::MAX,
+        )
+}
+
+fn attention(published: &Published) -> String {
+    let students = &published.results.students;
+    let remarks = |test: fn(&Student) -> bool| -> Vec<String> {
+        let chosen = students.iter().filter(|student| test(student));
+        chosen.map(|student| format!("{}: {}", student.label(), student.remark())).collect()
+    };
+    let failed = remarks(|student| student.status == Status::Error);
+    let unsettled = remarks(|student| {
+        student.status == Status::NeedsReview
+            || student.status != Status::Error && !student.warnings.is_empty()
+    });
+    [
+        ("Could not be graded, through no fault of their own", &failed),
+        ("Need a person's look", &unsettled),
+        ("Overrides that match nobody", &published.unknown_overrides),
+        ("Before you upload, a warning", &published.results.warnings),
+    ]
+    .map(|(heading, lines)| section(heading, BAD.bold(), lines, MOST_LISTED))
+    .concat()
+}
+
+fn files(published: &Published, folder: &Path) -> String {
+    let path = |name: &str| folder.join(name).display().to_string();
+    let mut out = format!("\nReport:    {}\n", path("index.html"));
+    match &published.sheet {
+        SheetCopy::Filled { name, rows } => {
+            out += &format!("Upload:    {} ({} filled in)\n", path(name), count(*rows, "row"));
+        }
+        SheetCopy::Removed { name } => {
+            out += &format!("Grades:    {}\n", path("grades.csv"));
+            out += &format!(
+                "Removed:   {}, of an earlier run. Add --gradebook to fill it in again\n",
+                path(name)
+            );
+        }
+        SheetCopy::None => out += &format!("Grades:    {}\n", path("grades.csv")),
+    }
+    out + &format!("Feedback:  {}\n", path("feedback.zip"))
+}
+
+/// `folder` is the results folder, as the user named it.
 pub fn summary(published: &Published, folder: &Path) -> String {
     let results = &published.results;
     let students = || results.students.iter();
-    let graded = students().filter(|student| student.score.is_some()).count();
-    let passed = students().filter(|student| student.pass_mark_reached).count();
-    let line = format!(
-        "{graded} of {} graded. {passed} reached the pass mark, {} of {}.",
+    let headline = format!(
+        "{} of {} graded. {} reached the pass mark, {} of {}.",
+        students().filter(|student| student.score.is_some()).count(),
         count(results.students.len(), "student"),
+        students().filter(|student| student.pass_mark_reached).count(),
         results.pass_mark,
         results.max_score
     );
-    let mut out = format!("{}\n", paint(BOLD, line));
-
-    let remarks = |test: &dyn Fn(&Student) -> bool| {
-        students()
-            .filter(|student| test(student))
-            .map(|student| format!("{}: {}", who(student), student.remark()))
-            .collect::<Vec<_>>()
-    };
-    out += &section(
-        "Could not be graded, through no fault of their own",
-        BAD.bold(),
-        &remarks(&|student| student.status == Status::Error),
-    );
-    out += &section(
-        "Need a person's look",
-        BAD.bold(),
-        &remarks(&|student| {
-            student.status == Status::NeedsReview
-                || student.status != Status::Error && !student.warnings.is_empty()
-        }),
-    );
-    out += &section("Overrides that match nobody", BAD.bold(), &published.unknown_overrides);
-    out += &section(
-        "Handed in nothing",
-        BOLD,
-        &students()
-            .filter(|student| student.status == Status::Missing)
-            .map(who)
-            .collect::<Vec<_>>(),
-    );
-    let before: HashMap<&String, &Student> =
-        published.before.iter().map(|student| (&student.id, student)).collect();
-    let shown = |student: &Student| {
-        student.score.map_or(student.status.to_string(), |score| score.to_string())
-    };
-    let moved = students().filter_map(|student| match before.get(&student.id) {
-        Some(old) if old.score != student.score => {
-            Some(format!("{}: {} -> {}", who(student), shown(old), shown(student)))
-        }
-        None if !before.is_empty() && student.score.is_some() => {
-            Some(format!("{}: new -> {}", who(student), shown(student)))
-        }
-        _ => None,
-    });
-    out += &section("Scores that moved", BOLD, &moved.collect::<Vec<_>>());
-    out += &section(
-        "The same but for comments and white space",
-        BOLD,
-        &results.copies.iter().map(|ids| ids.join(", ")).collect::<Vec<_>>(),
-    );
-
-    out += &format!("\nReport:    {}\n", folder.join("index.html").display());
-    out += &match &published.sheet {
-        Some((name, rows)) => format!(
-            "Upload:    {} ({} filled in)\n",
-            folder.join(name).display(),
-            count(*rows, "row")
-        ),
-        None => format!("Grades:    {}\n", folder.join("grades.csv").display()),
-    };
-    out + &format!("Feedback:  {}\n", folder.join("feedback.zip").display())
+    let missing: Vec<String> = students()
+        .filter(|student| student.status == Status::Missing)
+        .map(Student::label)
+        .collect();
+    let late: Vec<String> = students().filter(|student| student.late).map(Student::label).collect();
+    let copies: Vec<String> = results.copies.iter().map(|ids| ids.join(", ")).collect();
+    [
+        format!("{}\n", paint(BOLD, headline)),
+        moves(&published.moves),
+        attention(published),
+        section("Handed in nothing", BOLD, &missing, MOST_LISTED),
+        section("Handed in late", BOLD, &late, MOST_LISTED),
+        section("The same but for comments and white space", BOLD, &copies, MOST_LISTED),
+        files(published, folder),
+    ]
+    .concat()
 }

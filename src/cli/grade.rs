@@ -8,15 +8,17 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::options::Running;
 use super::{Exit, note, print};
 use crate::assignment::{Assignment, Audience};
-use crate::class::grading::{Activity, Class};
-use crate::class::sheet::{Columns, Sheet};
-use crate::class::store::{RunInfo, Store};
-use crate::class::{download, merge, publish, summary};
+use crate::class::download::{self, Download};
+use crate::class::grading::{Class, Regrade};
+use crate::class::merge::Shards;
+use crate::class::publish::{Attention, Published};
+use crate::class::sheet::{Sheet, SheetSettings};
+use crate::class::store::{Shard, Store};
+use crate::class::summary;
 use crate::error::{Doing, Error, Result};
 use crate::pipeline::Grader;
-use crate::result::Status;
 use crate::run::Isolation;
-use crate::text::count;
+use crate::text::{count, decode, suggest};
 use crate::{files, interrupt, report};
 
 const EXAMPLES: &str = "\
@@ -27,6 +29,7 @@ Examples:
 
 Run the same command again to go on after an interruption, or to regrade what has changed.";
 
+/// The arguments of `grader grade`.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Grade {
@@ -39,13 +42,20 @@ pub struct Grade {
     command: Vec<String>,
     /// Grade only share K of N, for `grader merge` to join
     #[arg(long, value_name = "K/N", value_parser = parse_shard, conflicts_with = "gradebook")]
-    shard: Option<(u64, u64)>,
+    shard: Option<Shard>,
+    /// Run everything again, or the students with these ids, although nothing has changed
+    #[arg(long, value_name = "ID", num_args = 0..)]
+    regrade: Option<Vec<String>>,
+    /// The exercise to grade, in the download of a whole A+ course
+    #[arg(long, value_name = "ID")]
+    exercise: Option<String>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     running: Running,
 }
 
+/// The arguments of `grader merge`.
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  grader merge shard-1 shard-2 --out results --gradebook worksheet.csv"
@@ -97,25 +107,30 @@ fn parse_report(argument: &str) -> Result<(ClassFormat, PathBuf), &'static str> 
     )
 }
 
-fn parse_shard(argument: &str) -> Result<(u64, u64), &'static str> {
+fn parse_shard(argument: &str) -> Result<Shard, &'static str> {
     let numbers = argument
         .split_once('/')
         .and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
     numbers
         .filter(|&(number, count)| (1..=count).contains(&number))
+        .map(Shard::from)
         .ok_or("write K/N with K from 1 to N, such as 2/8")
 }
 
 impl Output {
     /// Read before anything is graded, so that a wrong sheet is known at once.
-    fn sheet(&self, names: &[&str]) -> Result<Option<Sheet>> {
+    fn sheet(&self, assignment_names: [&str; 2]) -> Result<Option<Sheet>> {
         let Some(path) = &self.gradebook else { return Ok(None) };
-        let sheet = Sheet::open(
-            path,
-            &Columns { grade: self.grade_column.as_deref(), id: self.id_column.as_deref() },
-            names,
-        )?;
-        if path.canonicalize().ok() == self.out.join(&sheet.copy_name).canonicalize().ok() {
+        let extension = path.extension().map_or("csv".into(), |ending| ending.to_string_lossy());
+        let settings = SheetSettings {
+            copy_name: format!("gradebook.{extension}"),
+            grade_column: self.grade_column.clone(),
+            id_column: self.id_column.clone(),
+            assignment_names: assignment_names.map(str::to_owned).into(),
+        };
+        let copy = self.out.join(&settings.copy_name);
+        let sheet = Sheet::open(path, settings)?;
+        if path.canonicalize().ok() == copy.canonicalize().ok() {
             return Err(Error::bad_file(
                 path,
                 "the filled-in copy goes there. Name the sheet as you downloaded it",
@@ -124,70 +139,72 @@ impl Output {
         Ok(Some(sheet))
     }
 
-    fn publish(
-        &self,
-        store: &Store,
-        info: &RunInfo,
-        activity: &Activity,
-        sheet: Option<Sheet>,
-    ) -> Result<Exit> {
-        let published = publish::class(store, info, &activity.setbacks, sheet)?;
+    fn report(&self, published: &Published) -> Result<Exit> {
         let render = |format| match format {
-            ClassFormat::Text => Ok(summary::summary(&published, &self.out)),
+            ClassFormat::Text => Ok(summary::summary(published, &self.out)),
             ClassFormat::Json => report::json(&published.results),
         };
         print(&render(self.format)?)?;
         for (format, path) in &self.reports {
             files::replace(path, report::text::plain(&render(*format)?))?;
         }
-        let students = || published.results.students.iter();
-        Ok(if activity.author_mistake {
-            Exit::BadRequest
-        } else if !activity.setbacks.is_empty()
-            || students().any(|student| student.status == Status::Error)
-        {
-            Exit::Fault
-        } else if !published.unknown_overrides.is_empty()
-            || students().any(|student| {
-                student.status == Status::NeedsReview || !student.warnings.is_empty()
-            })
-        {
-            Exit::FellShort
-        } else {
-            Exit::Success
+        Ok(match published.attention {
+            Attention::None => Exit::Success,
+            Attention::Person => Exit::FellShort,
+            Attention::OurFault => Exit::Fault,
         })
     }
 }
 
 impl Grade {
-    pub(super) fn run(&self) -> Result<Exit> {
-        interrupt::catch()?;
-        let mut assignment = Assignment::open_for(&self.assignment, Audience::Students)?;
-        super::warn(&assignment.warnings);
-        let lang = self.running.lang(Some(&assignment));
-        let sheet = self.output.sheet(&[&assignment.name, assignment.title(lang)])?;
+    fn download(&self, assignment: &Assignment) -> Result<Download> {
         let staff_files =
             [Some(&self.output.out), self.output.gradebook.as_ref(), assignment.folder.as_ref()];
         let staff_files: Vec<PathBuf> =
             staff_files.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
-        if self
-            .submissions
-            .canonicalize()
-            .is_ok_and(|submissions| staff_files.contains(&submissions))
-        {
+        if self.submissions.canonicalize().is_ok_and(|folder| staff_files.contains(&folder)) {
             return Err(Error::bad_file(
                 &self.submissions,
                 "the submissions need a folder of their own, apart from the results and the assignment",
             ));
         }
         let leave_out: Vec<&Path> = staff_files.iter().map(PathBuf::as_path).collect();
-        let download = download::open(&self.submissions, assignment.file.as_deref(), &leave_out)?;
+        let wanted = assignment.file.as_deref();
+        download::open(&self.submissions, wanted, &leave_out, self.exercise.as_deref())
+    }
 
-        let store = Store::open(&self.output.out)?;
-        let hidden = [self.submissions.clone(), store.folder.clone()]
-            .into_iter()
-            .chain(self.output.gradebook.clone());
-        let runner = self.running.runner(&mut assignment, hidden.collect())?;
+    /// The ids after `--regrade`, each of which must be in the download.
+    fn named_students(&self, download: &Download) -> Result<Vec<String>> {
+        let ids = || download.hand_ins.iter().map(|hand_in| hand_in.who.id.as_str());
+        let named: Vec<String> =
+            self.regrade.iter().flatten().map(|id| decode::name(id.as_bytes())).collect();
+        match named.iter().find(|named| ids().all(|id| id != *named)) {
+            None => Ok(named),
+            Some(unknown) => Err(Error::bad_file(
+                &self.submissions,
+                format!("it has no student {unknown} to regrade. {}", suggest(unknown, ids())),
+            )),
+        }
+    }
+
+    pub(super) fn run(&self) -> Result<Exit> {
+        interrupt::catch()?;
+        let mut assignment = Assignment::open_for(&self.assignment, Audience::Students)?;
+        super::warn(&assignment.warnings);
+        let lang = self.running.lang(Some(&assignment));
+        let sheet = self.output.sheet([&assignment.name, assignment.title(lang)])?;
+        let download = self.download(&assignment)?;
+        let named = self.named_students(&download)?;
+        let regrade = match &self.regrade {
+            None => Regrade::Nobody,
+            Some(_) if named.is_empty() => Regrade::Everyone,
+            Some(_) => Regrade::Only(&named),
+        };
+
+        let store = Store::open_for_run(&self.output.out)?;
+        let mut hidden = vec![self.submissions.clone(), store.folder.clone()];
+        hidden.extend(self.output.gradebook.clone());
+        let runner = self.running.runner(&mut assignment, hidden)?;
         if runner.isolation == Isolation::None && !self.running.no_sandbox {
             let advice = "`grader doctor` says why. To run the submissions with your own rights, add --no-sandbox";
             return Err(Error::fault(
@@ -202,46 +219,35 @@ impl Grade {
             download.system,
             runner.isolation
         ));
+        let class = Class { grader: &grader, command: &self.command, shard: self.shard, regrade };
+        let mut run = class.begin(&store, &download.hand_ins)?;
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} students, {eta} left")
             .doing("draw a progress bar")?;
         let bar = ProgressBar::new(0).with_style(style);
-        let class =
-            Class { grader: &grader, store: &store, command: &self.command, shard: self.shard };
-        let graded = class.grade(&download.hand_ins, &|done, all| {
+        let graded = class.grade(&mut run, &download.hand_ins, &|done, all| {
             bar.set_length(all as u64);
             bar.set_position(done as u64);
         });
         bar.finish_and_clear();
-        let (info, activity) = graded.inspect_err(|_| {
+        let activity = graded.inspect_err(|_| {
             note("What was graded is saved. The same command goes on from there.")
         })?;
         note(&format!(
             "Ran {} for {}.",
-            count(activity.cases_run, "case"),
-            count(activity.graded, "submission")
+            count(activity.cases_run.into_inner(), "case"),
+            count(activity.graded.into_inner(), "submission")
         ));
-        self.output.publish(&store, &info, &activity, sheet)
+        let exit = self.output.report(&run.finish(sheet)?)?;
+        Ok(if activity.author_mistake.into_inner() { Exit::BadRequest } else { exit })
     }
 }
 
 impl Merge {
     pub(super) fn run(&self) -> Result<Exit> {
         interrupt::catch()?;
-        let (info, shards) = merge::open_shards(&self.shards)?;
-        if self
-            .output
-            .out
-            .canonicalize()
-            .is_ok_and(|out| shards.iter().any(|shard| shard.folder == out))
-        {
-            return Err(Error::bad_file(
-                &self.output.out,
-                "it is one of the shards. Choose a new folder with --out",
-            ));
-        }
-        let sheet = self.output.sheet(&[&info.assignment, &info.title])?;
-        let store = Store::open(&self.output.out)?;
-        merge::merge(&info, &shards, &store)?;
-        self.output.publish(&store, &info, &Activity::default(), sheet)
+        let shards = Shards::open(&self.shards, &self.output.out)?;
+        let sheet = self.output.sheet([&shards.info.assignment, &shards.info.title])?;
+        let store = Store::open_for_run(&self.output.out)?;
+        self.output.report(&shards.merge_into(&store)?.finish(sheet)?)
     }
 }

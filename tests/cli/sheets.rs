@@ -57,12 +57,8 @@ fn a_moodle_group_is_joined_by_its_name_not_by_its_number() {
     assert_eq!(desk.read("r/gradebook.csv"), sheet("3"));
     let feedback =
         zip::ZipArchive::new(std::fs::File::open(desk.path("r/feedback.zip")).unwrap()).unwrap();
-    let has = |id| {
-        feedback
-            .index_for_name(&format!("Participant_{id}_assignsubmission_file/feedback.txt"))
-            .is_some()
-    };
-    assert!(feedback.len() == 2 && has(56) && has(57));
+    let own = "Team 1_55_assignsubmission_file/feedback.txt";
+    assert!(feedback.len() == 1 && feedback.index_for_name(own).is_some());
 }
 
 #[test]

@@ -1,53 +1,62 @@
 //! Tells whose each file in a download is, whichever system it came from.
 
-mod systems;
+mod aplus;
+mod blackboard;
+mod canvas;
+mod claim;
+mod gradescope;
+mod plain;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use self::claim::{Claim, Reading, read_all};
+use super::identity::{IdSource, Identity};
+use super::moodle;
 use crate::error::{Error, Result};
-use crate::files::{file_name, split_extension};
+use crate::files::Tree;
 use crate::submission::archive::{self, Entry};
-use crate::text::{natural_key, pattern};
-
-use super::store::Identity;
+use crate::text::natural_key;
 
 /// One student's, or one group's, latest attempt.
 pub struct HandIn {
     pub who: Identity,
     pub entries: Vec<Entry>,
     /// Why a person must look before anything is graded.
-    pub doubt: Option<String>,
+    doubt: Option<Error>,
 }
 
-/// What a file's name and the download's lists say of it.
-#[derive(Default)]
-struct Claim {
-    id: String,
-    name: String,
-    /// Its path inside the submission.
-    path: String,
-    /// Later attempts sort later.
-    attempt: String,
-    /// Claims of one id must agree on this, or they are two people's.
-    origin: String,
-    members: Vec<String>,
-    feedback_prefix: Option<String>,
+impl HandIn {
+    /// The files, with their archives unpacked.
+    pub fn unpack(&self) -> Result<Tree> {
+        match &self.doubt {
+            Some(doubt) => Err(doubt.clone()),
+            None => archive::unpack(&self.entries),
+        }
+    }
 }
 
+/// A whole class's submissions.
 pub struct Download {
+    /// The name of the course system that it came from, or "plain".
     pub system: &'static str,
     pub hand_ins: Vec<HandIn>,
 }
 
 /// `wanted` is the file that the assignment asks for. `leave_out` is the staff's own.
-pub fn open(path: &Path, wanted: Option<&str>, leave_out: &[&Path]) -> Result<Download> {
+/// `exercise` chooses among those of a download that holds several.
+pub fn open(
+    path: &Path,
+    wanted: Option<&str>,
+    leave_out: &[&Path],
+    exercise: Option<&str>,
+) -> Result<Download> {
     let entries = if path.is_dir() {
         archive::list_folder(path, leave_out)?
     } else {
         archive::list_file(path)?
     };
-    let download = sort(unwrap(entries, wanted))?;
+    let download = by_student(entries, wanted, exercise)?;
     if download.hand_ins.is_empty() {
         return Err(Error::bad_file(
             path,
@@ -57,97 +66,91 @@ pub fn open(path: &Path, wanted: Option<&str>, leave_out: &[&Path]) -> Result<Do
     Ok(download)
 }
 
-fn top(entry: &Entry) -> &str {
-    entry.path.trim_start_matches('/').split('/').next().unwrap_or_default()
+fn moodle_claim(entry: &Entry) -> Option<Claim> {
+    let (folder, path) = moodle::Folder::of(&entry.path)?;
+    Some(Claim::new(IdSource::Moodle(folder.clone()), folder.id(), &folder.label, path))
 }
 
-/// Takes off the folders that hold the whole class.
-fn unwrap(mut entries: Vec<Entry>, wanted: Option<&str>) -> Vec<Entry> {
-    loop {
-        let safe =
-            || entries.iter().filter(|entry| !entry.path.starts_with(['/']) && top(entry) != "..");
-        let Some(folder) = safe().next().map(|entry| format!("{}/", top(entry))) else {
-            return entries;
-        };
-        let inside: Vec<&str> =
-            safe().filter_map(|entry| entry.path.strip_prefix(&folder)).collect();
-        let is_a_students = pattern!(r"_\d+_assignsubmission_").is_match(&folder)
-            || inside.iter().any(|path| Some(*path) == wanted || path.starts_with("src/"))
-            || inside.len() == 1 && !inside[0].contains("_assignsubmission_");
-        if inside.is_empty()
-            || is_a_students
-            || safe().any(|entry| !format!("{}/", entry.path).starts_with(&folder))
-        {
-            return entries;
-        }
-        entries.retain(|entry| format!("{}/", entry.path) != folder);
-        entries = entries
-            .iter()
-            .map(|entry| entry.renamed(entry.path.strip_prefix(&folder).unwrap_or(&entry.path)))
-            .collect();
-    }
+/// The first system whose names fit at least half of the files.
+fn recognise(
+    entries: &[Entry],
+    exercise: Option<&str>,
+) -> Result<Option<(&'static str, Vec<Reading>)>> {
+    let systems = [
+        ("Moodle", read_all(entries, None, |entry| moodle_claim(entry).into())),
+        ("Gradescope", gradescope::read(entries)?),
+        ("A+", aplus::read(entries, exercise)?),
+        ("Blackboard", blackboard::read(entries)),
+        ("Canvas", canvas::read(entries)),
+    ];
+    Ok(systems.into_iter().find(|(_, readings)| {
+        let known = readings.iter().filter(|reading| matches!(reading, Reading::Student(_)));
+        let unknown = readings.iter().filter(|reading| matches!(reading, Reading::Unknown));
+        known.count() >= unknown.count().max(1)
+    }))
 }
 
-/// A folder or a file for each student.
-fn plain(entry: &Entry) -> Claim {
-    let top = top(entry);
-    let (id, path) = match entry.path.strip_prefix(&format!("{top}/")) {
-        Some(inner) if top != ".." => (top, inner),
-        _ if entry.is_folder() => (top, top),
-        _ => {
-            let stem = split_extension(file_name(&entry.path)).0;
-            (
-                if pattern!(r"(?i)\.(tar\.gz|[a-z]{1,4}\.txt)$").is_match(&entry.path) {
-                    split_extension(stem).0
-                } else {
-                    stem
-                },
-                &*entry.path,
-            )
-        }
+fn by_student(
+    entries: Vec<Entry>,
+    wanted: Option<&str>,
+    exercise: Option<&str>,
+) -> Result<Download> {
+    let entries = plain::without_wrappers(entries, wanted);
+    let recognised = recognise(&entries, exercise)?;
+    let sign = match recognised {
+        Some(_) => None,
+        None => plain::sign_of_one_student(&entries, wanted),
     };
-    Claim {
-        id: id.to_owned(),
-        name: id.to_owned(),
-        path: path.to_owned(),
-        origin: top.to_owned(),
-        ..Default::default()
-    }
-}
-
-fn sort(entries: Vec<Entry>) -> Result<Download> {
-    let (system, claims) = systems::recognise(&entries)?;
+    let (system, readings) =
+        recognised.unwrap_or_else(|| ("plain", read_all(&entries, None, |_| Reading::Unknown)));
     let mut by_id: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (entry, claim) in entries.iter().zip(claims) {
-        let (claim, known) = match claim {
-            systems::Reading::Student(claim) => (*claim, true),
-            systems::Reading::Unknown => (plain(entry), false),
-            systems::Reading::List => continue,
+    for (entry, reading) in entries.iter().zip(readings) {
+        let claim = match reading {
+            Reading::Student(claim) => *claim,
+            Reading::Unknown => plain::claim(entry),
+            Reading::Skipped => continue,
         };
-        by_id.entry(natural_key(&claim.id)).or_default().push((claim, entry, known));
+        by_id.entry(natural_key(&claim.who.id)).or_default().push((claim, entry));
     }
-    let hand_in = |mut claims: Vec<(Claim, &Entry, bool)>| {
-        let attempts: std::collections::BTreeSet<String> =
-            claims.iter().map(|(claim, ..)| claim.attempt.clone()).collect();
-        let origins: std::collections::BTreeSet<&str> =
-            claims.iter().map(|(claim, ..)| claim.origin.as_str()).collect();
-        let listed = origins.iter().copied().collect::<Vec<_>>().join(", ");
-        let doubt = (origins.len() > 1).then(|| {
-            format!("more than one submission has this id ({listed}). Rename or remove all but one")
-        });
-        claims.retain(|(claim, ..)| Some(&claim.attempt) == attempts.last());
-        let entries = claims.iter().map(|(claim, entry, _)| entry.renamed(&claim.path)).collect();
-        let (Claim { id, name, members, feedback_prefix, .. }, _, system_id) =
-            claims.swap_remove(0);
-        let note =
-            (attempts.len() > 1).then(|| format!("the latest of {} attempts", attempts.len()));
-        HandIn {
-            who: Identity { id, name, system_id, members, feedback_prefix, note },
-            entries,
-            doubt,
-        }
+    let mut hand_ins: Vec<HandIn> = by_id.into_values().map(latest_attempt).collect();
+    if let Some((id, sign)) = sign
+        && let Some(hand_in) = hand_ins.iter_mut().find(|hand_in| hand_in.who.id == id)
+    {
+        hand_in.who.caution = Some(format!(
+            "this may be one student's folder, not a class: {sign}. Name the folder above it, or use `grader check`"
+        ));
+    }
+    Ok(Download { system, hand_ins })
+}
+
+/// `claims` are all those of one id.
+fn latest_attempt(mut claims: Vec<(Claim, &Entry)>) -> HandIn {
+    let attempts: BTreeSet<String> =
+        claims.iter().map(|(claim, _)| claim.attempt.clone()).collect();
+    let origins: BTreeSet<String> = claims.iter().map(|(claim, _)| claim.origin.clone()).collect();
+    let has_files = claims.iter().any(|(claim, _)| claim.path.is_some());
+    claims.retain(|(claim, _)| Some(&claim.attempt) == attempts.last());
+    let entries: Vec<Entry> = claims
+        .iter()
+        .filter_map(|(claim, entry)| Some(entry.renamed(claim.path.as_ref()?)))
+        .collect();
+    let doubt = if origins.len() > 1 {
+        let listed = Vec::from_iter(origins).join(", ");
+        let message = format!(
+            "more than one submission has this id ({listed}). Rename or remove all but one"
+        );
+        Some(Error::review("id-clash", message))
+    } else if has_files && entries.is_empty() {
+        let message = "the latest attempt has no files, but an earlier one has. To grade that one, remove the latest attempt's receipt";
+        Some(Error::review("empty-attempt", message))
+    } else {
+        None
     };
-    Ok(Download { system, hand_ins: by_id.into_values().map(hand_in).collect() })
+    let mut who = claims.swap_remove(0).0.who;
+    if attempts.len() > 1 {
+        who.note = Some(format!("the latest of {} attempts", attempts.len()));
+    }
+    HandIn { who, entries, doubt }
 }
 
 #[cfg(test)]
@@ -158,13 +161,10 @@ mod tests {
     use crate::files::Blob;
 
     fn read(paths: &[String]) -> Vec<(String, String, Vec<String>)> {
-        let hand_ins = sort(unwrap(
-            paths.iter().map(|path| Entry::of(path.clone(), Blob::of(""))).collect(),
-            None,
-        ))
-        .unwrap()
-        .hand_ins;
-        hand_ins
+        let entries = paths.iter().map(|path| Entry::of(path.clone(), Blob::of(""))).collect();
+        by_student(entries, None, None)
+            .unwrap()
+            .hand_ins
             .into_iter()
             .map(|hand_in| {
                 (

@@ -1,223 +1,138 @@
-//! Finds each student's row: by identifier, else by a name that nobody else has, never by guess.
+//! Finds each submission's rows, never by guess, and the people whom no submission claims.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::Sheet;
+use super::columns::{Columns, find_names};
+use super::rows::{Evidence, Placement, Rows};
 use super::shape::Kind;
-use crate::class::store::{Identity, Record};
-use crate::text::pattern;
+use super::worksheet::Worksheet;
+use crate::class::identity::{IdSource, Identity};
+use crate::class::moodle::Folder;
+use crate::error::Error;
 
+/// A class, laid against a sheet.
+#[derive(Default)]
 pub struct Matched {
-    /// The record that each row belongs to.
-    pub owners: BTreeMap<usize, usize>,
-    /// The people on the sheet who handed in nothing.
-    pub unclaimed: Vec<(usize, Identity)>,
+    /// For each submission, in order.
+    pub placements: Vec<Placement>,
+    pub absent: Vec<Absent>,
+    /// What staff should know before they upload.
+    pub notices: Vec<String>,
 }
 
-/// The rows that hold each value.
-type Index = HashMap<String, BTreeSet<usize>>;
-
-/// A name with its words in any order, and as Canvas runs them together.
-fn name_keys(name: &str) -> [String; 2] {
-    let name = name.to_lowercase();
-    let mut words: Vec<&str> =
-        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let joined = words.concat();
-    words.sort_unstable();
-    [words.join(" "), joined]
+/// One who is on the sheet, and has no submission.
+pub struct Absent {
+    /// Its id is nobody else's.
+    pub who: Identity,
+    pub why: Error,
+    pub placement: Placement,
 }
 
-impl Sheet {
-    fn identifier(&self, row: usize, column: usize) -> &str {
-        let cell = self.table.cell(row, column);
-        match self.kind {
-            Kind::Moodle { participants } if column == participants => {
-                &cell[cell.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
-            }
-            // A spreadsheet program may have taken it for a number.
-            _ => cell.strip_suffix(".0").unwrap_or(cell),
-        }
-    }
-
-    fn index(&self, keys: impl Fn(usize) -> Vec<String>) -> Index {
-        let mut index = Index::new();
-        for &row in &self.people {
-            for key in keys(row).into_iter().filter(|key| !key.is_empty()) {
-                index.entry(key).or_default().insert(row);
-            }
-        }
-        index
-    }
-
-    fn columns_headed(&self, heading: &regex_lite::Regex) -> Vec<usize> {
-        if self.has_header { self.table.columns_headed(heading) } else { Vec::new() }
-    }
-
-    fn name(&self, row: usize, name_columns: &[usize]) -> String {
-        name_columns
-            .iter()
-            .map(|&column| self.table.cell(row, column))
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
-
-    /// The column, or the two side by side, that hold the most of the students' names.
-    fn name_columns(&self, records: &[Record], id_column: usize) -> Vec<usize> {
-        let names: BTreeSet<String> =
-            records.iter().flat_map(|record| name_keys(&record.who.name)).collect();
-        let headed = self.columns_headed(pattern!(
-            r"(?i)^(student|((full|first|last|sur) ?)?name|(koko |etu|suku)?nimi)$"
-        ));
-        let width = self.table.rows[0].len();
-        let candidates = (0..width)
-            .map(|column| vec![column])
-            .chain((1..width).map(|column| vec![column - 1, column]));
-        let hits = |columns: &Vec<usize>| {
-            let found: BTreeSet<_> =
-                self.people.iter().map(|&row| name_keys(&self.name(row, columns))).collect();
-            found.iter().filter(|keys| keys.iter().any(|key| names.contains(key))).count()
-        };
-        match self.kind {
-            _ if !headed.is_empty() => headed,
-            Kind::Moodle { participants } => vec![participants + 1],
-            Kind::Gradebook | Kind::Roster => candidates
-                .rev()
-                .max_by_key(hits)
-                .filter(|columns| hits(columns) > 0)
-                .unwrap_or(vec![id_column]),
-        }
+fn folder(who: &Identity) -> Option<&Folder> {
+    match &who.source {
+        IdSource::Moodle(folder) => Some(folder),
+        _ => None,
     }
 }
 
-pub fn match_rows(sheet: &Sheet, records: &mut [Record]) -> Matched {
-    let ids = |who: &Identity| -> Vec<String> {
-        if who.members.is_empty() { std::slice::from_ref(&who.id) } else { &who.members }
-            .iter()
-            .map(|id| id.to_lowercase())
-            .collect()
+/// `id_column` is the one that staff named.
+pub fn match_rows(rows: Rows, id_column: Option<usize>, class: &[&Identity]) -> Matched {
+    let folders: Vec<&Folder> = class.iter().filter_map(|who| folder(who)).collect();
+    let worksheet = match rows.shape.kind {
+        Kind::Moodle { participants } => Some(Worksheet::new(rows, participants, &folders)),
+        Kind::Gradebook { .. } | Kind::Roster => None,
     };
-    let by_column = |column: usize| {
-        sheet.index(|row| {
-            [sheet.identifier(row, column), sheet.table.cell(row, column)]
-                .map(str::to_lowercase)
-                .into()
-        })
+    let name_columns = match &worksheet {
+        Some(worksheet) => worksheet.name_columns().to_vec(),
+        None => find_names(rows, class),
     };
-    let hits = |column: usize| {
-        let index = by_column(column);
-        records
-            .iter()
-            .flat_map(|record| ids(&record.who))
-            .filter(|id| index.get(id).is_some_and(|rows| rows.len() == 1))
-            .count()
+    let id_column = match rows.shape.kind {
+        Kind::Moodle { participants } if !folders.is_empty() => id_column.or(Some(participants)),
+        _ => id_column,
     };
-    // A gradebook's later columns are grades, which may look like short ids.
-    let is_a_grade = |column: usize| {
-        column == sheet.grade_column
-            || sheet.kind == Kind::Gradebook
-                && pattern!(r"\d\)?$|(?i)score|points").is_match(sheet.table.cell(0, column))
+    let columns = Columns::new(rows, class, id_column, name_columns);
+    let place = |who: &&Identity| match (&worksheet, folder(who)) {
+        (Some(worksheet), Some(folder)) => worksheet.place(folder),
+        _ => columns.place(who),
     };
-    let usual = match sheet.kind {
-        Kind::Moodle { participants } => Some(participants),
-        _ => sheet
-            .columns_headed(pattern!(
-                r"(?i)^(id|identifier|user ?name|student ?(id|number)|opiskelijanumero)$"
-            ))
-            .first()
-            .copied(),
-    };
-    let candidates = (0..sheet.table.rows[0].len()).filter(|&column| !is_a_grade(column)).rev();
-    let best = candidates
-        .max_by_key(|&column| (hits(column), Some(column) == usual))
-        .filter(|&column| hits(column) > 0);
-    let id_column = sheet.id_column.or(best).or(usual).unwrap_or(0);
-    let (by_id, name_columns) = (by_column(id_column), sheet.name_columns(records, id_column));
-    let by_name = sheet.index(|row| name_keys(&sheet.name(row, &name_columns)).into());
-    let group_columns =
-        (2..sheet.grade_column).filter(|_| matches!(sheet.kind, Kind::Moodle { .. }));
-    let by_group = sheet.index(|row| {
-        group_columns
-            .clone()
-            .map(|column| sheet.table.cell(row, column).replace('_', " "))
-            .collect()
-    });
+    let mut placements: Vec<Placement> = class.iter().map(place).collect();
+    settle_rivals(&mut placements);
+    let mut absent = absent(rows, &columns, class, &placements);
+    let mut notices = Vec::new();
+    if let Some(worksheet) = worksheet.filter(|_| !folders.is_empty()) {
+        notices = worksheet.notices(&folders);
+        for Absent { placement, .. } in &mut absent {
+            let files = placement.rows.iter().flat_map(|&row| worksheet.feedback_of_absent(row));
+            placement.feedback_files = files.collect();
+        }
+    }
+    Matched { placements, absent, notices }
+}
 
-    // For each row, who claims it, and whether by identifier.
-    let mut claims: BTreeMap<usize, Vec<(usize, bool)>> = BTreeMap::new();
-    let mut doubtful = BTreeSet::new();
-    for (owner, Record { who, student, .. }) in records.iter_mut().enumerate() {
-        let found = |index: &Index, keys: &[String]| {
-            keys.iter()
-                .filter_map(|key| index.get(key))
-                .flatten()
-                .copied()
-                .collect::<BTreeSet<usize>>()
-        };
-        let (with_id, with_name) =
-            (found(&by_id, &ids(who)), found(&by_name, &name_keys(&who.name)));
-        // A Moodle group's id looks like a participant's, and may equal a stranger's.
-        let group = by_group
-            .get(&who.name)
-            .filter(|_| who.feedback_prefix.is_some() && with_name.is_empty());
-        let (rows, by_identifier) = match group {
-            Some(members) => {
-                who.members = members
-                    .iter()
-                    .map(|&row| sheet.identifier(row, id_column).to_owned())
-                    .collect();
-                (members.clone(), true)
+/// A row that several submissions claim goes to the only one that has its identifier, or to none.
+fn settle_rivals(placements: &mut [Placement]) {
+    let mut claimants: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (claimant, placement) in placements.iter().enumerate() {
+        for &row in &placement.rows {
+            claimants.entry(row).or_default().push(claimant);
+        }
+    }
+    for (row, mut losers) in claimants.into_iter().filter(|(_, rivals)| rivals.len() > 1) {
+        let is_certain = |claimant: &usize| placements[*claimant].evidence == Evidence::Identifier;
+        if losers.iter().filter(|claimant| is_certain(claimant)).count() == 1 {
+            losers.retain(|claimant| !is_certain(claimant));
+        }
+        for loser in losers {
+            let placement = &mut placements[loser];
+            placement.rows.remove(&row);
+            placement.doubtful_rows.insert(row);
+            placement.feedback_files.clear();
+            let warning = "another submission fits the same row of the grade sheet, so this score is not in it";
+            if !placement.warnings.iter().any(|known| known == warning) {
+                placement.warnings.push(warning.to_owned());
             }
-            // Where the sheet has the system's ids, an equal name with another id is another person.
-            None if !with_id.is_empty() || who.system_id && best.is_some() => (with_id, true),
-            None => (with_name, false),
-        };
-        if group.is_none() && rows.len() > ids(who).len() {
-            student.warnings.push(
-                "more than one row of the grade sheet fits, so none was filled in".to_owned(),
-            );
-            doubtful.extend(rows);
-            continue;
-        }
-        if rows.len() < ids(who).len() {
-            student.warnings.push(
-                if rows.is_empty() {
-                    "not on the grade sheet"
-                } else {
-                    "a member of the group is not on the grade sheet"
-                }
-                .to_owned(),
-            );
-        }
-        rows.into_iter()
-            .for_each(|row| claims.entry(row).or_default().push((owner, by_identifier)));
-    }
-    let mut owners = BTreeMap::new();
-    for (&row, claimants) in &claims {
-        let certain: Vec<_> = claimants
-            .iter()
-            .filter(|(_, by_identifier)| *by_identifier || claimants.len() == 1)
-            .collect();
-        owners
-            .extend(certain.first().filter(|_| certain.len() == 1).map(|(owner, _)| (row, *owner)));
-        for (loser, _) in
-            claimants.iter().filter(|(claimant, _)| owners.get(&row) != Some(claimant))
-        {
-            records[*loser].student.warnings.push("another submission fits the same row of the grade sheet, so this score is not in it".to_owned());
         }
     }
-    let unclaimed =
-        sheet.people.iter().filter(|row| !claims.contains_key(row) && !doubtful.contains(row)).map(
-            |&row| {
-                let (id, name) = (sheet.identifier(row, id_column), sheet.name(row, &name_columns));
-                (
-                    row,
-                    Identity {
-                        id: if id.is_empty() { name.clone() } else { id.to_owned() },
-                        name,
-                        ..Default::default()
-                    },
-                )
-            },
-        );
-    Matched { owners, unclaimed: unclaimed.collect() }
+}
+
+fn absent(
+    rows: Rows,
+    columns: &Columns,
+    class: &[&Identity],
+    placements: &[Placement],
+) -> Vec<Absent> {
+    let claimed: HashSet<&usize> = placements
+        .iter()
+        .flat_map(|placement| placement.rows.union(&placement.doubtful_rows))
+        .collect();
+    let why = if placements.iter().any(|placement| placement.has_unnamed_members) {
+        Error::review(
+            "maybe-in-a-group",
+            "Canvas names only one member of each group, so this student may be in one. Look in Canvas, and set the score by hand",
+        )
+    } else {
+        Error::Missing("nothing was handed in".to_owned())
+    };
+    let mut taken: HashSet<String> = class.iter().map(|who| who.id.clone()).collect();
+    let mut absent = Vec::new();
+    for &row in rows.shape.people.iter().filter(|row| !claimed.contains(row)) {
+        let mut name = rows.joined(row, &columns.name_columns).trim().to_owned();
+        if name.is_empty() {
+            name = rows.table.cell(row, columns.id_column).to_owned();
+        }
+        let mut id = rows.identifier(row, columns.id_column).to_owned();
+        if id.is_empty() {
+            id = name.clone();
+        }
+        // A score that is set by hand must not reach a group or a stranger with an equal id.
+        while !taken.insert(id.clone()) {
+            id += " (sheet)";
+        }
+        absent.push(Absent {
+            who: Identity { id, name, ..Default::default() },
+            why: why.clone(),
+            placement: Placement { rows: BTreeSet::from([row]), ..Default::default() },
+        });
+    }
+    absent
 }

@@ -1,153 +1,142 @@
 //! Fills in the grade sheet that staff downloaded.
 
+mod columns;
 mod matching;
+mod names;
+mod rows;
 mod shape;
 mod table;
+mod worksheet;
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
+pub use self::matching::{Absent, Matched};
+pub use self::rows::Placement;
+use self::rows::Rows;
 use self::shape::{Kind, Shape};
 use self::table::{Edits, Table};
-use super::store::{Identity, Record};
+use super::identity::Identity;
 use crate::error::{Error, Result};
 use crate::points::Points;
 use crate::text::pattern;
 
-/// The columns that staff named, where the sheet does not make them plain.
-#[derive(Default)]
-pub struct Columns<'a> {
-    pub grade: Option<&'a str>,
-    pub id: Option<&'a str>,
+/// All that is needed beside its bytes to fill a sheet again.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SheetSettings {
+    /// The name of the filled-in copy in the results folder.
+    pub copy_name: String,
+    /// The headings that staff named, where the sheet does not make them plain.
+    pub grade_column: Option<String>,
+    pub id_column: Option<String>,
+    /// What the assignment may be called in a heading.
+    pub assignment_names: Vec<String>,
 }
 
+/// A grade sheet or a roster, as it was downloaded.
 pub struct Sheet {
+    pub settings: SheetSettings,
+    pub bytes: Vec<u8>,
     table: Table,
-    kind: Kind,
-    /// The rows that are people.
-    people: Vec<usize>,
-    has_header: bool,
-    /// Past the last column if the sheet has none for grades.
-    grade_column: usize,
+    shape: Shape,
     id_column: Option<usize>,
-    maximum: Option<Points>,
-    pub copy_name: String,
+}
+
+/// A score for one row.
+pub struct Mark {
+    pub row: usize,
+    pub score: Points,
+    pub max_score: Points,
 }
 
 impl Sheet {
-    /// `names` are what the assignment may be called in a heading.
-    pub fn open(path: &Path, columns: &Columns, names: &[&str]) -> Result<Self> {
+    /// Refuses a sheet that cannot be filled in, and says why.
+    pub fn open(path: &Path, settings: SheetSettings) -> Result<Self> {
         let bytes = std::fs::read(path).map_err(|cause| Error::bad_file(path, cause))?;
-        let mut sheet = Table::parse(&bytes)
-            .and_then(|table| Self::of(table, columns, names))
-            .map_err(|cause| Error::bad_file(path, cause))?;
-        let extension =
-            path.extension().map_or("csv".into(), |extension| extension.to_string_lossy());
-        sheet.copy_name = format!("gradebook.{extension}");
-        Ok(sheet)
+        Self::parse(bytes, settings).map_err(|cause| Error::bad_file(path, cause))
     }
 
-    fn of(table: Table, columns: &Columns, names: &[&str]) -> Result<Self, String> {
-        let Shape { kind, people, grade_column, maximum } = shape::of(&table, columns, names)?;
-        let id_column = columns.id.map(|name| shape::column_named(&table, name)).transpose()?;
-        Ok(Self {
-            table,
-            kind,
-            people,
-            has_header: true,
-            grade_column,
-            id_column,
-            maximum,
-            copy_name: String::new(),
-        })
+    fn parse(bytes: Vec<u8>, settings: SheetSettings) -> Result<Self, String> {
+        let table = Table::parse(&bytes)?;
+        let column =
+            |name: &Option<String>| name.as_ref().map(|name| shape::column_named(&table, name));
+        let grade_column = column(&settings.grade_column).transpose()?;
+        let id_column = column(&settings.id_column).transpose()?;
+        let shape = shape::of(&table, grade_column, &settings.assignment_names)?;
+        Ok(Self { settings, bytes, table, shape, id_column })
+    }
+
+    fn needs_a_grade_column(&self) -> bool {
+        self.shape.grade_column == self.table.width()
     }
 
     /// A roster may be a bare list.
-    fn notice_missing_header(&mut self, records: &[Record]) {
+    fn notice_missing_header(&mut self, class: &[&Identity]) {
         let is_a_person = |text: &str| {
-            let is_own = |record: &Record| {
-                [&record.who.id, &record.who.name].iter().any(|own| own.eq_ignore_ascii_case(text))
+            let is_own = |who: &&Identity| {
+                who.id.eq_ignore_ascii_case(text) || who.name.eq_ignore_ascii_case(text)
             };
-            pattern!(r"^[a-zA-Z]?\d{3,}\w?$|\w@\w").is_match(text) || records.iter().any(is_own)
+            pattern!(r"^[a-zA-Z]?\d{3,}\w?$|\w@\w").is_match(text) || class.iter().any(is_own)
         };
-        let first = &self.table.rows[0];
-        if self.kind == Kind::Roster
-            && self.grade_column == first.len()
-            && first.iter().any(|cell| is_a_person(&cell.text))
+        if self.shape.kind == Kind::Roster
+            && self.shape.has_header
+            && self.needs_a_grade_column()
+            && self.table.rows[0].iter().any(|cell| is_a_person(&cell.text))
         {
-            self.has_header = false;
-            self.people.insert(0, 0);
+            self.shape.has_header = false;
+            self.shape.people.insert(0, 0);
         }
     }
 
-    /// The filled-in copy, and how many rows got a grade. Those who are on the sheet alone are
-    /// added to `records`, as `absent` makes them. Those who are not on it get a warning.
-    pub fn fill(
-        &mut self,
-        records: &mut Vec<Record>,
-        absent: impl Fn(&Identity) -> Record,
-    ) -> (Vec<u8>, usize) {
-        self.notice_missing_header(records);
-        let mut matched = matching::match_rows(self, records);
-        for (row, who) in std::mem::take(&mut matched.unclaimed) {
-            matched.owners.insert(row, records.len());
-            records.push(absent(&who));
-        }
+    /// Finds the rows of each submission, and those who have none.
+    pub fn place(&mut self, class: &[&Identity]) -> Matched {
+        self.notice_missing_header(class);
+        matching::match_rows(Rows { table: &self.table, shape: &self.shape }, self.id_column, class)
+    }
+
+    /// What a row says in place of a grade, if that must stay.
+    pub fn excuse(&self, row: usize) -> Option<&str> {
+        Some(self.table.cell(row, self.shape.grade_column))
+            .filter(|cell| ["EX", "N/A"].contains(cell))
+    }
+
+    /// A spreadsheet program would run a cell that starts like a formula. A course system
+    /// would import the guard as it stands, so only a roster gets it.
+    fn formula_guards(&self) -> Edits {
         let mut edits = Edits::new();
+        if self.shape.kind != Kind::Roster {
+            return edits;
+        }
         for (row, cells) in self.table.rows.iter().enumerate() {
-            // A spreadsheet program would run these. The systems match rows by id, which stays.
-            let is_formula = |text: &str| pattern!(r"^(=.|[-+@].*[A-Za-z(])").is_match(text);
-            let formulas = cells.iter().enumerate().filter(|(_, cell)| is_formula(&cell.text));
-            edits.extend(formulas.map(|(column, cell)| ((row, column), format!("'{}", cell.text))));
-        }
-        if self.grade_column == self.table.rows[0].len() {
-            edits.extend(self.people.iter().copied().chain([0]).map(|row| {
-                (
-                    (row, self.grade_column),
-                    if row == 0 && self.has_header { "Score" } else { "" }.to_owned(),
-                )
-            }));
-        }
-        let mut filled = 0;
-        for (&row, &owner) in &matched.owners {
-            let student = &mut records[owner].student;
-            let Some(score) = student.score else { continue };
-            if ["EX", "N/A"].contains(&self.table.cell(row, self.grade_column)) {
-                student.warnings.push(format!(
-                    "the grade sheet says {}, which was left as it is",
-                    self.table.cell(row, self.grade_column)
-                ));
-                continue;
+            for (column, cell) in cells.iter().enumerate() {
+                if pattern!(r"^(=.|[-+@].*[A-Za-z(])").is_match(&cell.text) {
+                    edits.insert((row, column), format!("'{}", cell.text));
+                }
             }
-            let grade = self
-                .maximum
-                .map_or(score, |maximum| score.rescale(student.max_score, maximum))
-                .to_string();
-            // The systems read a point in any language. A spreadsheet that saves with `;` does not.
-            let wants_comma = self.kind == Kind::Roster && self.table.separator == ';';
-            edits.insert(
-                (row, self.grade_column),
-                if wants_comma { grade.replace('.', ",") } else { grade },
-            );
-            filled += 1;
         }
-        (self.table.edited(&edits), filled)
+        edits
     }
-}
 
-/// Fills the sheet at `path` for two made-up students, and says how many rows got a grade.
-#[cfg(any(test, fuzzing))]
-#[allow(dead_code)]
-pub fn fill_sample(path: &Path) -> Result<usize> {
-    let result = crate::result::Graded {
-        score: Some(Points::whole(1)),
-        max_score: Points::whole(3),
-        ..crate::result::Graded::unknown("", Default::default())
-    };
-    let record = |who: &Identity| Record::new(who.clone(), None, String::new(), &result);
-    let mut records = Vec::from([("101", "Student A", true), ("b", "Student B", false)].map(
-        |(id, name, system_id)| {
-            record(&Identity { id: id.into(), name: name.into(), system_id, ..Default::default() })
-        },
-    ));
-    Ok(Sheet::open(path, &Columns::default(), &["Sticks"])?.fill(&mut records, record).1)
+    /// The sheet with these marks in it, scaled to its maximum.
+    pub fn filled(&self, marks: &[Mark]) -> Vec<u8> {
+        let column = self.shape.grade_column;
+        let mut edits = self.formula_guards();
+        if self.needs_a_grade_column() {
+            edits.insert((0, column), "Score".to_owned());
+            for &row in &self.shape.people {
+                edits.insert((row, column), String::new());
+            }
+        }
+        // The systems read a point in any language. A spreadsheet that saves with `;` does not.
+        let wants_comma = self.shape.kind == Kind::Roster && self.table.separator == ';';
+        for Mark { row, score, max_score } in marks {
+            let grade = match self.shape.maximum {
+                Some(maximum) => score.rescale(*max_score, maximum).to_string(),
+                None => score.to_string(),
+            };
+            edits.insert((*row, column), if wants_comma { grade.replace('.', ",") } else { grade });
+        }
+        self.table.edited(&edits)
+    }
 }

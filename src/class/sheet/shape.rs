@@ -3,24 +3,28 @@
 
 use std::collections::HashMap;
 
-use super::Columns;
 use super::table::Table;
 use crate::points::Points;
 use crate::text::{pattern, suggest};
 
+/// Whose sheet it is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     /// With the column of "Participant 701".
     Moodle {
         participants: usize,
     },
-    /// Canvas or Blackboard: a column for each assignment.
-    Gradebook,
+    /// Canvas or Blackboard: a column for each assignment, and one of the system's own ids.
+    Gradebook {
+        ids: usize,
+    },
     Roster,
 }
 
+/// Where things are in a table.
 pub struct Shape {
     pub kind: Kind,
+    pub has_header: bool,
     /// The rows that are people.
     pub people: Vec<usize>,
     /// Past the last column if the sheet has none for grades.
@@ -38,24 +42,25 @@ fn choose_one(table: &Table, columns: &[usize]) -> String {
     format!("name the column to fill with --grade-column. {}", suggest("", headings))
 }
 
+/// The column with this heading, in any letter case.
 pub fn column_named(table: &Table, name: &str) -> Result<usize, String> {
     let headings = || table.rows[0].iter().map(|cell| cell.text.as_str());
     let position = headings().position(|heading| heading.to_lowercase() == name.to_lowercase());
     position.ok_or_else(|| format!("it has no column `{name}`. {}", suggest(name, headings())))
 }
 
-/// `names` are what the assignment may be called in a heading.
-pub fn of(table: &Table, columns: &Columns, names: &[&str]) -> Result<Shape, String> {
-    let width = table.rows[0].len();
+/// `chosen` is the grade column that staff named, and `names` what the assignment may be called.
+pub fn of(table: &Table, chosen: Option<usize>, names: &[String]) -> Result<Shape, String> {
+    let width = table.width();
     let overflows =
         |row: &usize| table.rows[*row].iter().skip(width).any(|cell| !cell.text.is_empty());
     if let Some(row) = (1..table.rows.len()).find(overflows) {
-        let (first, separator) = (table.cell(row, 0), table.separator);
+        let first = table.cell(row, 0);
+        let separator = table.separator;
         return Err(format!(
             "the row \"{first}\" has more cells than the headings. Put quotes around a cell that holds a `{separator}`"
         ));
     }
-    let chosen = columns.grade.map(|name| column_named(table, name)).transpose()?;
     let shape = match moodle(table, chosen)? {
         Some(shape) => shape,
         None => gradebook(table, chosen, names)?.map_or_else(|| roster(table, chosen), Ok)?,
@@ -70,14 +75,14 @@ pub fn of(table: &Table, columns: &Columns, names: &[&str]) -> Result<Shape, Str
 }
 
 fn moodle(table: &Table, chosen: Option<usize>) -> Result<Option<Shape>, String> {
-    let width = table.rows[0].len();
+    let width = table.width();
     let participants = |column: usize| {
         let mut by_word: HashMap<&str, Vec<usize>> = HashMap::new();
         for row in 1..table.rows.len() {
-            let word = pattern!(r"^(\D{4,})\d+$")
-                .captures(table.cell(row, column))
-                .and_then(|parts| parts.get(1));
-            word.into_iter().for_each(|word| by_word.entry(word.as_str()).or_default().push(row));
+            let parts = pattern!(r"^(\D{4,})\d+$").captures(table.cell(row, column));
+            if let Some(word) = parts.and_then(|parts| parts.get(1)) {
+                by_word.entry(word.as_str()).or_default().push(row);
+            }
         }
         by_word
             .into_values()
@@ -111,6 +116,7 @@ fn moodle(table: &Table, chosen: Option<usize>) -> Result<Option<Shape>, String>
     match grade.zip(maximum.and_then(constant)) {
         Some((grade_column, maximum)) => Ok(Some(Shape {
             kind: Kind::Moodle { participants: column },
+            has_header: true,
             people,
             grade_column,
             maximum: Some(maximum),
@@ -126,10 +132,10 @@ fn moodle(table: &Table, chosen: Option<usize>) -> Result<Option<Shape>, String>
 fn gradebook(
     table: &Table,
     chosen: Option<usize>,
-    names: &[&str],
+    names: &[String],
 ) -> Result<Option<Shape>, String> {
     let assignments = table.columns_headed(pattern!(r" ?\(\d+\)$|\] ?\|\d+$"));
-    if assignments.is_empty() || table.rows[0].len() < 3 {
+    if assignments.is_empty() || table.width() < 3 {
         return Ok(None);
     }
     let is_ours = |column: &usize| {
@@ -158,11 +164,17 @@ fn gradebook(
     let maximum = in_heading.or(possible).ok_or(format!(
         "it does not say how many points `{heading}` is worth. Download it again, whole"
     ))?;
-    Ok(Some(Shape { kind: Kind::Gradebook, people, grade_column, maximum: Some(maximum) }))
+    Ok(Some(Shape {
+        kind: Kind::Gradebook { ids: identifier },
+        has_header: true,
+        people,
+        grade_column,
+        maximum: Some(maximum),
+    }))
 }
 
 fn roster(table: &Table, chosen: Option<usize>) -> Result<Shape, String> {
-    let width = table.rows[0].len();
+    let width = table.width();
     let known = table.columns_headed(pattern!(r"(?i)^(score|grade|points|arvosana|pisteet)$"));
     if known.len() > 1 && chosen.is_none() {
         return Err(choose_one(table, &known));
@@ -172,6 +184,7 @@ fn roster(table: &Table, chosen: Option<usize>) -> Result<Shape, String> {
     let people = (1..table.rows.len()).filter(is_person).collect();
     Ok(Shape {
         kind: Kind::Roster,
+        has_header: true,
         people,
         grade_column: chosen.or(known.first().copied()).unwrap_or(width),
         maximum: None,

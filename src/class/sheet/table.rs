@@ -8,12 +8,14 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::text::decode::Saved;
 
+/// One field of a row.
 pub struct Cell {
     /// Without quotes and the spaces around it.
     pub text: String,
     span: Range<usize>,
 }
 
+/// A parsed file, with where each cell stands in it.
 pub struct Table {
     source: String,
     saved: Saved,
@@ -26,7 +28,9 @@ pub struct Table {
 pub type Edits = BTreeMap<(usize, usize), String>;
 
 fn split(source: &str, start: usize, separator: char) -> Result<Vec<Vec<Cell>>, String> {
-    let (mut rows, mut row, mut at) = (Vec::new(), Vec::new(), start);
+    let mut rows = Vec::new();
+    let mut row = Vec::new();
+    let mut at = start;
     loop {
         let opened = source[at..].trim_start_matches(' ').strip_prefix('"');
         let mut closed = opened.map_or(at, |inside| source.len() - inside.len());
@@ -52,10 +56,10 @@ fn split(source: &str, start: usize, separator: char) -> Result<Vec<Vec<Cell>>, 
         };
         row.push(Cell { text: text.trim().nfkc().collect(), span: at..end });
         if !source[end..].starts_with(separator) {
-            rows.extend(
-                Some(std::mem::take(&mut row))
-                    .filter(|row: &Vec<Cell>| row.iter().any(|cell| !cell.text.is_empty())),
-            );
+            let ended = std::mem::take(&mut row);
+            if ended.iter().any(|cell| !cell.text.is_empty()) {
+                rows.push(ended);
+            }
         }
         if end == source.len() {
             return Ok(rows);
@@ -74,10 +78,17 @@ fn header_of(rows: &[Vec<Cell>]) -> usize {
 }
 
 impl Table {
-    pub fn columns_headed(&self, heading: &regex_lite::Regex) -> Vec<usize> {
-        (0..self.rows[0].len()).filter(|&column| heading.is_match(self.cell(0, column))).collect()
+    /// How many headings there are.
+    pub fn width(&self) -> usize {
+        self.rows[0].len()
     }
 
+    /// The columns whose headings match.
+    pub fn columns_headed(&self, heading: &regex_lite::Regex) -> Vec<usize> {
+        (0..self.width()).filter(|&column| heading.is_match(self.cell(0, column))).collect()
+    }
+
+    /// Finds the encoding, the separator and the row of headings.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         if bytes.starts_with(b"PK\x03") || bytes.starts_with(b"\xd0\xcf\x11") {
             return Err("it is a spreadsheet program's own file. Save it as CSV".to_owned());
@@ -108,12 +119,15 @@ impl Table {
         Ok(Self { source, saved, separator, rows })
     }
 
+    /// Empty past the end of the row.
     pub fn cell(&self, row: usize, column: usize) -> &str {
         self.rows[row].get(column).map_or("", |cell| &cell.text)
     }
 
+    /// The file in its own encoding, with nothing else changed.
     pub fn edited(&self, edits: &Edits) -> Vec<u8> {
-        let (mut out, mut copied) = (String::new(), 0);
+        let mut out = String::new();
+        let mut copied = 0;
         for (&(row, column), text) in edits {
             let cells = &self.rows[row];
             let end = cells.last().map_or(0, |last| last.span.end);

@@ -1,0 +1,132 @@
+//! Writes one decision into `overrides.toml`, and keeps what people wrote there.
+
+use serde::Deserialize;
+use toml_edit::{DocumentMut, Item, Table, Value};
+
+use super::entries::{FORMAT, Overrides};
+use crate::files::Fingerprint;
+use crate::points::Points;
+use crate::text::decode;
+
+/// What a decision is about. There is at most one decision about each.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "about", content = "name", rename_all = "kebab-case")]
+pub enum Subject {
+    /// A student's score, by id.
+    Score(String),
+    /// Whether a student has been looked at, by id.
+    LookedAt(String),
+    /// A fault's cost, by key.
+    Fault(String),
+}
+
+/// One change to the decisions.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "action", rename_all = "kebab-case")]
+pub enum Decision {
+    Score { student: String, score: Points, reason: String },
+    LookedAt { student: String },
+    Cost { fault: String, cost: Points, note: String },
+    Undo { subject: Subject },
+}
+
+impl Decision {
+    /// What it is about.
+    pub fn subject(&self) -> Subject {
+        match self {
+            Self::Score { student, .. } => Subject::Score(student.clone()),
+            Self::LookedAt { student } => Subject::LookedAt(student.clone()),
+            Self::Cost { fault, .. } => Subject::Fault(fault.clone()),
+            Self::Undo { subject } => subject.clone(),
+        }
+    }
+}
+
+impl Subject {
+    /// The student's id, or the fault's key.
+    pub fn name(&self) -> &str {
+        let (Self::Score(name) | Self::LookedAt(name) | Self::Fault(name)) = self;
+        name
+    }
+
+    fn table(&self) -> &'static str {
+        match self {
+            Self::Score(_) => "students",
+            Self::LookedAt(_) => "looked_at",
+            Self::Fault(_) => "faults",
+        }
+    }
+}
+
+impl Overrides {
+    fn entry(&self, subject: &Subject) -> serde_json::Value {
+        match subject {
+            Subject::Score(id) => serde_json::json!(self.students.get(id)),
+            Subject::LookedAt(id) => serde_json::json!(self.looked_at.get(id)),
+            Subject::Fault(key) => serde_json::json!(self.faults.get(key)),
+        }
+    }
+
+    /// Whether there is a decision about it.
+    pub fn has(&self, subject: &Subject) -> bool {
+        !self.entry(subject).is_null()
+    }
+
+    /// Changes with the decision about `subject` and with the student's submission, so that a
+    /// page can say what it was showing. A fault has an empty `submission_tag`.
+    pub fn version(&self, subject: &Subject, submission_tag: &str) -> String {
+        Fingerprint::default().add(self.entry(subject).to_string()).add(submission_tag).short(12)
+    }
+}
+
+fn number(points: Points) -> Value {
+    match points.hundredths() {
+        whole if whole.is_multiple_of(100) => Value::from((whole / 100) as i64),
+        _ => Value::from(points.as_f64()),
+    }
+}
+
+/// The file's text with the decision in it. The error is why the text is no TOML.
+pub fn edited(source: &str, decision: &Decision, submission_tag: &str) -> Result<String, String> {
+    let mut document: DocumentMut = source.parse().map_err(|error| format!("{error}"))?;
+    let submission = ("submission", Value::from(submission_tag));
+    let fields = match decision {
+        Decision::Score { score, reason, .. } => {
+            vec![("score", number(*score)), ("reason", reason.trim().into()), submission]
+        }
+        Decision::LookedAt { .. } => vec![submission],
+        Decision::Cost { cost, note, .. } => {
+            vec![("cost", number(*cost)), ("note", note.trim().into())]
+        }
+        Decision::Undo { .. } => Vec::new(),
+    };
+    let subject = decision.subject();
+    let mut heading = Table::new();
+    heading.set_implicit(true);
+    let table = document.entry(subject.table()).or_insert(Item::Table(heading));
+    let table = table.as_table_like_mut().ok_or(format!("`{}` is not a table", subject.table()))?;
+    let written =
+        table.iter().map(|(key, _)| key).find(|key| decode::name(key.as_bytes()) == subject.name());
+    let key = written.unwrap_or(subject.name()).to_owned();
+    if fields.is_empty() {
+        table.remove(&key);
+        return Ok(document.to_string());
+    }
+    if !table.contains_key(&key) {
+        table.insert(&key, Item::Table(Table::new()));
+    }
+    let entry = table.get_mut(&key).ok_or(format!("{key} is not a table"))?;
+    for (name, value) in fields {
+        set(&mut entry[name], value);
+    }
+    set(&mut document["format"], Value::from(i64::from(FORMAT)));
+    Ok(document.to_string())
+}
+
+/// Keeps a comment that stands beside the old value.
+fn set(item: &mut Item, mut value: Value) {
+    if let Some(old) = item.as_value() {
+        *value.decor_mut() = old.decor().clone();
+    }
+    *item = Item::Value(value);
+}

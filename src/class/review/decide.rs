@@ -1,0 +1,208 @@
+//! Makes, previews and undoes decisions, and publishes the class again. No program runs.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::class::common_faults;
+use crate::class::identity::key;
+use crate::class::moves::Move;
+use crate::class::overrides::{self, Decision, Overrides, Subject};
+use crate::class::publish::{self, Contents, Published};
+use crate::class::run::roll_of_format_1;
+use crate::class::standing::Standings;
+use crate::class::store::{Store, Turn};
+use crate::class::student_files::{self, Drawn};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::text::{count, suggest, visible};
+
+/// A decision, and what its maker was looking at.
+#[derive(Deserialize)]
+pub struct Change {
+    #[serde(flatten)]
+    pub decision: Decision,
+    /// The [`Overrides::version`] of its subject on the page that it came from.
+    pub seen: Option<String>,
+}
+
+/// What saving a decision led to.
+pub enum Saved {
+    Published(Box<Published>),
+    /// A run is under way or was stopped. It applies the decision when it finishes.
+    Waiting,
+}
+
+/// A results folder that is open for decisions. Others may have it open too.
+pub struct Review {
+    store: Store,
+}
+
+/// The overrides file with some changes in it, not yet written.
+struct Draft {
+    source: String,
+    overrides: Overrides,
+    /// The class without the changes.
+    before: Standings,
+}
+
+/// The submission that a decision is about. Refuses one about nobody.
+fn submission_tag(decision: &Decision, class: &Standings, overrides: &Overrides) -> Result<String> {
+    let subject = decision.subject();
+    let name = subject.name();
+    let is_undo = matches!(decision, Decision::Undo { .. });
+    if is_undo && !overrides.has(&subject) {
+        return Err(Error::Usage(format!("there is no such decision about {name} to undo")));
+    }
+    if let Subject::Fault(_) = subject {
+        if is_undo || class.fault_keys().contains(name) {
+            return Ok(String::new());
+        }
+        let advice = "`grader review RESULTS faults` lists the faults and their keys";
+        return Err(Error::Usage(format!("nobody has the fault {name}. {advice}")));
+    }
+    match class.find(name) {
+        Some(student) => Ok(student.record.submission_tag()),
+        None if is_undo => Ok(String::new()),
+        None => {
+            let ids = class.students.iter().map(|student| student.record.who.id.as_str());
+            Err(Error::Usage(format!("there is no student {name}. {}", suggest(name, ids))))
+        }
+    }
+}
+
+impl Review {
+    /// Refuses a folder that no run has made.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let advice = "it is not a results folder. Name the --out folder of `grader grade`";
+        Ok(Self { store: Store::existing(folder).ok_or_else(|| Error::bad_file(folder, advice))? })
+    }
+
+    /// The results folder.
+    pub fn folder(&self) -> &Path {
+        &self.store.folder
+    }
+
+    fn contents(&self, _: &Turn) -> Result<Contents> {
+        let store = &self.store;
+        let gone =
+            || Error::bad_file(&store.folder, "store/run.json is gone. Grade the class again");
+        let mut info = store.info()?.ok_or_else(gone)?;
+        let records = store.records()?;
+        let earlier = store.earlier(&records);
+        if info.format == 1 {
+            info.roll = roll_of_format_1(&records, &earlier);
+            if let Some(copy) = &earlier.sheet_copy {
+                let cause = format!(
+                    "an older grader filled in {copy}, and kept nothing to fill it from. Run the same `grader grade` command once more"
+                );
+                return Err(Error::bad_file(&store.folder, cause));
+            }
+        }
+        let sheet = info.sheet.as_ref().map(|kept| store.sheet(kept)).transpose()?;
+        Ok(Contents { info, records, earlier, sheet })
+    }
+
+    fn publish(&self, turn: &Turn, contents: Contents, drawn: &Drawn) -> Result<Saved> {
+        if !contents.info.finished {
+            return Ok(Saved::Waiting);
+        }
+        let info = contents.info.clone();
+        let published = publish::class(&self.store, turn, contents, drawn)?;
+        self.store.save_info(&info)?;
+        Ok(Saved::Published(Box::new(published)))
+    }
+
+    /// Writes every file again, with what was edited by hand.
+    pub fn refresh(&self) -> Result<Saved> {
+        let turn = self.store.take_turn()?;
+        self.publish(&turn, self.contents(&turn)?, &Drawn::new())
+    }
+
+    fn draft(&self, contents: &mut Contents, changes: &[Change]) -> Result<Draft> {
+        let path = self.folder().join(overrides::FILE);
+        let max_score = contents.info.max_score;
+        let mut source = overrides::read_source(self.folder())?;
+        let current = Overrides::parse(&source, &path, max_score)?;
+        let before = contents.standings(&current);
+        for Change { decision, seen } in changes {
+            let subject = decision.subject();
+            let tag = submission_tag(decision, &before, &current)?;
+            if seen.as_ref().is_some_and(|seen| *seen != current.version(&subject, &tag)) {
+                let message = "this page is out of date: somebody has decided this, or a later submission was graded. Nothing was saved. Reload the page";
+                return Err(Error::review("out-of-date", message));
+            }
+            source = overrides::edited(&source, decision, &tag)
+                .map_err(|cause| Error::bad_file(&path, cause))?;
+        }
+        let overrides = Overrides::parse(&source, Path::new("not saved"), max_score)?;
+        Ok(Draft { source, overrides, before })
+    }
+
+    /// Whose score these changes would move. Nothing is written.
+    pub fn preview(&self, changes: &[Change]) -> Result<Vec<Move>> {
+        let mut contents = self.contents(&self.store.take_turn()?)?;
+        let Draft { overrides, before, .. } = self.draft(&mut contents, changes)?;
+        let after = contents.standings(&overrides);
+        let mut moves = Vec::new();
+        for (old, new) in before.students.iter().zip(&after.students) {
+            moves.extend(Move::between(
+                Some(&old.snapshot()),
+                &new.snapshot(),
+                contents.info.pass_mark,
+            ));
+        }
+        Ok(moves)
+    }
+
+    /// Writes all of the changes or none, and then the reports that they touch.
+    pub fn save(&self, changes: &[Change]) -> Result<Saved> {
+        let turn = self.store.take_turn()?;
+        let mut contents = self.contents(&turn)?;
+        let draft = self.draft(&mut contents, changes)?;
+        let drawn = publish::drawn(&self.store);
+        if contents.info.finished {
+            publish::withdraw(&self.store, &contents.earlier)?;
+        }
+        files::replace(&self.folder().join(overrides::FILE), draft.source)?;
+        self.publish(&turn, contents, &drawn)
+    }
+
+    /// Drops a student from the store, with any score.
+    pub fn forget(&self, id: &str) -> Result<Saved> {
+        let turn = self.store.take_turn()?;
+        let mut contents = self.contents(&turn)?;
+        if !contents.info.finished {
+            let advice = "a run is under way or was stopped. Let `grader grade` finish first";
+            return Err(Error::bad_file(self.folder(), advice));
+        }
+        let key = key(id);
+        if contents.info.roll.remove(&key).is_none() {
+            return Err(Error::Usage(format!("the store holds no student {id}")));
+        }
+        contents.records.whole.remove(&key);
+        student_files::withdraw(&self.store, &key)?;
+        self.store.remove(&format!("store/{key}.record"))?;
+        self.publish(&turn, contents, &Drawn::new())
+    }
+
+    /// The class's faults and their keys, as the terminal shows them.
+    pub fn list_faults(&self) -> Result<String> {
+        let mut contents = self.contents(&self.store.take_turn()?)?;
+        let overrides = Overrides::of_folder(self.folder(), contents.info.max_score)?;
+        let class = contents.standings(&overrides);
+        let mut list = String::new();
+        for fault in common_faults::of(&class.students) {
+            let students = count(fault.losses.len(), "student");
+            list += &format!("{students}, {} points in all: {}\n", fault.cost(), fault.title());
+            for part in &fault.parts {
+                list += &format!("    {}\n", crate::text::shell_word(part.key));
+            }
+        }
+        Ok(if list.is_empty() {
+            "No faults were found.\n".to_owned()
+        } else {
+            visible::lines(&list)
+        })
+    }
+}

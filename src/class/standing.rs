@@ -1,0 +1,240 @@
+//! Where each student stands: the store's records, laid against the sheet and the decisions.
+
+use std::collections::HashSet;
+
+use super::identity::Identity;
+use super::overrides::Overrides;
+use super::results::Student;
+use super::sheet::{Absent, Mark, Matched, Placement, Sheet};
+use super::store::{Earlier, Origin, Record, Records, RunInfo, Snapshot};
+use crate::error::Error;
+use crate::result::{Graded, Status};
+use crate::text::natural_key;
+
+/// One row of every report of the class.
+pub struct Standing {
+    pub record: Record,
+    pub origin: Origin,
+    /// The record's brief result, after the decisions.
+    pub result: Graded,
+    pub placement: Placement,
+    /// What a person must settle, beside the result's own error.
+    pub warnings: Vec<String>,
+    pub looked_at: bool,
+    /// The submission that a score set by hand was first applied to.
+    set_for: Option<String>,
+}
+
+impl Standing {
+    /// As far as the download and the decisions tell.
+    pub fn new(record: Record, origin: Origin, info: &RunInfo, overrides: &Overrides) -> Self {
+        let result = overrides.apply(&record, record.result.clone());
+        let mut warnings = Vec::new();
+        if let Some(setback) = &record.setback {
+            warnings.push(format!("the score is an earlier run's: {setback}"));
+        } else if origin == Origin::Stored && record.grading != info.grading {
+            let warning = "the score is from other cases or settings or an older grader, and this download lacks the submission";
+            warnings.push(warning.to_owned());
+        }
+        warnings.extend(record.who.caution.clone());
+        warnings.extend(overrides.outdated(&record));
+        Self {
+            placement: Placement::of_download(&record.who),
+            looked_at: overrides.is_looked_at(&record),
+            set_for: None,
+            record,
+            origin,
+            result,
+            warnings,
+        }
+    }
+
+    /// An entry that names no submission still holds after a later one, but not in silence.
+    fn notice_resubmission(&mut self, earlier: &Earlier, overrides: &Overrides) {
+        let before = earlier.students.get(&self.key()).and_then(|before| before.by_hand.as_ref());
+        let entry = overrides.students.get(&self.record.who.id);
+        let Some((before, entry)) = before.zip(entry) else { return };
+        if entry.submission.is_some()
+            || entry.score != before.score
+            || entry.reason != before.reason
+        {
+            return;
+        }
+        self.set_for = Some(before.submission_tag.clone());
+        if before.submission_tag != self.record.submission_tag() {
+            let warning = "the override may be outdated: it was set before the latest submission. Set the score again, or undo it";
+            self.warnings.push(warning.to_owned());
+        }
+    }
+
+    fn place(&mut self, mut placement: Placement, sheet: &Sheet) {
+        self.warnings.append(&mut placement.warnings);
+        if self.result.score.is_some() {
+            for excuse in placement.rows.iter().filter_map(|&row| sheet.excuse(row)) {
+                self.warnings
+                    .push(format!("the grade sheet says {excuse}, which was left as it is"));
+            }
+        }
+        self.placement = placement;
+    }
+
+    /// The name of the student's files.
+    pub fn key(&self) -> String {
+        self.record.who.key()
+    }
+
+    /// By the download, or by the sheet.
+    pub fn is_late(&self) -> bool {
+        self.record.who.late || self.placement.late
+    }
+
+    /// Whether there is anything to hand back.
+    pub fn has_feedback(&self) -> bool {
+        self.origin == Origin::Stored || self.result.overridden.is_some()
+    }
+
+    /// The grader or the machine failed this student.
+    pub fn is_our_fault(&self) -> bool {
+        self.result.status == Status::Error
+            || self.record.setback.is_some() && self.result.overridden.is_none()
+    }
+
+    /// Something is unsettled.
+    pub fn needs_a_look(&self) -> bool {
+        matches!(self.result.status, Status::NeedsReview | Status::Error)
+            || !self.warnings.is_empty()
+    }
+
+    /// The row of `results.json`.
+    pub fn student(&self) -> Student {
+        let result = &self.result;
+        Student {
+            id: self.record.who.id.clone(),
+            name: self.record.who.name.clone(),
+            status: result.status,
+            score: result.score,
+            max_score: result.max_score,
+            pass_mark_reached: result.pass_mark_reached,
+            program: result.program.clone(),
+            isolation: result.isolation,
+            submission: self.record.submission.clone(),
+            details: (self.origin == Origin::Stored)
+                .then(|| format!("students/{}.json", self.key())),
+            error: result.error.clone(),
+            overridden: result.overridden.clone(),
+            repriced: result.repriced.clone(),
+            late: self.is_late(),
+            looked_at: self.looked_at,
+            warnings: self.warnings.clone(),
+        }
+    }
+
+    /// What to remember until the next time.
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::new(&self.record, self.origin, &self.result);
+        if let (Some(by_hand), Some(tag)) = (&mut snapshot.by_hand, &self.set_for) {
+            by_hand.submission_tag = tag.clone();
+        }
+        snapshot
+    }
+}
+
+/// A whole class, in the order of its ids.
+pub struct Standings {
+    pub students: Vec<Standing>,
+    /// What staff should know before they upload.
+    pub notices: Vec<String>,
+}
+
+fn without_score(who: Identity, why: &Error, info: &RunInfo) -> Record {
+    let blank = Graded {
+        title: info.title.clone(),
+        max_score: info.max_score,
+        pass_mark: info.pass_mark,
+        ..Graded::unknown(&info.assignment, Default::default())
+    };
+    Record::without_submission(who, blank.failed(why))
+}
+
+fn lost(key: &str, info: &RunInfo, earlier: &Earlier) -> Record {
+    let before = earlier.students.get(key);
+    let unnamed = || Identity { id: key.to_owned(), name: key.to_owned(), ..Default::default() };
+    let who = before.map_or_else(unnamed, |before| before.who.clone());
+    let message = format!(
+        "store/{key}.record is missing or damaged. Grade a download that has the submission, set the score by hand, or drop the student with `grader review RESULTS forget`"
+    );
+    let record = without_score(who, &Error::fault("lost-record", message), info);
+    Record { submission: before.and_then(|before| before.submission.clone()), ..record }
+}
+
+impl Standings {
+    /// Everyone whom the store holds or should hold, and everyone on the sheet.
+    pub fn new(
+        records: &Records,
+        info: &RunInfo,
+        earlier: &Earlier,
+        overrides: &Overrides,
+        sheet: Option<&mut Sheet>,
+    ) -> Self {
+        let standing = |record, origin| Standing::new(record, origin, info, overrides);
+        let mut students: Vec<Standing> =
+            records.whole.values().map(|record| standing(record.clone(), Origin::Stored)).collect();
+        for key in info.roll.keys().filter(|key| !records.whole.contains_key(*key)) {
+            students.push(standing(lost(key, info, earlier), Origin::Lost));
+        }
+        let mut notices = Vec::new();
+        if let Some(sheet) = sheet {
+            let class: Vec<&Identity> = students.iter().map(|one| &one.record.who).collect();
+            let Matched { placements, absent, notices: of_sheet } = sheet.place(&class);
+            notices = of_sheet;
+            for (student, placement) in students.iter_mut().zip(placements) {
+                student.place(placement, sheet);
+            }
+            for Absent { who, why, placement } in absent {
+                let mut student = standing(without_score(who, &why, info), Origin::Sheet);
+                student.place(placement, sheet);
+                students.push(student);
+            }
+        }
+        for student in &mut students {
+            student.notice_resubmission(earlier, overrides);
+        }
+        students.sort_by_cached_key(|student| natural_key(&student.record.who.id));
+        Self { students, notices }
+    }
+
+    /// The student with this id.
+    pub fn find(&self, id: &str) -> Option<&Standing> {
+        self.students.iter().find(|student| student.record.who.id == id)
+    }
+
+    /// The key of every fault that somebody has.
+    pub fn fault_keys(&self) -> HashSet<&str> {
+        let findings = self.students.iter().flat_map(|student| &student.result.findings);
+        findings.flat_map(|finding| &finding.faults).map(|fault| fault.key.as_str()).collect()
+    }
+
+    /// The ids and the faults in the decisions that are nobody's.
+    pub fn unknown_in(&self, overrides: &Overrides) -> Vec<String> {
+        let ids: HashSet<&String> = self.students.iter().map(|one| &one.record.who.id).collect();
+        let faults = self.fault_keys();
+        let named = overrides.students.keys().chain(overrides.looked_at.keys());
+        let mut unknown: Vec<String> = named.filter(|id| !ids.contains(id)).cloned().collect();
+        for key in overrides.faults.keys().filter(|key| !faults.contains(key.as_str())) {
+            unknown.push(format!("the fault {key}"));
+        }
+        unknown
+    }
+
+    /// The scores that go on the sheet.
+    pub fn marks(&self, sheet: &Sheet) -> Vec<Mark> {
+        let mut marks = Vec::new();
+        for Standing { result, placement, .. } in &self.students {
+            let Some(score) = result.score else { continue };
+            for &row in placement.rows.iter().filter(|&&row| sheet.excuse(row).is_none()) {
+                marks.push(Mark { row, score, max_score: result.max_score });
+            }
+        }
+        marks
+    }
+}

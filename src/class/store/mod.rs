@@ -1,0 +1,247 @@
+//! The results folder's own memory, in `store/`. Every report is drawn from it.
+//! A student's record is replaced whole, so whatever stops a run, each is either done or not.
+
+mod earlier;
+mod file;
+mod format1;
+mod info;
+mod record;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::earlier::{ByHand, Earlier, Origin, Snapshot};
+use self::file::{RecordFile, checksum};
+pub use self::info::{FORMAT, KeptSheet, Presence, RunInfo, Shard};
+pub use self::record::{Basis, Details, Outcomes, Record};
+use super::identity::is_key;
+use super::sheet::Sheet;
+use crate::error::{Doing, Error, Result};
+use crate::files;
+
+/// A results folder.
+pub struct Store {
+    pub folder: PathBuf,
+    _run_lock: Option<File>,
+}
+
+/// While it is held, nobody else changes the decisions or publishes.
+pub struct Turn {
+    _lock: File,
+}
+
+/// Every record of a store, by the name of its file.
+#[derive(Default)]
+pub struct Records {
+    pub whole: BTreeMap<String, Record>,
+    pub damaged: BTreeSet<String>,
+}
+
+impl Store {
+    /// Makes the folder if it is new. No other run can open it until this one is dropped.
+    pub fn open_for_run(folder: &Path) -> Result<Self> {
+        let store = folder.join("store");
+        let ours =
+            ["index.html", "results.json", "grades.csv", "students", "feedback", "similarity"];
+        if let Some(name) = ours.iter().find(|name| !store.exists() && folder.join(name).exists()) {
+            return Err(Error::bad_file(
+                folder,
+                format!(
+                    "it is not a results folder, and its {name} would be overwritten. Choose another with --out"
+                ),
+            ));
+        }
+        fs::create_dir_all(&store).on("make", &store)?;
+        let lock = File::create(store.join("lock")).on("write in", &store)?;
+        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::fault(
+                "busy",
+                format!(
+                    "another grader is using {}. Wait for it to end, or choose another folder with --out",
+                    folder.display()
+                ),
+            ));
+        }
+        Ok(Self { folder: folder.canonicalize().on("open", folder)?, _run_lock: Some(lock) })
+    }
+
+    /// A folder that a run has made, and may be using now. `None` if it is no such folder.
+    pub fn existing(folder: &Path) -> Option<Self> {
+        let folder = folder.canonicalize().ok()?;
+        folder.join("store/run.json").is_file().then_some(Self { folder, _run_lock: None })
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join("store").join(name)
+    }
+
+    /// Waits until nobody else is deciding or publishing.
+    pub fn take_turn(&self) -> Result<Turn> {
+        let path = self.path("turn.lock");
+        let lock = File::create(&path).on("write", &path)?;
+        match lock.lock() {
+            // Some network file systems have no locks, and a cluster's shards are on those.
+            Err(cause) if cause.kind() != io::ErrorKind::Unsupported => {
+                Err(cause).on("lock", &path)
+            }
+            _ => Ok(Turn { _lock: lock }),
+        }
+    }
+
+    /// The latest run, if there has been one.
+    pub fn info(&self) -> Result<Option<RunInfo>> {
+        let path = self.path("run.json");
+        let Some(text) = fs::read(&path).ok().filter(|text| !text.is_empty()) else {
+            return Ok(None);
+        };
+        let damaged = |cause| {
+            Error::bad_file(
+                &path,
+                format!("it is damaged ({cause}). Remove this file, and grade the class again"),
+            )
+        };
+        let value: serde_json::Value = serde_json::from_slice(&text).map_err(damaged)?;
+        match value["format"].as_u64() {
+            Some(format) if format > FORMAT.into() => Err(Error::bad_file(
+                &path,
+                format!(
+                    "it is in format {format}, and this grader reads {FORMAT}. Install a newer grader"
+                ),
+            )),
+            _ => {
+                let mut info: RunInfo = serde_json::from_value(value).map_err(damaged)?;
+                // Files are removed by these names.
+                info.roll.retain(|key, _| is_key(key));
+                Ok(Some(info))
+            }
+        }
+    }
+
+    /// Writes `run.json`, in the current format.
+    pub fn save_info(&self, info: &RunInfo) -> Result<()> {
+        let info = RunInfo { format: FORMAT, ..info.clone() };
+        files::replace(&self.path("run.json"), crate::report::json(&info)?)
+    }
+
+    fn read<T>(&self, key: &str, part: impl Fn(&RecordFile) -> Option<T>) -> Option<T> {
+        part(&RecordFile::of(&fs::read(self.path(&format!("{key}.record"))).ok()?)?)
+    }
+
+    /// Reads every record's first part.
+    pub fn records(&self) -> Result<Records> {
+        let folder = self.path("");
+        let mut records = Records::default();
+        for entry in fs::read_dir(&folder).on("read", &folder)? {
+            let name = entry.on("read", &folder)?.file_name();
+            let Some(key) = name.to_str().and_then(|name| name.strip_suffix(".record")) else {
+                continue;
+            };
+            match self.read(key, |file| file.record()) {
+                Some(record) if record.who.key() == key => {
+                    records.whole.insert(key.to_owned(), record);
+                }
+                // A copy that a file manager or a sync tool made is nobody's record.
+                _ if !is_key(key) => {}
+                _ => {
+                    records.damaged.insert(key.to_owned());
+                }
+            }
+        }
+        Ok(records)
+    }
+
+    /// The whole result and the sources of a record that was whole a moment ago.
+    pub fn details(&self, key: &str) -> Result<Details> {
+        self.read(key, |file| file.details()).ok_or_else(|| {
+            let message =
+                format!("store/{key}.record was damaged meanwhile. Grade the class again");
+            Error::fault("disk", message)
+        })
+    }
+
+    /// The outcomes of a record that can be reused.
+    pub fn outcomes(&self, key: &str) -> Outcomes {
+        self.read(key, |file| file.outcomes()).unwrap_or_default()
+    }
+
+    /// Replaces a student's record.
+    pub fn save(&self, record: &Record, details: &Details, outcomes: &Outcomes) -> Result<()> {
+        files::replace_with(&self.path(&format!("{}.record", record.who.key())), |file| {
+            file.write_all(&file::encode(record, details, outcomes)?)
+        })
+    }
+
+    /// Keeps an earlier score, with why a later run gave none.
+    pub fn save_setback(&self, record: &Record, why: &str) -> Result<()> {
+        let key = record.who.key();
+        let record = Record { setback: Some(why.to_owned()), ..record.clone() };
+        self.save(&record, &self.details(&key)?, &self.outcomes(&key))
+    }
+
+    /// Removes a file or a folder of ours, by its path in the results folder, if it is there.
+    pub fn remove(&self, name: &str) -> Result<()> {
+        let path = self.folder.join(name);
+        let removed =
+            if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
+        match removed {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed.on("remove", &path),
+        }
+    }
+
+    /// A file of the store that only helps, so that its loss or damage is no error.
+    pub fn aid<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(file::verified(&fs::read(self.path(name)).ok()?)?).ok()
+    }
+
+    /// Writes such a file.
+    pub fn save_aid(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_vec(value).doing("write JSON")?;
+        files::replace(&self.path(name), file::with_checksum(&json))
+    }
+
+    /// What was last published.
+    pub fn earlier(&self, records: &Records) -> Earlier {
+        if let Some(earlier) = self.aid("published") {
+            return earlier;
+        }
+        let json = fs::read(self.folder.join("results.json")).unwrap_or_default();
+        let results = serde_json::from_slice(&json).ok();
+        let recovered = results.map(|results| Earlier::recovered(results, &records.whole));
+        let sheet_copy = ["csv", "tsv", "txt", "xls"]
+            .map(|extension| format!("gradebook.{extension}"))
+            .into_iter()
+            .find(|name| self.folder.join(name).is_file());
+        Earlier { sheet_copy, ..recovered.unwrap_or_default() }
+    }
+
+    /// Replaces what was last published.
+    pub fn save_earlier(&self, earlier: &Earlier) -> Result<()> {
+        self.save_aid("published", earlier)
+    }
+
+    /// Keeps the grade sheet of a run, so that a decision can fill it again.
+    pub fn keep_sheet(&self, sheet: Option<&Sheet>) -> Result<Option<KeptSheet>> {
+        let Some(sheet) = sheet else {
+            self.remove("store/sheet")?;
+            return Ok(None);
+        };
+        files::replace(&self.path("sheet"), &sheet.bytes)?;
+        Ok(Some(KeptSheet { settings: sheet.settings.clone(), hash: checksum(&sheet.bytes) }))
+    }
+
+    /// The grade sheet that a run kept.
+    pub fn sheet(&self, kept: &KeptSheet) -> Result<Sheet> {
+        let path = self.path("sheet");
+        let sheet = Sheet::open(&path, kept.settings.clone()).ok();
+        sheet.filter(|sheet| checksum(&sheet.bytes) == kept.hash).ok_or_else(|| {
+            let advice = "this copy of the grade sheet is missing or damaged. Grade the class again, with --gradebook";
+            Error::bad_file(&path, advice)
+        })
+    }
+}
