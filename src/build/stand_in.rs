@@ -44,16 +44,16 @@ impl StandIn {
 
 impl Builder<'_> {
     /// A trusted module that has every name, for listing tests without a solution.
-    pub fn stub(&self) -> Program {
+    pub fn stub(&self) -> Result<Program> {
         let main = self.assignment.file.clone().unwrap_or(Driver::file_of("stub"));
         let mut files = self.assignment.given.clone();
         files.insert(main.clone(), Blob::of(Driver::stub()));
         let language = Some(Driver::language());
         let launch = Launch::new(Vec::new(), Place::Fresh(files.clone()), Limits::TOOL);
-        let mut program = Program::new(launch, language);
+        let mut program = Program::new(launch, language, self.helpers()?);
         program.main = Some(main);
         program.sources = files;
-        program
+        Ok(program)
     }
 
     /// `driver`, beside the files of `program`.
