@@ -13,7 +13,7 @@ use crate::compare::messages::Messages;
 use crate::compare::{Comparison, Context, Delivery, Dialogue, Follower};
 use crate::files::{self, Blob, Tree};
 use crate::language::Languages;
-use crate::pipeline::assess;
+use crate::pipeline::Assessor;
 use crate::points::Points;
 use crate::report::{Format, text};
 use crate::result::Graded;
@@ -83,7 +83,12 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
         let blank = Graded::blank(&assignment, Lang::default(), Isolation::None);
         let outcomes = outcomes.collect::<Option<Vec<_>>>()?;
         report(
-            &assess(&assignment, &messages, &Selection::all(&assignment), &outcomes, blank),
+            &Assessor {
+                assignment: &assignment,
+                messages: &messages,
+                rubric: &crate::score::Rubric::of(&assignment, &messages),
+            }
+            .assess(&Selection::all(&assignment), &outcomes, blank),
             ordered,
         );
     }

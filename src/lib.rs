@@ -25,6 +25,7 @@ mod report;
 mod result;
 mod run;
 mod score;
+mod sets;
 mod submission;
 mod text;
 

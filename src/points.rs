@@ -36,7 +36,7 @@ impl Points {
     /// A share, rounded down so that any failure costs something: to whole points where there
     /// are ten or more to give, and to hundredths otherwise.
     pub fn share(self, part: usize, whole: usize) -> Self {
-        let exact = self.0 * part as u64 / whole.max(1) as u64;
+        let exact = (u128::from(self.0) * part as u128 / whole.max(1) as u128) as u64;
         let unit = if self.0 >= 1000 && self.0.is_multiple_of(100) { 100 } else { 1 };
         Self(exact / unit * unit)
     }
@@ -46,8 +46,35 @@ impl Points {
         Self((u128::from(self.0) * u128::from(to.0) / u128::from(from.0.max(1))) as u64)
     }
 
+    /// This share of it, rounded down as [`share`](Self::share) is.
+    pub fn fraction(self, fraction: f64) -> Self {
+        const PARTS: usize = 1_000_000;
+        // Rounded up first, so that two thirds of 90 are 60 and not 59.
+        self.share((fraction * PARTS as f64 - 1e-3).ceil() as usize, PARTS)
+    }
+
+    /// `count` parts that add up to it and are as equal as can be: whole points, if there are enough.
+    pub fn split(self, count: usize) -> impl Iterator<Item = Self> {
+        let count = count as u64;
+        let unit = if self.0.is_multiple_of(100) && self.0 >= 100 * count { 100 } else { 1 };
+        let units = self.0 / unit;
+        (0..count).map(move |part| Self((units / count + u64::from(part < units % count)) * unit))
+    }
+
+    /// For leaving a field out.
+    pub fn is_zero(&self) -> bool {
+        self.0 == 0
+    }
+
+    /// The difference, or zero.
     pub fn minus(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl std::ops::AddAssign for Points {
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
     }
 }
 

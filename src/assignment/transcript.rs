@@ -72,6 +72,11 @@ enum LineEnd {
 }
 
 impl Transcript {
+    /// With `stops`, the case ends while the program waits.
+    pub fn new(steps: Vec<Step>, stops: bool) -> Self {
+        Self { steps, stops }
+    }
+
     /// On failure, every mistake with its line number.
     pub fn parse(source: &str) -> Result<Self, Vec<(usize, String)>> {
         let mut steps = Vec::new();

@@ -4,7 +4,7 @@ use super::pattern::{LineEnd, Unit, is_space};
 use super::wildcards;
 use crate::assignment::{Compare, Mode};
 use crate::result::outcome::{Difference, Position};
-use crate::text::shorten;
+use crate::text::{shorten, template, words};
 
 /// How many more characters of the actual line are kept than the expected one has.
 const MORE_CHARACTERS: usize = 200;
@@ -51,11 +51,7 @@ impl Spot<'_> {
         let common = common.take_while(|&(found, wanted)| compare.takes(wanted, found));
         let offset = self.at + agreed.actual + common.map(|(c, _)| c.len_utf8()).sum::<usize>();
         if by_words {
-            actual = actual
-                .split(is_space)
-                .filter(|word| !word.is_empty())
-                .collect::<Vec<_>>()
-                .join(" ");
+            actual = words(&actual);
             expected = expected.trim_matches(is_space).to_owned();
         } else if actual.trim_end() == expected.trim_end() || line.is_empty() || expected.is_empty()
         {
@@ -68,6 +64,19 @@ impl Spot<'_> {
         }
         let difference = (expected != actual).then_some(Difference { expected, actual });
         Described { difference, offset, position: position(self.text, offset) }
+    }
+
+    /// Whether the program went straight on to the line after the one that was due.
+    pub fn is_left_out(&self, difference: Option<&Difference>) -> bool {
+        let (Some(Difference { expected, actual }), Some(next)) =
+            (difference, self.units.get(self.unit + 1))
+        else {
+            return false;
+        };
+        !expected.trim().is_empty()
+            && !next.text.trim().is_empty()
+            && actual.trim_start().starts_with(next.text.trim())
+            && template(expected) != template(actual)
     }
 
     fn back_to_lengthened_line(&mut self) {

@@ -6,7 +6,7 @@ use super::pattern::{Atom, LineEnd, Unit, compile, is_space, number_at};
 use crate::assignment::Compare;
 use crate::assignment::Mode;
 use crate::assignment::transcript::Piece;
-use crate::result::outcome::{Slip, SlipKind};
+use crate::result::slip::{Slip, SlipKind};
 
 /// Where inputs went in, for a pair: white space is optional there.
 #[derive(Clone, Copy)]
@@ -17,6 +17,7 @@ pub enum Inputs<'a> {
 }
 
 /// Output, and the rules for matching it.
+#[derive(Clone, Copy)]
 pub struct Matcher<'a> {
     pub text: &'a str,
     pub compare: &'a Compare,
@@ -120,6 +121,11 @@ impl Matcher<'_> {
         }
         let at = places.last().copied().unwrap_or(0);
         Match { slips, fit: if at == self.text.len() { Fit::Whole } else { Fit::Extra { at } } }
+    }
+
+    /// Where the text of `unit` can end, if it starts at `at`.
+    pub fn ends(&self, unit: &Unit, at: usize) -> Vec<usize> {
+        self.follow(unit.body.iter(), vec![at], &mut false)
     }
 
     /// The end of punctuation, such as a `>`, that stands after a right message on its line.

@@ -1,20 +1,37 @@
 //! The fixed messages of an assignment, and what counts as a slip in one.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::lexicon::Lexicon;
 use super::pattern::is_space;
-use crate::assignment::{Assignment, Presentation, Script};
-use crate::text::{last_line, pattern};
+use super::reactions::Reactions;
+use super::steps::{self, Exchange};
+use crate::assignment::transcript::Transcript;
+use crate::assignment::{Assignment, Presentation, Prompts, Scoring, Script};
+use crate::files::Fingerprint;
+pub use crate::text::template;
+use crate::text::{last_line, pattern, words};
 
-/// Every expected line, with its numbers left out.
+/// The most edits that any slip may have.
+const MOST_EDITS: usize = 8;
+
+/// What an assignment's dialogues say, and how far a program may stray from it.
 #[derive(Default)]
 pub struct Messages {
+    /// Every expected line, by its template.
     known: BTreeMap<String, Message>,
+    /// The same, for finding those that are near a text.
+    lexicon: Lexicon,
+    /// For each case, its steps. They are worked out only where rules or leniency need them.
+    exchanges: Vec<Vec<Exchange>>,
+    pub(super) reactions: Reactions,
     pub(super) forgives_slips: bool,
     pub(super) presentation: Presentation,
+    pub(super) prompts: Prompts,
 }
 
 struct Message {
@@ -25,45 +42,26 @@ struct Message {
     is_prompt: bool,
 }
 
-/// What lines that differ only in numbers and spacing have in common.
-pub fn template(line: &str) -> String {
-    let mut template = String::with_capacity(line.len());
-    for character in words(line).chars() {
-        match character.is_ascii_digit() {
-            true if template.ends_with('#') => {}
-            true => {
-                if template == "-" || template.ends_with(" -") {
-                    template.pop();
-                }
-                template.push('#');
-            }
-            false => template.push(character),
-        }
-    }
-    template
-}
-
-fn words(text: &str) -> String {
-    text.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
 /// Letter case and accents cost no distance: they are slips however many there are.
 fn folded(text: &str) -> String {
     words(text).nfd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
 }
 
-fn numbers(text: &str) -> Vec<&str> {
+/// The numbers in `text`, as they are written.
+pub(super) fn numbers(text: &str) -> Vec<&str> {
     pattern!(r"-?\d+([.,]\d+)?").find_iter(text).map(|number| number.as_str()).collect()
 }
 
 /// One edit for ten characters, from 2 to 8, and never more than a quarter of the message.
-fn allowed_distance(length: usize) -> usize {
-    (length / 10).clamp(2, 8).min(length / 4)
+pub(super) fn allowed_distance(length: usize) -> usize {
+    (length / 10).clamp(2, MOST_EDITS).min(length / 4)
 }
 
 impl Messages {
+    /// Those of `assignment`'s transcripts and pairs.
     pub fn of(assignment: &Assignment) -> Self {
-        let (mut lines, mut prompts) = (BTreeSet::new(), BTreeSet::new());
+        let mut lines = BTreeSet::new();
+        let mut prompts = BTreeSet::new();
         for script in assignment.cases.iter().filter_map(|case| case.check.script()) {
             match script {
                 Script::Transcript(transcript) => {
@@ -82,10 +80,47 @@ impl Messages {
         for prompt in prompts {
             messages.known.entry(template(&prompt)).and_modify(|message| message.is_prompt = true);
         }
+        messages.prompts = assignment.prompts;
+        if messages.is_lenient()
+            || assignment.groups.iter().any(|group| group.scoring == Scoring::Rules)
+        {
+            let steps_of = |script| Some(steps::exchanges(&*messages.as_transcript(script)?));
+            let exchanges =
+                assignment.cases.iter().map(|case| case.check.script().and_then(steps_of));
+            messages.exchanges = exchanges.map(Option::unwrap_or_default).collect();
+            let all = messages.exchanges.iter().flatten();
+            messages.reactions = Reactions::of(assignment, all, |message| messages.varies(message));
+        }
         messages
     }
 
-    pub fn prompts(&self) -> impl Iterator<Item = &str> {
+    /// Whether output may differ from a dialogue by more than typos.
+    pub(super) fn is_lenient(&self) -> bool {
+        self.presentation == Presentation::Lenient || self.prompts == Prompts::Any
+    }
+
+    /// `script` in steps. A pair has them only where the transcripts show what its prompts are.
+    pub(super) fn as_transcript<'a>(&self, script: Script<'a>) -> Option<Cow<'a, Transcript>> {
+        let mut prompts = Vec::new();
+        if matches!(script, Script::Pair { .. }) {
+            let fixed = self.known.values().filter(|message| message.is_prompt && !message.varies);
+            prompts.extend(fixed.map(|message| message.example.as_str()));
+        }
+        steps::as_transcript(script, &prompts)
+    }
+
+    /// The steps of the case with this index. There are none unless it is a dialogue that shows them.
+    pub fn exchanges(&self, case: usize) -> &[Exchange] {
+        self.exchanges.get(case).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the message with this template has different numbers in different places.
+    pub fn varies(&self, template: &str) -> bool {
+        self.known.get(template).is_some_and(|message| message.varies)
+    }
+
+    /// The templates of the lines after which a transcript gives an input.
+    pub(super) fn prompt_templates(&self) -> impl Iterator<Item = &str> {
         self.known
             .iter()
             .filter(|(_, message)| message.is_prompt)
@@ -102,31 +137,45 @@ impl Messages {
             });
             message.varies |= message.example != line;
         }
+        messages.lexicon =
+            Lexicon::new(messages.known.keys().map(|known| (folded(known), known.clone())));
         messages
     }
 
     /// Changes when a slip could be judged differently.
     pub fn fingerprint(&self) -> String {
-        let add = |print: crate::files::Fingerprint, (template, message): (&String, &Message)| {
-            print.add(template).add([message.varies.into()])
-        };
-        self.known.iter().fold(Default::default(), add).short(16)
+        let mut print = Fingerprint::default();
+        for (template, message) in &self.known {
+            print = print.add(template).add([message.varies.into()]);
+        }
+        if self.is_lenient() {
+            print = print.add(format!("{:?}", self.reactions));
+        }
+        print.short(16)
     }
 
-    /// The message that `text` starts with, slips or not.
-    pub fn identify(&self, text: &str) -> Option<&str> {
-        let start = folded(&template(text));
-        let near = self.known.keys().filter_map(|known| {
-            let (plain, length) = (folded(known), known.chars().count());
-            let distance =
-                strsim::osa_distance(&plain, &start.chars().take(length).collect::<String>());
-            (distance <= allowed_distance(length)).then_some((
-                distance,
-                std::cmp::Reverse(length),
-                known,
-            ))
+    /// The template of the message that `line` starts with, slips or not.
+    pub fn identify(&self, line: &str) -> Option<&str> {
+        let text: Vec<char> = folded(&template(line)).chars().collect();
+        let mut nearest = None;
+        self.lexicon.near(&text, allowed_distance(text.len() + MOST_EDITS), |known, band| {
+            let length = known.chars().count();
+            let has_letters = known.contains(char::is_alphabetic);
+            for end in band.lengths().filter(|&end| 0 < end && end <= text.len()) {
+                let in_a_word = text[end - 1].is_alphanumeric()
+                    && text.get(end).is_some_and(|next| next.is_alphanumeric());
+                // A bare number or a drawing is that message only as a whole line.
+                let is_whole = end == text.len() || has_letters && !in_a_word;
+                let candidate = (band.distance(end), std::cmp::Reverse(length), known);
+                if is_whole
+                    && candidate.0 <= allowed_distance(length)
+                    && nearest.is_none_or(|best| candidate < best)
+                {
+                    nearest = Some(candidate);
+                }
+            }
         });
-        near.min().map(|(.., known)| known.as_str())
+        nearest.map(|(.., known)| known)
     }
 
     /// If `output` starts with a slip of `expected`, of `shortest` bytes or more: its length and text.
@@ -165,18 +214,7 @@ impl Messages {
         {
             return None;
         }
-        let shape = template(actual);
-        let distance = |other: &str| {
-            (
-                strsim::osa_distance(&folded(other), &folded(&shape)),
-                strsim::osa_distance(other, &shape),
-            )
-        };
-        let to_own = distance(&own);
-        let could_be_near = |other: &&String| {
-            **other != own && other.chars().count().abs_diff(shape.chars().count()) <= most
-        };
-        if self.known.keys().filter(could_be_near).any(|other| distance(other) <= to_own) {
+        if self.has_rival(&own, &template(actual), most) {
             return None;
         }
         let next_word = output[end..]
@@ -184,6 +222,21 @@ impl Messages {
             .next()
             .filter(|_| in_a_word && words(actual) == words(expected));
         Some((end, words(actual) + next_word.unwrap_or_default()))
+    }
+
+    /// Whether another message is as near to the template `actual` as `own` is.
+    fn has_rival(&self, own: &str, actual: &str, most: usize) -> bool {
+        let plain = folded(actual);
+        let to_own =
+            (strsim::osa_distance(&folded(own), &plain), strsim::osa_distance(own, actual));
+        let plain: Vec<char> = plain.chars().collect();
+        let mut has_rival = false;
+        self.lexicon.near(&plain, to_own.0, |other, band| {
+            has_rival |= other != own
+                && other.chars().count().abs_diff(actual.chars().count()) <= most
+                && (band.distance(plain.len()), strsim::osa_distance(other, actual)) <= to_own;
+        });
+        has_rival
     }
 }
 

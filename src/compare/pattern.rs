@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::assignment::transcript::Piece;
+use crate::assignment::transcript::{Piece, Transcript};
 use crate::assignment::{Alphabet, Compare, Mode};
 
 /// The least part of an expected line.
@@ -221,6 +221,21 @@ pub fn compile(pieces: &[Piece], compare: &Compare, step: usize, end: LineEnd) -
     }
     lines.finish(end);
     std::iter::from_fn(|| lines.pop()).map(|line| Unit::new(line, compare, step)).collect()
+}
+
+/// The units of each step of `transcript`.
+pub fn compile_transcript(transcript: &Transcript, compare: &Compare) -> Vec<Vec<Unit>> {
+    let mut steps = Vec::new();
+    for (number, step) in transcript.steps.iter().enumerate() {
+        let waits = step.input.is_some() || transcript.stops;
+        steps.push(compile(
+            &step.output,
+            compare,
+            number,
+            if waits { LineEnd::Wait } else { LineEnd::Exit },
+        ));
+    }
+    steps
 }
 
 impl Unit {

@@ -10,6 +10,7 @@ const MOST_BYTES: usize = 1 << 20;
 const STORED_TURNS: usize = 200;
 const STORED_CHARACTERS: usize = 4000;
 
+/// What a program printed, and where each input went in.
 #[derive(Default)]
 pub struct Recording {
     output: Vec<u8>,
@@ -46,10 +47,12 @@ impl Scribe for Recording {
 }
 
 impl Recording {
+    /// How many inputs were given.
     pub fn inputs(&self) -> usize {
         self.inputs.len()
     }
 
+    /// How many bytes of output are kept.
     pub fn size(&self) -> usize {
         self.output.len()
     }
@@ -62,6 +65,13 @@ impl Recording {
         )
     }
 
+    /// What was printed after the last input, of the first `size` bytes of all the output.
+    pub fn last_segment_until(&self, size: usize) -> String {
+        let start = self.inputs.last().map_or(0, |(at, _)| *at);
+        decode::output(&self.output[start..size.max(start)])
+    }
+
+    /// The whole dialogue.
     pub fn turns(&self) -> Vec<Turn> {
         let turn = |step| Turn {
             output: self.segment(step),
@@ -70,6 +80,7 @@ impl Recording {
         (0..=self.inputs.len()).map(turn).collect()
     }
 
+    /// The dialogue, cut to a size that can be stored.
     pub fn excerpt(&self) -> Vec<Turn> {
         let mut turns = self.turns();
         if turns.len() > 2 * STORED_TURNS {

@@ -59,6 +59,12 @@ pub fn fill(pieces: &[Piece], actual: &str) -> Filled {
     Filled { text, distance: edits[0][0] }
 }
 
+/// How many characters of `pieces` are no wildcard.
+pub fn fixed_length(pieces: &[Piece]) -> usize {
+    let fixed = pieces.iter().filter(|piece| matches!(piece, Piece::Text(_)));
+    fixed.map(|piece| piece.text().chars().count()).sum()
+}
+
 /// The edit distance between each two endings. A wildcard takes any text for nothing.
 fn edits(wanted: &[Option<char>], found: &[char]) -> Vec<Vec<usize>> {
     let mut edits = vec![vec![0; found.len() + 1]; wanted.len() + 1];

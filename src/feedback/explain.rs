@@ -65,6 +65,7 @@ impl<'a> Explainer<'a> {
             stderr: failure.stderr.clone(),
             notes: Vec::new(),
             cost: Default::default(),
+            hidden_cost: Default::default(),
             faults: Vec::new(),
             trail: Vec::new(),
             position: failure.position,
@@ -80,6 +81,7 @@ impl<'a> Explainer<'a> {
                 (finding.stderr, finding.dialogue, finding.difference, finding.inputs) =
                     Default::default();
             }
+            Cause::Reported(reported) => super::calls::add_detail(&mut finding, reported, lang),
             Cause::Rejected(reason) => {
                 finding.details = reason.lines().skip(1).collect::<Vec<_>>().join("\n")
             }
@@ -237,6 +239,7 @@ impl<'a> Explainer<'a> {
             Cause::FileDiffers(name) => {
                 say!(lang, "file-differs", name = name, line = failure.line.unwrap_or(1))
             }
+            Cause::Reported(reported) => super::calls::message(reported, lang),
             Cause::NotRun => String::new(),
         }
     }

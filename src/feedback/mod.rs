@@ -1,8 +1,20 @@
 //! Outcomes become findings: what to fix, in a beginner's words.
 
+mod calls;
+mod clusters;
+mod costs;
 mod explain;
 mod findings;
+mod slips;
+mod symptom;
 
-pub use self::findings::gather;
+pub use self::findings::explain;
+use crate::assignment::Group;
+use crate::text::catalogue::Lang;
 
 crate::text::catalogue::catalogue!("messages.toml");
+
+/// What students know a group as.
+pub fn group_title(group: &Group, lang: Lang) -> &str {
+    group.title.as_ref().map_or(&group.name, |title| title.get(lang))
+}

@@ -1,68 +1,105 @@
-//! Outcomes become a result: they are scored, and then explained.
+//! Outcomes become a result: they are settled against each other, scored, and then explained.
 
-use crate::assignment::{Assignment, Selection};
+use crate::assignment::{Assignment, Case, Input, Selection};
 use crate::compare::messages::Messages;
-use crate::points::Points;
-use crate::result::outcome::{Judged, Outcome};
+use crate::compare::settle;
+use crate::feedback::{self, group_title};
+use crate::result::outcome::{Judged, Outcome, Typed};
 use crate::result::{CaseResult, Graded, GroupResult, Status};
-use crate::score::GroupScore;
+use crate::score::{self, GroupScore, Rubric};
 use crate::text::catalogue::Lang;
-use crate::{feedback, score};
+use crate::text::shorten;
 
-/// Fills in `blank` from the chosen cases. `outcomes` has one for each of the assignment's cases.
-pub fn assess(
-    assignment: &Assignment,
-    messages: &Messages,
-    selection: &Selection,
-    outcomes: &[Outcome],
-    blank: Graded,
-) -> Graded {
-    let mut judged = Vec::new();
-    for (index, (case, outcome)) in assignment.cases.iter().zip(outcomes).enumerate() {
-        if selection.has(index) {
-            judged.push(Judged { case, outcome });
+/// How much of a batch's input a finding keeps.
+const SHOWN_INPUT_LINES: usize = 30;
+const SHOWN_INPUT_CHARACTERS: usize = 400;
+
+/// An assignment, with what is worked out from it once for all submissions.
+#[derive(Clone, Copy)]
+pub struct Assessor<'a> {
+    pub assignment: &'a Assignment,
+    pub messages: &'a Messages,
+    pub rubric: &'a Rubric,
+}
+
+impl Assessor<'_> {
+    /// Fills in `blank` from the chosen cases. `outcomes` has one for each of the assignment's cases.
+    pub fn assess(self, selection: &Selection, outcomes: &[Outcome], blank: Graded) -> Graded {
+        let mut judged = Vec::new();
+        for (index, (case, outcome)) in self.assignment.cases.iter().zip(outcomes).enumerate() {
+            if selection.has(index) {
+                judged.push(Judged { index, case, outcome });
+            }
+        }
+        let settled = settle(&judged, self.messages);
+        let judged: Vec<Judged> =
+            judged.iter().zip(&settled).map(|(one, outcome)| Judged { outcome, ..*one }).collect();
+        let score = score::score(self.assignment, self.rubric, &judged);
+        let mut result = blank;
+        if selection.is_partial() {
+            result.partial = true;
+            result.max_score = score.groups.iter().map(|group| group.most).sum();
+            result.pass_mark = result.max_score;
+        }
+        result.status = Status::Graded;
+        result.score = Some(score.total());
+        result.pass_mark_reached = score.total() >= result.pass_mark;
+        result.deductions = score.deductions();
+        result.groups =
+            score.groups.iter().map(|group| self.group_result(group, result.lang)).collect();
+        result.cases = judged.iter().map(|one| self.case_result(one)).collect();
+        feedback::explain(
+            self.assignment,
+            self.messages,
+            self.rubric,
+            &judged,
+            &score,
+            &mut result,
+        );
+        for finding in result.findings.iter_mut().filter(|finding| finding.typed.is_none()) {
+            let shown = judged.iter().find(|one| finding.cases.first() == Some(&one.case.name));
+            finding.typed = shown
+                .filter(|one| one.outcome.measured.is_some())
+                .and_then(|one| batch_input(one.case));
+        }
+        result
+    }
+
+    fn group_result(self, score: &GroupScore, lang: Lang) -> GroupResult {
+        let group = &self.assignment.groups[score.group];
+        let hint = group.hint.as_ref().filter(|_| group.is_hidden() && !score.is_clean);
+        GroupResult {
+            name: group.name.clone(),
+            title: group_title(group, lang).to_owned(),
+            score: score.earned,
+            max_score: score.most,
+            hidden: group.is_hidden(),
+            hint: hint.map(|hint| hint.get(lang).to_owned()),
         }
     }
-    let score = score::score(assignment, &judged);
-    let earned: Points = score.groups.iter().map(|group| group.earned).sum();
-    let total = earned.minus(score.deductions);
-    let mut result = blank;
-    if selection.is_partial() {
-        result.partial = true;
-        result.max_score = score.groups.iter().map(|group| group.most).sum();
-        result.pass_mark = result.max_score;
-    }
-    result.status = Status::Graded;
-    result.score = Some(total);
-    result.pass_mark_reached = total >= result.pass_mark;
-    result.deductions = score.deductions;
-    result.groups =
-        score.groups.iter().map(|group| group_result(assignment, group, result.lang)).collect();
-    result.cases = judged.iter().map(|one| case_result(assignment, one)).collect();
-    result.findings = feedback::gather(assignment, messages, &judged, &result);
-    result
-}
 
-fn group_result(assignment: &Assignment, score: &GroupScore, lang: Lang) -> GroupResult {
-    let group = &assignment.groups[score.group];
-    let title = group.title.as_ref().map_or(group.name.as_str(), |title| title.get(lang));
-    let hint = group.hint.as_ref().filter(|_| group.is_hidden() && !score.all_passed);
-    GroupResult {
-        name: group.name.clone(),
-        title: title.to_owned(),
-        score: score.earned,
-        max_score: score.most,
-        hidden: group.is_hidden(),
-        hint: hint.map(|hint| hint.get(lang).to_owned()),
+    fn case_result(self, judged: &Judged) -> CaseResult {
+        CaseResult {
+            name: judged.case.name.clone(),
+            group: self.assignment.groups[judged.case.group].name.clone(),
+            verdict: judged.outcome.verdict(),
+            measured: judged.outcome.measured,
+            dialogue: judged.outcome.dialogue.clone(),
+        }
     }
 }
 
-fn case_result(assignment: &Assignment, judged: &Judged) -> CaseResult {
-    CaseResult {
-        name: judged.case.name.clone(),
-        group: assignment.groups[judged.case.group].name.clone(),
-        verdict: judged.outcome.verdict(),
-        measured: judged.outcome.measured,
-        dialogue: judged.outcome.dialogue.clone(),
+/// The start of the file that a batch was given. A referee's input is its own secret.
+fn batch_input(case: &Case) -> Option<Typed> {
+    use crate::assignment::Check;
+    let (Check::Output(data) | Check::Checkers(data)) = &case.check else { return None };
+    let Input::Stored(input) = &data.input else { return None };
+    let mut typed = Typed { lines: Vec::new(), total: 0 };
+    for line in input.lines().ok()? {
+        typed.total += 1;
+        if typed.lines.len() < SHOWN_INPUT_LINES {
+            typed.lines.push(shorten(line.ok()?.trim_end_matches('\n'), SHOWN_INPUT_CHARACTERS));
+        }
     }
+    Some(typed).filter(|typed| typed.total > 0)
 }

@@ -11,7 +11,7 @@ mod written;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub use self::assess::assess;
+pub use self::assess::Assessor;
 pub use self::calibrate::derive_time_limit;
 pub use self::case::CaseRunner;
 pub use self::pool::{Jobs, Work};
@@ -25,6 +25,8 @@ use crate::limits::Limits;
 use crate::result::outcome::{Cause, Failure, Outcome};
 use crate::result::{Chosen, Graded};
 use crate::run::{Runner, Settings};
+use crate::score::Rubric;
+use crate::score::cutoff::Cutoff;
 use crate::submission::{self, Accept, Found};
 use crate::text::catalogue::Lang;
 
@@ -40,6 +42,7 @@ pub struct Grader<'a> {
     pub assignment: &'a Assignment,
     pub builder: Builder<'a>,
     pub messages: Messages,
+    pub rubric: Rubric,
     pub lang: Lang,
     pub jobs: Jobs,
     /// Keep the whole dialogue of every case.
@@ -82,6 +85,7 @@ impl<'a> Grader<'a> {
         Ok(Self {
             assignment,
             builder,
+            rubric: Rubric::of(assignment, &messages),
             messages,
             lang,
             jobs,
@@ -165,7 +169,13 @@ impl<'a> Grader<'a> {
         outcomes: &[Outcome],
         blank: Graded,
     ) -> Graded {
-        assess(self.assignment, &self.messages, selection, outcomes, blank)
+        Assessor { assignment: self.assignment, messages: &self.messages, rubric: &self.rubric }
+            .assess(selection, outcomes, blank)
+    }
+
+    /// For a program of which no case has run yet.
+    pub fn cutoff(&self) -> Cutoff<'_> {
+        Cutoff::new(self.assignment, &self.messages, &self.rubric)
     }
 
     /// Grades a stranger's files.

@@ -1,6 +1,9 @@
 //! The one result that every report is drawn from. The doc comments are the JSON Schema's.
 
+pub mod calls;
 pub mod outcome;
+pub mod slip;
+pub mod steps;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -136,6 +139,9 @@ pub struct Finding {
     /// The points that it cost. Before any override, the costs add up to `max_score - score`.
     #[serde(default)]
     pub cost: Points,
+    /// The part of `cost` that lies in hidden groups, which students are not shown.
+    #[serde(default, skip_serializing_if = "Points::is_zero")]
+    pub hidden_cost: Points,
     /// What the cost is made of.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<Fault>,
@@ -243,6 +249,12 @@ impl Graded {
             !self.groups.iter().any(|group| group.hidden && group.name == case.group)
         });
         self.findings.retain(|finding| !finding.hidden);
+        if self.groups.iter().any(|group| group.hidden) {
+            for finding in &mut self.findings {
+                finding.cost = finding.cost.minus(std::mem::take(&mut finding.hidden_cost));
+                finding.faults.clear();
+            }
+        }
         self
     }
 }

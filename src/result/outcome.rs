@@ -6,6 +6,9 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::calls::{Family, Reported};
+pub use super::slip::Slip;
+use super::steps::Steps;
 use crate::assignment::Case;
 pub use crate::language::crash::Location;
 use crate::language::{missing_from_machine, without_backtrace};
@@ -37,6 +40,12 @@ pub struct Outcome {
     pub failure: Option<Box<Failure>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub slips: Vec<Slip>,
+    /// The other faults that showed, where the case went on past the first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub later_failures: Vec<Failure>,
+    /// Set where a dialogue did not come to the letter, and was judged step by step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Steps>,
     /// The whole dialogue, where it was asked for or cannot be had again.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dialogue: Vec<Turn>,
@@ -54,6 +63,8 @@ pub struct Outcome {
 /// A case, with what became of it.
 #[derive(Clone, Copy)]
 pub struct Judged<'a> {
+    /// An index into the assignment's cases.
+    pub index: usize,
     pub case: &'a Case,
     pub outcome: &'a Outcome,
 }
@@ -70,41 +81,6 @@ pub struct Measured {
 pub struct Turn {
     pub output: String,
     pub input: Option<String>,
-}
-
-/// A fixed message that came out nearly right.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Slip {
-    pub expected: String,
-    pub actual: String,
-    /// How many inputs came before it.
-    pub step: usize,
-    #[serde(default)]
-    pub kind: SlipKind,
-}
-
-/// How a program's presentation differs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SlipKind {
-    /// The message came nearly right.
-    #[default]
-    Typo,
-    /// A referee or a checker named it: `expected` is its name, and `actual` its message.
-    Named,
-}
-
-impl Slip {
-    /// From a referee's `NAME: MESSAGE`.
-    fn named(text: &str) -> Self {
-        let (name, message) = text.split_once(':').unwrap_or((text, text));
-        Self {
-            expected: name.trim().to_owned(),
-            actual: message.trim().to_owned(),
-            step: 0,
-            kind: SlipKind::Named,
-        }
-    }
 }
 
 /// The line that should have come, and the one that did. An empty side is nothing at all.
@@ -190,6 +166,8 @@ pub enum Cause {
     Deadlock,
     FileMissing(String),
     FileDiffers(String),
+    /// A call, a test or a command failed.
+    Reported(Box<Reported>),
     NotRun,
 }
 
@@ -213,6 +191,13 @@ impl Cause {
             Self::Exceeded(Limit::Memory) => Verdict::MemoryLimit,
             Self::Exceeded(Limit::Output | Limit::Disk) => Verdict::OutputLimit,
             Self::BuildFailed(_) => Verdict::BuildFailed,
+            Self::Reported(reported) => match reported.family() {
+                Family::Wrong => Verdict::WrongOutput,
+                Family::WantsInput => Verdict::WantsMoreInput,
+                Family::EndedEarly => Verdict::EndedEarly,
+                Family::Crashed => Verdict::Crashed,
+                Family::Exceeded(limit) => Self::Exceeded(limit).verdict(),
+            },
             Self::NotRun => Verdict::NotRun,
         }
     }
@@ -234,28 +219,47 @@ impl Failure {
         }
     }
 
+    /// With what `run` wrote to standard error, and what the sandbox refused it.
     pub fn in_run(cause: Cause, run: &Run) -> Self {
-        let stderr = without_backtrace(&run.stderr).to_owned();
-        Self { stderr, refusals: run.refusals.iter().cloned().collect(), ..Self::new(cause) }
+        Self::new(cause).seen_in(run)
     }
 
-    /// With what `run` wrote to standard error, and what the sandbox refused it.
-    pub fn seen_in(self, run: &Run) -> Self {
-        let Self { stderr, refusals, .. } = Self::in_run(Cause::WrongText, run);
-        Self { stderr, refusals, ..self }
+    /// The same, for a failure that is already described.
+    pub fn seen_in(mut self, run: &Run) -> Self {
+        self.take_remarks_of(run);
+        self
+    }
+
+    /// The same, in place.
+    pub fn take_remarks_of(&mut self, run: &Run) {
+        self.stderr = without_backtrace(&run.stderr).to_owned();
+        self.refusals = run.refusals.iter().cloned().collect();
+    }
+
+    /// Whether the run was cut short, and did not only end with another code than it should.
+    pub fn is_crash_or_limit(&self) -> bool {
+        matches!(self.cause, Cause::Crashed(_) | Cause::Signalled(_) | Cause::Exceeded(_))
+    }
+
+    /// The prompt and the answer to which it is the very first reaction.
+    pub fn reaction_to(&self) -> Option<(&str, &str)> {
+        match &self.before[..] {
+            [.., asked, reply] if reply.output.trim().is_empty() => {
+                Some((crate::text::last_line(&asked.output), asked.input.as_deref()?))
+            }
+            _ => None,
+        }
     }
 
     /// Its first reaction to an input was to print that input, where other text should come.
     pub fn is_echo(&self) -> bool {
-        let ([.., asked, reply], Some(Difference { expected, actual })) =
-            (&self.before[..], &self.difference)
+        let (Some((_, answer)), Some(Difference { expected, actual })) =
+            (self.reaction_to(), &self.difference)
         else {
             return false;
         };
-        let is_input = |text: &str| asked.input.as_deref() == Some(text.trim());
         self.cause == Cause::WrongText
-            && reply.output.trim().is_empty()
-            && is_input(actual)
+            && actual.trim() == answer
             && expected.contains(char::is_alphabetic)
             && !actual.trim().eq_ignore_ascii_case(expected.trim())
     }
@@ -289,6 +293,32 @@ impl Failure {
 impl Outcome {
     pub fn of(failure: Option<Failure>) -> Self {
         Self { failure: failure.map(Box::new), ..Default::default() }
+    }
+
+    /// The first failure, and then the later ones.
+    pub fn failures(&self) -> impl Iterator<Item = &Failure> {
+        self.failure.as_deref().into_iter().chain(&self.later_failures)
+    }
+
+    /// The same, to be changed.
+    pub fn failures_mut(&mut self) -> impl Iterator<Item = &mut Failure> {
+        self.failure.as_deref_mut().into_iter().chain(&mut self.later_failures)
+    }
+
+    /// Returns its index among [`failures`](Self::failures).
+    pub fn add_failure(&mut self, failure: Failure) -> usize {
+        if self.failure.is_none() {
+            self.failure = Some(Box::new(failure));
+        } else {
+            self.later_failures.push(failure);
+        }
+        self.later_failures.len()
+    }
+
+    /// Forgets all but the first `count` failures.
+    pub fn keep_failures(&mut self, count: usize) {
+        self.later_failures.truncate(count.saturating_sub(1));
+        self.failure.take_if(|_| count == 0);
     }
 
     /// Takes in the `behaviours.txt` that a referee or a checker left, after its failure is set.

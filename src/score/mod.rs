@@ -1,19 +1,31 @@
-//! Outcomes become points. Nothing here starts a process, opens a file or reads a clock.
+//! Outcomes become points, and each lost point is charged to a failure. Nothing here starts a
+//! process, opens a file or reads a clock.
 
 pub mod cutoff;
+mod evidence;
+mod rubric;
+mod rules;
+mod slips;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+pub use self::evidence::Culprit;
+use self::evidence::{Evidence, State};
+pub use self::rubric::Rubric;
+pub use self::slips::SlipSet;
 use crate::assignment::{Assignment, Scoring};
-use crate::compare::messages::template;
 use crate::points::Points;
-use crate::result::outcome::Judged;
+use crate::result::outcome::{Judged, Verdict};
 
-/// What the judged cases earn.
-pub struct Score {
+/// What the judged cases earn, and why they earn no more.
+pub struct Score<'a> {
     pub groups: Vec<GroupScore>,
-    /// What slips cost.
-    pub deductions: Points,
+    /// They add up to what the groups lost.
+    pub charges: Vec<Charge>,
+    /// The behaviour that each failure counts against, under rules.
+    pub blames: BTreeMap<Culprit, usize>,
+    /// Each with its cost.
+    pub slips: Vec<(SlipSet<'a>, Points)>,
 }
 
 /// What one group earns.
@@ -22,34 +34,131 @@ pub struct GroupScore {
     pub group: usize,
     pub earned: Points,
     pub most: Points,
-    pub all_passed: bool,
+    /// Nothing was charged to it.
+    pub is_clean: bool,
+}
+
+/// Points that one group lost to one failure.
+pub struct Charge {
+    pub culprit: Culprit,
+    pub group: usize,
+    pub points: Points,
+    pub reason: Reason,
+}
+
+/// Why points were lost.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reason {
+    /// The behaviour with this index is broken.
+    Broken(usize),
+    /// A case failed, in a group that counts cases.
+    Failed,
+    /// The failure kept something else from being tested.
+    Blocked,
+}
+
+impl Score<'_> {
+    /// What slips cost.
+    pub fn deductions(&self) -> Points {
+        self.slips.iter().map(|(_, cost)| *cost).sum()
+    }
+
+    /// The groups' points less the deductions.
+    pub fn total(&self) -> Points {
+        self.groups.iter().map(|group| group.earned).sum::<Points>().minus(self.deductions())
+    }
+
+    /// Shares what the group lost equally among the `causes`.
+    fn add_group(
+        &mut self,
+        group: usize,
+        most: Points,
+        earned: Points,
+        causes: Vec<(Culprit, Reason)>,
+    ) {
+        self.groups.push(GroupScore {
+            group,
+            earned,
+            most,
+            is_clean: earned == most && (causes.is_empty() || !most.is_zero()),
+        });
+        let parts = most.minus(earned).split(causes.len());
+        for ((culprit, reason), points) in causes.into_iter().zip(parts) {
+            self.charges.push(Charge { culprit, group, points, reason });
+        }
+    }
 }
 
 /// Where only some cases were judged, each counts for a point.
-pub fn score(assignment: &Assignment, judged: &[Judged]) -> Score {
+pub fn score<'a>(assignment: &Assignment, rubric: &Rubric, judged: &[Judged<'a>]) -> Score<'a> {
     let is_partial = judged.len() < assignment.cases.len();
-    let mut groups = Vec::new();
+    let Evidence { states, blames } = Evidence::of(assignment, rubric, judged);
+    let mut score = Score { groups: Vec::new(), charges: Vec::new(), blames, slips: Vec::new() };
     for (index, group) in assignment.groups.iter().enumerate() {
-        let own: Vec<&Judged> = judged.iter().filter(|one| one.case.group == index).collect();
-        if own.is_empty() {
+        if group.scoring == Scoring::Rules && !is_partial {
+            let own = rubric.of_group(index);
+            let is_rule = !own.is_empty();
+            let counted = if is_rule { own } else { (0..states.len()).collect() };
+            let mut causes = Vec::new();
+            for &behaviour in &counted {
+                match states[behaviour] {
+                    State::Held => {}
+                    State::Broken(culprit) if is_rule => {
+                        causes.push((culprit, Reason::Broken(behaviour)))
+                    }
+                    State::Broken(culprit) | State::Unreached(culprit) => {
+                        causes.push((culprit, Reason::Blocked))
+                    }
+                }
+            }
+            let earned = if is_rule {
+                rules::rule_earns(group.points, group.least_loss, causes.len(), counted.len())
+            } else {
+                rules::examples_earn(group.points, causes.len(), counted.len())
+            };
+            score.add_group(index, group.points, earned, causes);
             continue;
         }
-        let passed = own.iter().filter(|one| one.outcome.verdict().keeps_points()).count();
-        let most = if is_partial { Points::whole(own.len()) } else { group.points };
+        let count = judged.iter().filter(|one| one.case.group == index).count();
+        let causes = failed_cases(judged, index);
+        let most = if is_partial { Points::whole(count) } else { group.points };
         let earned = match group.scoring {
-            Scoring::AllOrNothing if passed < own.len() => Points::ZERO,
-            _ => most.share(passed, own.len()),
+            _ if count == 0 => continue,
+            Scoring::AllOrNothing if !causes.is_empty() => Points::ZERO,
+            Scoring::AllOrNothing | Scoring::Share | Scoring::Rules => {
+                most.share(count - causes.len(), count)
+            }
         };
-        groups.push(GroupScore { group: index, earned, most, all_passed: passed == own.len() });
+        score.add_group(index, most, earned, causes);
     }
-    let earned: Points = groups.iter().map(|group| group.earned).sum();
-    let mut deductions = Points::ZERO;
     if let Some(wording) = assignment.wording {
-        let slips = judged.iter().flat_map(|one| &one.outcome.slips);
-        let lines: BTreeSet<&str> = slips.map(|slip| slip.expected.as_str()).collect();
-        let slipped: BTreeSet<String> = lines.into_iter().map(template).collect();
-        deductions =
-            slipped.iter().map(|_| wording.cost).sum::<Points>().min(wording.max).min(earned);
+        let sets = slips::sets(judged);
+        let deductions =
+            sets.iter().map(|_| wording.cost).sum::<Points>().min(wording.max).min(score.total());
+        let mut left = deductions;
+        for set in sets {
+            let cost = wording.cost.min(left);
+            left = left.minus(cost);
+            score.slips.push((set, cost));
+        }
     }
-    Score { groups, deductions }
+    score
+}
+
+/// A case that was not run is charged to the last limit before it.
+fn failed_cases(judged: &[Judged], group: usize) -> Vec<(Culprit, Reason)> {
+    let mut causes = Vec::new();
+    let mut last_strike = None;
+    for (position, one) in judged.iter().enumerate() {
+        let culprit = Culprit { judged: position, failure: 0 };
+        if cutoff::is_strike(one.outcome) {
+            last_strike = Some(culprit);
+        }
+        match one.outcome.verdict() {
+            verdict if verdict.keeps_points() || one.case.group != group => {}
+            Verdict::NotRun => causes.push((last_strike.unwrap_or(culprit), Reason::Blocked)),
+            _ => causes.push((culprit, Reason::Failed)),
+        }
+    }
+    causes
 }

@@ -69,3 +69,25 @@ pub fn shell_word(word: &str) -> String {
 pub fn last_line(text: &str) -> &str {
     text.trim_end().lines().last().unwrap_or_default()
 }
+
+/// `text` with one space between its words, and none around them.
+pub fn words(text: &str) -> String {
+    let words = text.split([' ', '\t', '\n', '\x0b', '\x0c', '\r']).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// What lines that differ only in numbers and spacing have in common: each number becomes `#`.
+pub fn template(line: &str) -> String {
+    let mut template = String::with_capacity(line.len());
+    for character in words(line).chars() {
+        if !character.is_ascii_digit() {
+            template.push(character);
+        } else if !template.ends_with('#') {
+            if template == "-" || template.ends_with(" -") {
+                template.pop();
+            }
+            template.push('#');
+        }
+    }
+    template
+}

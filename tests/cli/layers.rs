@@ -3,10 +3,11 @@
 use crate::support::ROOT;
 
 /// A module may use only those before it.
-const ORDER: [&str; 22] = [
+const ORDER: [&str; 23] = [
     "error",
     "random",
     "points",
+    "sets",
     "limits",
     "interrupt",
     "text",
@@ -18,8 +19,8 @@ const ORDER: [&str; 22] = [
     "build",
     "result",
     "compare",
-    "feedback",
     "score",
+    "feedback",
     "pipeline",
     "report",
     "class",

@@ -8,20 +8,34 @@ use crate::compare::messages::template;
 use crate::compare::pattern::is_space;
 use crate::language::crash::CrashKind;
 use crate::language::read_crash;
-use crate::result::outcome::{Cause, Difference, Failure, Outcome, Turn, Typed};
+use crate::result::outcome::{Cause, Failure, Outcome, Turn, Typed};
 use crate::run::{Ending, Limit, Run, Wait};
 use crate::text::shorten;
 
 impl Follower<'_> {
+    /// What became of the case, once `run` has ended.
     pub fn outcome(self, run: &Run, context: Context, keep_dialogue: bool) -> Outcome {
         let view = self.view();
         let Match { slips, fit } = self.latest.clone().unwrap_or_else(|| self.matched(&view));
-        let failure = self.failure(&view, fit, run, context);
-        let mut slips = [self.slips, slips].concat();
+        let mut outcome = Outcome::of(self.failure(&view, fit, run, context));
+        outcome.slips = [&self.slips[..], &slips].concat();
+        let is_to_the_letter = outcome.failure.is_none() && !self.strayed;
+        let is_clean = is_to_the_letter
+            && outcome.slips.is_empty()
+            && self.exit_message(run, context).is_none();
+        if let Some(review) = self.review().filter(|_| !is_clean) {
+            let reviewed = self.reviewed(&review, run, context);
+            // Leniency never fails what passes without it.
+            if reviewed.failure.is_none() || !is_to_the_letter {
+                outcome = reviewed;
+            }
+        }
         let mut seen = std::collections::BTreeSet::new();
-        slips.retain(|slip| seen.insert(template(&slip.expected)));
-        let dialogue = if keep_dialogue { self.recording.excerpt() } else { Vec::new() };
-        Outcome { slips, dialogue, ..Outcome::of(failure) }
+        outcome.slips.retain(|slip| seen.insert((slip.kind, template(&slip.expected))));
+        if keep_dialogue {
+            outcome.dialogue = self.recording.excerpt();
+        }
+        outcome
     }
 
     fn failure(&self, view: &View, fit: Fit, run: &Run, context: Context) -> Option<Failure> {
@@ -39,7 +53,7 @@ impl Follower<'_> {
         let (unit, at) = fit.place(view.units, &view.text);
         // Something wrong was printed before the last input, or before the input ran out.
         let later_bytes = match self.afterwards {
-            Afterwards::Closed { at, .. } | Afterwards::Offered { at } => {
+            Afterwards::Closed { at, .. } | Afterwards::Offered { at, .. } => {
                 self.recording.size() - at
             }
             Afterwards::Nothing => {
@@ -52,9 +66,7 @@ impl Follower<'_> {
             Afterwards::Nothing => run.ending == Ending::Stopped && self.all_sent() && !stops,
             Afterwards::Offered { .. } => !run.input_left,
             Afterwards::Closed { wait, .. } => {
-                let failed = trouble
-                    .as_ref()
-                    .is_some_and(|trouble| !matches!(trouble.cause, Cause::ExitCode { .. }));
+                let failed = trouble.as_ref().is_some_and(Failure::is_crash_or_limit);
                 let wanted_input = || {
                     read_crash(context.language, &run.stderr)
                         .is_some_and(|crash| crash.kind == CrashKind::EndOfInput)
@@ -73,8 +85,7 @@ impl Follower<'_> {
             }
             _ if took_more => Cause::WantsMore,
             (Some(trouble), _)
-                if text_is_right && self.all_sent()
-                    || !matches!(trouble.cause, Cause::ExitCode { .. }) =>
+                if text_is_right && self.all_sent() || trouble.is_crash_or_limit() =>
             {
                 return Some(self.describe(trouble, view, unit, at));
             }
@@ -130,7 +141,7 @@ impl Follower<'_> {
             });
             turn.output = shorten(&turn.output, 70_000);
         }
-        if failure.cause == Cause::WrongText && is_left_out(&spot, described.difference.as_ref()) {
+        if failure.cause == Cause::WrongText && spot.is_left_out(described.difference.as_ref()) {
             failure.cause = Cause::LeftOut;
         }
         let typed = if self.dialogue.is_pair {
@@ -151,17 +162,4 @@ impl Follower<'_> {
         failure.before = turns;
         failure
     }
-}
-
-/// Whether the program went straight on to the line after the one that was due.
-fn is_left_out(spot: &Spot, difference: Option<&Difference>) -> bool {
-    let (Some(Difference { expected, actual }), Some(next)) =
-        (difference, spot.units.get(spot.unit + 1))
-    else {
-        return false;
-    };
-    !expected.trim().is_empty()
-        && !next.text.trim().is_empty()
-        && actual.trim_start().starts_with(next.text.trim())
-        && template(expected) != template(actual)
 }

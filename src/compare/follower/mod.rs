@@ -1,25 +1,33 @@
 //! The partner that follows a transcript or a pair.
 
 mod diagnosis;
+mod leniency;
 
+use std::borrow::Cow;
+
+use super::lenient::{Plan, Review};
 use super::matcher::{Fit, Inputs, Match, Matcher};
 use super::messages::{Messages, template};
-use super::pattern::{LineEnd, Unit, compile};
+use super::pattern::{Unit, compile_transcript};
 use super::recording::Recording;
 use super::screen::EscapeFilter;
-use crate::assignment::transcript::{Piece, Transcript};
-use crate::assignment::{Case, Compare, Script};
+use crate::assignment::transcript::{Step, Transcript};
+use crate::assignment::{Case, Compare, Presentation, Script};
 use crate::error::Result;
-use crate::result::outcome::Slip;
+use crate::result::slip::Slip;
 use crate::run::referee::Scribe;
 use crate::run::{Executor, Flow, Partner, Readiness, Reply, Wait};
 
 /// Beyond this much, output is judged when the program waits or ends, not as it comes.
 const WATCHED_BYTES: usize = 16 * 1024;
+/// The same beyond this many slips, which would all be looked for again each time.
+const WATCHED_SLIPS: usize = 40;
 
 /// A case's text, compiled once for all submissions.
 pub struct Dialogue {
     units: Vec<Unit>,
+    /// Set if output may differ from the units by more than typos.
+    plan: Option<Plan>,
     inputs: Vec<String>,
     is_pair: bool,
     /// For a pair: its lines that the assignment's transcripts show to be prompts.
@@ -31,44 +39,35 @@ pub struct Dialogue {
 impl Dialogue {
     /// `None` if the case is no stored dialogue.
     pub fn of(case: &Case, messages: &Messages) -> Option<Self> {
-        Some(match case.check.script()? {
-            Script::Transcript(transcript) => Self::transcript(transcript, case.compare),
-            Script::Pair { inputs, expected } => {
-                Self::pair(inputs, expected, case.compare, messages)
-            }
-        })
+        Some(Self::new(case.check.script()?, case.compare, messages))
     }
 
-    fn transcript(transcript: &Transcript, compare: Compare) -> Self {
-        let steps = transcript.steps.iter().enumerate();
-        let units = steps.flat_map(|(number, step)| {
-            let waits = step.input.is_some() || transcript.stops;
-            compile(
-                &step.output,
-                &compare,
-                number,
-                if waits { LineEnd::Wait } else { LineEnd::Exit },
-            )
-        });
-        let inputs = transcript.inputs().map(str::to_owned).collect();
+    fn new(script: Script, compare: Compare, messages: &Messages) -> Self {
+        let (whole, inputs, prompts) = match script {
+            Script::Transcript(transcript) => (
+                Cow::Borrowed(transcript),
+                transcript.inputs().map(str::to_owned).collect(),
+                Vec::new(),
+            ),
+            Script::Pair { inputs, expected } => {
+                let text = template(expected);
+                let prompts = messages.prompt_templates().filter(|prompt| text.contains(prompt));
+                let whole = Transcript::new(vec![Step::plain(expected, None)], false);
+                (Cow::Owned(whole), inputs.to_vec(), prompts.map(str::to_owned).collect())
+            }
+        };
+        let plan = messages
+            .is_lenient()
+            .then(|| Plan::of(messages.as_transcript(script).as_ref().unwrap_or(&whole), compare));
         Self {
-            units: units.collect(),
+            units: compile_transcript(&whole, &compare).concat(),
+            plan,
             inputs,
-            is_pair: false,
-            prompts: Vec::new(),
-            stops: transcript.stops,
+            is_pair: matches!(script, Script::Pair { .. }),
+            prompts,
+            stops: whole.stops,
             compare,
         }
-    }
-
-    fn pair(inputs: &[String], expected: &str, compare: Compare, messages: &Messages) -> Self {
-        let prompts = messages
-            .prompts()
-            .filter(|prompt| template(expected).contains(prompt))
-            .map(str::to_owned)
-            .collect();
-        let units = compile(&[Piece::Text(expected.to_owned())], &compare, 0, LineEnd::Exit);
-        Self { units, inputs: inputs.to_vec(), is_pair: true, prompts, stops: false, compare }
     }
 }
 
@@ -80,9 +79,10 @@ enum Afterwards {
         at: usize,
         wait: Wait,
     },
-    /// We could not tell if it waited, so we offered a line to see if it would take it.
+    /// We offered an empty line, to see if it would take it and end.
     Offered {
         at: usize,
+        wait: Wait,
     },
 }
 
@@ -114,7 +114,11 @@ pub struct Follower<'a> {
     /// The slips of the steps that are behind us, when steps are judged one by one.
     slips: Vec<Slip>,
     latest: Option<Match>,
+    /// How many slips the last match had.
+    slips_seen: usize,
     afterwards: Afterwards,
+    /// A step that is behind us was not as expected, and leniency let it pass.
+    strayed: bool,
 }
 
 /// The output that is being judged, and the units that it should match.
@@ -135,7 +139,9 @@ impl<'a> Follower<'a> {
             recording: Recording::default(),
             slips: Vec::new(),
             latest: None,
+            slips_seen: 0,
             afterwards: Afterwards::Nothing,
+            strayed: false,
         }
     }
 
@@ -147,13 +153,21 @@ impl<'a> Follower<'a> {
         self.recording.inputs() == self.dialogue.inputs.len()
     }
 
+    fn review(&self) -> Option<Review<'a>> {
+        Some(Review { plan: self.dialogue.plan.as_ref()?, messages: self.messages })
+    }
+
+    fn segment(&self, step: usize) -> String {
+        self.dialogue.compare.normalized(self.recording.segment(step))
+    }
+
     fn view(&self) -> View<'a> {
         let step = self.recording.inputs();
         let first = if self.by_step() { step } else { 0 };
         let (mut text, mut marks) = (String::new(), Vec::new());
         for segment in first..=step {
             marks.extend((segment > first).then_some(text.len()));
-            text += &self.dialogue.compare.normalized(self.recording.segment(segment));
+            text += &self.segment(segment);
         }
         let units = &self.dialogue.units;
         View {
@@ -182,7 +196,15 @@ impl<'a> Follower<'a> {
 
     fn fit(&mut self) -> Fit {
         let latest = self.latest.take().unwrap_or_else(|| self.matched(&self.view()));
+        self.slips_seen = latest.slips.len();
         self.latest.insert(latest).fit
+    }
+
+    /// Whether the latest output ends like a question.
+    fn has_prompted(&self) -> bool {
+        let latest = template(&self.segment(self.recording.inputs()));
+        latest.ends_with(['?', ':', '>'])
+            || self.messages.prompt_templates().any(|prompt| latest.ends_with(prompt))
     }
 
     /// No later output can mend what has come.
@@ -191,7 +213,13 @@ impl<'a> Follower<'a> {
             let view = follower.view();
             view.text.len() - at > 2 * view.units[unit].text.len() + 20
         };
-        match self.fit() {
+        let fit = self.fit();
+        if let Some(review) = self.review().filter(|_| fit != Fit::Whole) {
+            let step = self.recording.inputs();
+            self.strayed |= self.by_step();
+            return self.by_step() && review.is_lost(step, &self.segment(step));
+        }
+        match fit {
             Fit::Whole => false,
             _ if self.by_step() => true,
             Fit::Wrong { unit, at } => enough_follows(self, unit, at),
@@ -212,7 +240,7 @@ impl Partner for Follower<'_> {
     }
 
     fn readiness(&mut self) -> Readiness {
-        if self.recording.size() > WATCHED_BYTES {
+        if self.recording.size() > WATCHED_BYTES || self.slips_seen > WATCHED_SLIPS {
             return if self.dialogue.is_pair && !self.all_sent() {
                 Readiness::Unknown
             } else {
@@ -240,6 +268,12 @@ impl Partner for Follower<'_> {
             }
             Fit::Whole if !self.all_sent() || self.dialogue.stops => Readiness::Unknown,
             Fit::Whole | Fit::Short { .. } => Readiness::Early,
+            // The student's own text may come before all that is due.
+            Fit::Wrong { .. } | Fit::Extra { .. }
+                if self.dialogue.plan.is_some() && !self.has_prompted() =>
+            {
+                Readiness::Early
+            }
             Fit::Wrong { .. } | Fit::Extra { .. } => Readiness::Unknown,
         }
     }
@@ -248,7 +282,8 @@ impl Partner for Follower<'_> {
         let certain = wait == Wait::Known;
         if !certain && self.by_step() && self.fit() != Fit::Whole && !self.all_sent() {
             // It may only be slow, so from here on the text alone is judged.
-            (self.ordered, self.latest) = (false, None);
+            self.ordered = false;
+            self.latest = None;
             self.slips.clear();
         }
         self.ordered &= certain || !self.dialogue.is_pair;
@@ -278,13 +313,13 @@ impl Partner for Follower<'_> {
             self.afterwards = Afterwards::Closed { at, wait };
             Reply::Close
         } else if self.dialogue.stops
-            || certain
-            || self.reads_ahead
+            || certain && self.messages.presentation == Presentation::Strict
+            || !certain && self.reads_ahead
             || self.afterwards != Afterwards::Nothing
         {
             Reply::Stop
         } else {
-            self.afterwards = Afterwards::Offered { at };
+            self.afterwards = Afterwards::Offered { at, wait };
             Reply::line("")
         })
     }
@@ -341,17 +376,17 @@ mod tests {
             source in EXPECTED,
             printed in prop::collection::vec((PRINTED, 0..3usize), 1..4),
             mode in prop::sample::select(&[Mode::Exact, Mode::Lines, Mode::Words][..]),
-            (ordered, is_pair, waits_at_end, loose) in any::<(bool, bool, bool, bool)>(),
+            (ordered, is_pair, waits_at_end, loose, lenient) in any::<(bool, bool, bool, bool, bool)>(),
         ) {
             let Ok(transcript) = Transcript::parse(&source) else { return Ok(()) };
             let compare = Compare { mode, normalize_unicode: loose, absolute_tolerance: loose.then_some(0.1), ..Default::default() };
             let texts: Vec<String> = transcript.steps.iter().map(|step| step.text()).collect();
-            let messages = Messages::from_lines(["Päivä on 1.", "Yö on 22!", "Mitä?"].into_iter());
+            let mut messages = Messages::from_lines(["Päivä on 1.", "Yö on 22!", "Mitä?"].into_iter());
+            messages.presentation = if lenient { Presentation::Lenient } else { Presentation::Strict };
             let inputs: Vec<String> = transcript.inputs().map(str::to_owned).collect();
-            let dialogue = match is_pair {
-                true => Dialogue::pair(&inputs, &texts.concat(), compare, &messages),
-                false => Dialogue::transcript(&transcript, compare),
-            };
+            let expected = texts.concat();
+            let script = if is_pair { Script::Pair { inputs: &inputs, expected: &expected } } else { Script::Transcript(&transcript) };
+            let dialogue = Dialogue::new(script, compare, &messages);
             let follower = || Follower::new(&dialogue, &messages, Delivery { ordered, reads_ahead: false });
             let wait = if ordered { Wait::Known } else { Wait::Guessed };
 

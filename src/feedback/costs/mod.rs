@@ -1,0 +1,120 @@
+//! Says what each finding cost, and where. The score has decided that already.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::clusters::Failed;
+use crate::assignment::{Assignment, Scoring};
+use crate::files::Fingerprint;
+use crate::points::Points;
+use crate::result::outcome::{Judged, Verdict};
+use crate::result::{Fault, Finding};
+use crate::score::{Reason, Rubric, Score};
+use crate::text::catalogue::{Lang, catalogue, say};
+
+catalogue!("messages.toml");
+
+/// Reads the charges of a score.
+pub struct Ledger<'a> {
+    pub assignment: &'a Assignment,
+    pub rubric: &'a Rubric,
+    pub score: &'a Score<'a>,
+    pub lang: Lang,
+}
+
+impl Ledger<'_> {
+    /// Gives `finding` the charges of the failures in `cluster`.
+    pub fn charge(&self, finding: &mut Finding, cluster: &[Failed]) {
+        let members: BTreeMap<_, _> =
+            cluster.iter().map(|failed| (failed.culprit, failed)).collect();
+        let mut blocked_rules = BTreeSet::new();
+        let mut blocked_points = Points::ZERO;
+        for charge in &self.score.charges {
+            let Some(failed) = members.get(&charge.culprit) else { continue };
+            let group = &self.assignment.groups[charge.group];
+            let behaviour = match charge.reason {
+                Reason::Broken(behaviour) => Some(behaviour),
+                Reason::Failed => None,
+                Reason::Blocked => self.score.blames.get(&charge.culprit).copied(),
+            };
+            let fault = self.fault_of(finding, behaviour, &cluster[0], failed.case.group);
+            if charge.reason == Reason::Blocked {
+                fault.blocked += charge.points;
+            } else {
+                fault.broke += charge.points;
+            }
+            finding.cost += charge.points;
+            if group.is_hidden() {
+                finding.hidden_cost += charge.points;
+            } else if charge.reason == Reason::Blocked
+                && group.scoring == Scoring::Rules
+                && !charge.points.is_zero()
+            {
+                blocked_rules.insert(charge.group);
+                blocked_points += charge.points;
+            }
+        }
+        if !blocked_rules.is_empty()
+            && finding.kind != Verdict::BuildFailed
+            && blocked_rules.len() < self.score.groups.len()
+        {
+            let title = |&index: &usize| {
+                format!("\"{}\"", super::group_title(&self.assignment.groups[index], self.lang))
+            };
+            let rules = blocked_rules.iter().map(title).collect::<Vec<_>>().join(", ");
+            finding.notes.push(say!(self.lang, "blocked", rules = rules, points = blocked_points));
+        }
+    }
+
+    /// Without a behaviour, a fault is known by its symptom, in each group whose cases it fails.
+    fn fault_of<'f>(
+        &self,
+        finding: &'f mut Finding,
+        behaviour: Option<usize>,
+        shown: &Failed,
+        group: usize,
+    ) -> &'f mut Fault {
+        let (key, title, group) = match behaviour.map(|index| &self.rubric.behaviours[index]) {
+            Some(behaviour) => (behaviour.key.clone(), behaviour.title.clone(), behaviour.group),
+            None => {
+                let title = shown.symptom.title();
+                (format!("fault-{}", Fingerprint::default().add(&title).short(8)), title, group)
+            }
+        };
+        let group = Some(self.assignment.groups[group].name.clone());
+        let known =
+            finding.faults.iter().position(|fault| fault.key == key && fault.group == group);
+        match known {
+            Some(index) => &mut finding.faults[index],
+            None => finding.faults.push_mut(Fault {
+                key,
+                title,
+                group,
+                broke: Points::ZERO,
+                blocked: Points::ZERO,
+            }),
+        }
+    }
+
+    /// What to add to the finding about a limit, if open cases were left out after it.
+    pub fn not_run_note(&self, judged: &[Judged]) -> Option<String> {
+        let is_left_out =
+            |one: &&Judged| one.outcome.verdict() == Verdict::NotRun && !one.case.is_hidden();
+        let count = judged.iter().filter(is_left_out).count();
+        let mut groups =
+            judged.iter().filter(is_left_out).map(|one| &self.assignment.groups[one.case.group]);
+        match count {
+            0 => None,
+            _ if groups.all(|group| group.scoring == Scoring::Rules) => {
+                Some(say!(self.lang, "not-run-by-rules", count = count))
+            }
+            _ => Some(say!(self.lang, "not-run", count = count)),
+        }
+    }
+
+    /// A student sees no hidden finding, and must still be told where the points went.
+    pub fn hidden_note(&self, findings: &[Finding]) -> Option<String> {
+        let hidden = findings.iter().filter(|finding| finding.hidden);
+        let points: Points = hidden.map(|finding| finding.cost.minus(finding.hidden_cost)).sum();
+        (!points.is_zero()).then(|| say!(self.lang, "lost-in-hidden-cases", points = points))
+    }
+}
