@@ -4,88 +4,97 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::text::{self, View};
-use crate::points::Points;
+use super::text;
+use super::view::View;
 use crate::result::{Graded, GroupResult};
 
 fn plain_report(result: &Graded, view: &View) -> String {
     text::plain(&text::report(result, view))
 }
 
+/// Gradescope's `results.json`, with a test for each group.
 pub fn gradescope(result: &Graded, view: &View) -> Value {
     let mut report = json!({
         "output": plain_report(result, view),
         "output_format": "text",
         "stdout_visibility": "hidden",
     });
-    if let Some(score) = result.score {
-        let tests = result.groups.iter().zip(text::group_rows(result)).map(|(group, row)| {
-            let (title, _, good) = row;
-            json!({
-                "name": title,
-                "score": group.score,
-                "max_score": group.max_score,
-                "status": if good { "passed" } else { "failed" },
-                "output": losses(result, group).join("\n"),
-                "visibility": "visible",
-            })
-        });
-        (report["score"], report["tests"]) = (json!(score), tests.collect());
+    let Some(score) = result.score else { return report };
+    let mut tests = Vec::new();
+    for (group, row) in result.groups.iter().zip(text::score_rows(result)) {
+        tests.push(json!({
+            "name": row.title,
+            "score": group.score,
+            "max_score": group.max_score,
+            "status": if row.is_full { "passed" } else { "failed" },
+            "output": losses(result, group).join("\n"),
+            "visibility": "visible",
+        }));
     }
+    report["score"] = json!(score);
+    report["tests"] = json!(tests);
     report
 }
 
 /// The findings that cost a group points, and its hint.
 fn losses(result: &Graded, group: &GroupResult) -> Vec<String> {
-    let failed =
-        result.cases.iter().filter(|case| case.group == group.name && !case.verdict.keeps_points());
-    let failed: HashSet<&String> = failed.map(|case| &case.name).collect();
-    let findings = result
-        .findings
-        .iter()
-        .filter(|finding| finding.cases.iter().any(|case| failed.contains(case)));
-    findings.map(|finding| text::heading(finding, result.lang)).chain(group.hint.clone()).collect()
+    let mut failed = HashSet::new();
+    for case in &result.cases {
+        if case.group == group.name && !case.verdict.keeps_points() {
+            failed.insert(&case.name);
+        }
+    }
+    let mut lines = Vec::new();
+    for finding in &result.findings {
+        if finding.cases.iter().any(|case| failed.contains(case)) {
+            lines.push(text::heading(finding, result.lang));
+        }
+    }
+    lines.extend(group.hint.clone());
+    lines
 }
 
-/// A+ reads whole numbers only, and scales them itself.
-pub fn aplus_points(result: &Graded) -> Option<(u64, u64)> {
-    let (score, most) = (result.score?.hundredths(), result.max_score.hundredths());
-    Some(if score % 100 == 0 && most % 100 == 0 {
-        (score / 100, most / 100)
-    } else {
-        (score, most)
-    })
+/// The score and the most, as the whole numbers that A+ reads. It scales them itself.
+fn aplus_points(result: &Graded) -> Option<(u64, u64)> {
+    let score = result.score?.hundredths();
+    let most = result.max_score.hundredths();
+    let unit = if score.is_multiple_of(100) && most.is_multiple_of(100) { 100 } else { 1 };
+    Some((score / unit, most / unit))
 }
 
-pub fn aplus_page(result: &Graded, view: &View) -> String {
+fn aplus_page(result: &Graded, view: &View) -> String {
     let escaped =
         plain_report(result, view).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     format!("<pre>{}</pre>\n", escaped.replace("Points:", "Points&#58;"))
 }
 
+/// The feedback and the points, as A+ reads them from standard output.
 pub fn aplus(result: &Graded, view: &View) -> String {
-    let points = aplus_points(result)
-        .map(|(score, most)| format!("TotalPoints: {score}\nMaxPoints: {most}\n"));
-    aplus_page(result, view) + &points.unwrap_or_default()
+    let mut out = aplus_page(result, view);
+    if let Some((score, most)) = aplus_points(result) {
+        out += &format!("TotalPoints: {score}\nMaxPoints: {most}\n");
+    }
+    out
 }
 
-pub fn vpl(result: &Graded, view: &View) -> String {
-    let quoted: String = plain_report(result, view)
-        .lines()
-        .map(|line| format!(">{}\n", line.replace(":=>>", ": =>>")))
-        .collect();
-    let bound = |name| {
-        std::env::var(name).ok().and_then(|value| Points::new(value.trim().parse().ok()?).ok())
+/// The same as the files of its feedback folder, by name.
+pub fn aplus_files(result: &Graded, view: &View) -> [(&'static str, String); 2] {
+    let outcome = match aplus_points(result) {
+        Some((score, most)) => ("points", format!("{score}/{most}")),
+        None => ("submission-set-error", "true".to_owned()),
     };
-    let (low, high) = (
-        bound("VPL_GRADEMIN").unwrap_or_default(),
-        bound("VPL_GRADEMAX").unwrap_or(result.max_score),
-    );
-    let grade = result.score.map(|score| {
-        [low, score.rescale(result.max_score, high.minus(low))].into_iter().sum::<Points>()
-    });
-    format!(
-        "<|--\n{quoted}--|>\n{}",
-        grade.map_or(String::new(), |grade| format!("Grade :=>> {grade}\n"))
-    )
+    [outcome, ("out", aplus_page(result, view))]
+}
+
+/// VPL's comments, and the grade that the view brings.
+pub fn vpl(result: &Graded, view: &View) -> String {
+    let mut out = "<|--\n".to_owned();
+    for line in plain_report(result, view).lines() {
+        out += &format!(">{}\n", line.replace(":=>>", ": =>>"));
+    }
+    out += "--|>\n";
+    if let Some(grade) = view.host.grade {
+        out += &format!("Grade :=>> {grade}\n");
+    }
+    out
 }

@@ -1,51 +1,56 @@
 //! Markdown, and the workflow commands of GitHub Actions.
 
-use std::io::Write;
-use std::path::Path;
-
-use super::text::{self, View};
-use crate::error::{Doing, Result};
-use crate::result::Graded;
+use super::text;
+use super::view::View;
 use crate::result::outcome::Verdict;
-use crate::text::{pattern, visible};
+use crate::result::{Finding, Graded};
+use crate::text::{pattern, shorten, visible};
 
 /// GitHub rejects a summary over 1 MiB whole.
 const MOST_MARKDOWN: usize = 900_000;
+const LONGEST_ANNOTATION: usize = 4000;
 
 fn inline(text: &str) -> String {
     pattern!(r"[\\`*_\[\]<>|~&#$@!:]").replace_all(text, r"\$0").into_owned()
 }
 
+/// The report as Markdown.
 pub fn markdown(result: &Graded, view: &View) -> String {
-    let mut out = format!(
-        "## {}\n\n**{}**\n\n",
-        inline(&visible::line(&result.title)),
-        inline(&text::headline(result))
-    );
-    for (number, (title, score, good)) in text::group_rows(result).into_iter().enumerate() {
-        let head = if number == 0 { "| | | |\n| --- | --- | ---: |\n" } else { "" };
-        out +=
-            &format!("{head}| {} | {} | {score} |\n", if good { "✓" } else { "✗" }, inline(&title));
+    let title = inline(&visible::line(&result.title));
+    let mut out = format!("## {title}\n\n**{}**\n\n", inline(&text::headline(result)));
+    let rows = text::score_rows(result);
+    if !rows.is_empty() {
+        out += "| | | |\n| --- | --- | ---: |\n";
     }
-    for (number, finding) in result.findings.iter().enumerate() {
+    for row in rows {
+        let mark = text::plain(&text::mark(row.is_full));
+        out += &format!("| {mark} | {} | {} |\n", inline(&row.title), row.score);
+    }
+    for line in text::remarks(result) {
+        out += &format!("\n{}\n", inline(&line));
+    }
+    for (number, finding) in (1..).zip(&result.findings) {
+        let heading = inline(&text::heading(finding, result.lang));
         let evidence = text::plain(&text::evidence(finding, result.lang, view));
-        let fence =
-            "`".repeat(evidence.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-        let block = if evidence.is_empty() {
-            evidence
-        } else {
-            format!("\n{fence}text{evidence}{fence}\n")
-        };
-        let section = format!(
-            "\n### {}. {}\n{block}",
-            number + 1,
-            inline(&text::heading(finding, result.lang))
-        );
+        let section = format!("\n### {number}. {heading}\n{}", fenced(&evidence));
         if out.len() + section.len() < MOST_MARKDOWN {
             out += &section;
         }
     }
-    text::hidden_losses(result).iter().fold(out, |out, line| format!("{out}\n{}\n", inline(line)))
+    for line in text::hidden_losses(result) {
+        out += &format!("\n{}\n", inline(&line));
+    }
+    out
+}
+
+/// A code block that nothing in `lines` can close.
+fn fenced(lines: &str) -> String {
+    if lines.is_empty() {
+        return String::new();
+    }
+    let longest_run = lines.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("\n{fence}text{lines}{fence}\n")
 }
 
 fn data(text: &str) -> String {
@@ -56,40 +61,32 @@ fn property(text: &str) -> String {
     data(&visible::line(text)).replace(':', "%3A").replace(',', "%2C")
 }
 
-/// Also adds to the job's summary, if there is one.
-pub fn annotations(result: &Graded, view: &View) -> Result<String> {
-    if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
-        let summary = std::fs::File::options().create(true).append(true).open(&path);
-        summary
-            .and_then(|mut file| file.write_all(markdown(result, view).as_bytes()))
-            .on("write", Path::new(&path))?;
-    }
-    let mut secret = [0; 16];
-    getrandom::fill(&mut secret).doing("get random bytes")?;
-    let token = format!("{:032x}", u128::from_le_bytes(secret));
-    let mut out = format!(
-        "::stop-commands::{token}\n{}::{token}::\n",
-        text::plain(&text::report(result, view))
-    );
+/// The report for a job's log, and then an annotation for each finding and one for the score.
+pub fn annotations(result: &Graded, view: &View) -> String {
+    let token = format!("{:032x}", view.host.token);
+    let report = text::plain(&text::report(result, view));
+    let mut out = format!("::stop-commands::{token}\n{report}::{token}::\n");
     let title = property(&result.title);
     for finding in &result.findings {
-        let main = result.program.as_ref().map(|program| program.file.as_str());
-        let place = match (&finding.location, main) {
-            (Some(at), Some(main)) if main.ends_with(&at.file) => {
-                format!("file={},line={},", property(main), at.line)
-            }
-            (Some(at), _) => format!("file={},line={},", property(&at.file), at.line),
-            (None, main) => main.map_or(String::new(), |main| format!("file={},", property(main))),
-        };
         let level = if finding.kind == Verdict::Wording { "warning" } else { "error" };
-        let message = text::heading(finding, result.lang)
-            + "\n"
-            + &text::plain(&text::evidence(finding, result.lang, view));
-        out += &format!(
-            "::{level} {place}title={title}::{}\n",
-            data(&crate::text::shorten(&message, 4000))
-        );
+        let heading = text::heading(finding, result.lang);
+        let evidence = text::plain(&text::evidence(finding, result.lang, view));
+        let message = data(&shorten(&format!("{heading}\n{evidence}"), LONGEST_ANNOTATION));
+        out += &format!("::{level} {}title={title}::{message}\n", place(result, finding));
     }
     let level = if result.pass_mark_reached { "notice" } else { "error" };
-    Ok(out + &format!("::{level} title={title}::{}\n", data(&text::headline(result))))
+    out + &format!("::{level} title={title}::{}\n", data(&text::headline(result)))
+}
+
+/// The properties that say which file and line an annotation is about.
+fn place(result: &Graded, finding: &Finding) -> String {
+    let main = result.program.as_ref().map(|program| program.file.as_str());
+    match (&finding.location, main) {
+        (Some(at), Some(main)) if main.ends_with(&at.file) => {
+            format!("file={},line={},", property(main), at.line)
+        }
+        (Some(at), _) => format!("file={},line={},", property(&at.file), at.line),
+        (None, Some(main)) => format!("file={},", property(main)),
+        (None, None) => String::new(),
+    }
 }

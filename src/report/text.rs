@@ -5,9 +5,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::MESSAGES;
 use super::diff::{self, Glyph};
+pub use super::view::View;
 use crate::points::Points;
 use crate::result::outcome::{CaseLine, Turn, Verdict};
-use crate::result::{CaseResult, Finding, Graded};
+use crate::result::{CaseResult, Finding, Graded, Repriced};
 use crate::text::catalogue::{Lang, say};
 use crate::text::{shell_word, visible};
 
@@ -22,13 +23,6 @@ const GUTTER: usize = 11;
 /// A beginner mends one thing at a time. Further findings get a line each.
 const DETAILED_FINDINGS: usize = 5;
 const STDERR_LINES: usize = 8;
-
-#[derive(Clone, Default)]
-pub struct View {
-    pub verbose: bool,
-    /// The command that gave this result, before and after the place for `--case`.
-    pub replay: Option<(String, String)>,
-}
 
 pub fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
@@ -56,9 +50,9 @@ pub fn report(result: &Graded, view: &View) -> String {
     let file = result.program.as_ref().map(|program| format!(": {}", visible::line(&program.file)));
     let mut out =
         format!("{}{}\n\n", paint(BOLD, visible::line(&result.title)), file.unwrap_or_default());
-    let rows = group_rows(result);
-    let width = rows.iter().map(|row| row.0.width()).max().unwrap_or(0);
-    for (title, score, good) in rows.iter().filter(|_| !result.partial) {
+    let rows = score_rows(result);
+    let width = rows.iter().map(|row| row.title.width()).max().unwrap_or(0);
+    for Row { title, score, is_full: good } in rows.iter().filter(|_| !result.partial) {
         out += &format!("  {} {}  {score:>9}\n", mark(*good), pad(title, width));
     }
     if !rows.is_empty() && !result.partial {
@@ -66,9 +60,8 @@ pub fn report(result: &Graded, view: &View) -> String {
     }
     let style = if result.pass_mark_reached { GOOD } else { BAD };
     out += &format!("{}\n", paint(style.bold(), headline(result)));
-    if let Some(overridden) = &result.overridden {
-        out +=
-            &format!("{}\n", say!(lang, "overridden", reason = visible::line(&overridden.reason)));
+    for line in remarks(result) {
+        out += &format!("{line}\n");
     }
     let listed: Vec<&CaseResult> = result
         .cases
@@ -108,20 +101,44 @@ pub fn report(result: &Graded, view: &View) -> String {
     defuse(&out)
 }
 
-/// Title, score and whether it is full, for each group and for the deductions.
-pub fn group_rows(result: &Graded) -> Vec<(String, String, bool)> {
-    let row = |group: &crate::result::GroupResult| {
+/// A line of the table of scores, safe to show.
+pub struct Row {
+    pub title: String,
+    pub score: String,
+    pub is_full: bool,
+}
+
+/// A row for each group, and one for the deductions if there are any.
+pub fn score_rows(result: &Graded) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for group in &result.groups {
         let all_kept =
             result.cases.iter().all(|case| case.group != group.name || case.verdict.keeps_points());
-        (
-            visible::line(&group.title),
-            format!("{} / {}", group.score, group.max_score),
-            group.score == group.max_score && all_kept,
-        )
-    };
-    let deductions = (result.deductions > Points::ZERO)
-        .then(|| (say!(result.lang, "deductions"), format!("-{}", result.deductions), false));
-    result.groups.iter().map(row).chain(deductions).collect()
+        rows.push(Row {
+            title: visible::line(&group.title),
+            score: format!("{} / {}", group.score, group.max_score),
+            is_full: group.score == group.max_score && all_kept,
+        });
+    }
+    if result.deductions > Points::ZERO {
+        let score = format!("-{}", result.deductions);
+        rows.push(Row { title: say!(result.lang, "deductions"), score, is_full: false });
+    }
+    rows
+}
+
+/// What the student should know beside the score: what staff decided, and the result's notes.
+pub fn remarks(result: &Graded) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(overridden) = &result.overridden {
+        lines.push(say!(result.lang, "overridden", reason = visible::line(&overridden.reason)));
+    }
+    for Repriced { note, automatic_cost, cost, .. } in &result.repriced {
+        let note = visible::line(note);
+        lines.push(say!(result.lang, "repriced", was = automatic_cost, cost = cost, note = note));
+    }
+    lines.extend(result.notes.iter().map(|note| visible::line(note)));
+    lines
 }
 
 /// The score, or why there is none.
@@ -266,7 +283,7 @@ pub fn evidence(finding: &Finding, lang: Lang, view: &View) -> String {
             .as_ref()
             .map(|hint| format!("{} {}", paint(BOLD, say!(lang, "hint")), visible::line(hint))),
     );
-    if let Some(((before, after), case)) = view
+    if let Some((super::view::Replay { before, after }, case)) = view
         .replay
         .as_ref()
         .zip(finding.cases.first())
@@ -287,4 +304,9 @@ pub fn evidence(finding: &Finding, lang: Lang, view: &View) -> String {
             .map(|part| format!("\n{part}"))
             .collect::<String>(),
     )
+}
+
+/// The same as `score_rows`, until the class's pages have moved to it.
+pub fn group_rows(result: &Graded) -> Vec<(String, String, bool)> {
+    score_rows(result).into_iter().map(|row| (row.title, row.score, row.is_full)).collect()
 }

@@ -1,24 +1,25 @@
 //! `grader check`: one program.
 
+mod output;
+
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::MESSAGES;
+use self::output::Output;
 use super::options::Running;
-use super::{Exit, complain, note, print, warn};
+use super::{Exit, MESSAGES, complain, note, print, warn, watch};
 use crate::assignment::{Assignment, Audience, Selection, Visibility};
 use crate::error::{Error, Result};
 use crate::files::Tree;
 use crate::pipeline::{Grader, Work};
 use crate::points::Points;
-use crate::report::Format;
-use crate::report::text::View;
+use crate::report::{Format, Replay};
 use crate::result::Graded;
 use crate::run::Isolation;
 use crate::text::catalogue::say;
-use crate::text::{shell_word, suggest};
+use crate::text::shell_word;
 use crate::{interrupt, submission};
 
 const EXAMPLES: &str = "\
@@ -28,31 +29,25 @@ Examples:
   grader check tikkupeli -- python tikkupeli.py         Run your own command
   grader check ./cases main.c --report junit=junit.xml  Use a folder of NAME.in and NAME.out";
 
+/// The arguments of `grader check`.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Check {
     /// A bundled assignment (tikkupeli, minesweeper, bidding), or a folder
     assignment: String,
     /// A file, a folder or an archive [default: the assignment's file in this folder]
-    pub(super) submission: Option<PathBuf>,
+    submission: Option<PathBuf>,
     /// How to start the program. With SUBMISSION, {file} stands for the program that was found
     #[arg(last = true)]
-    pub(super) command: Vec<String>,
+    command: Vec<String>,
     /// Run only this case, or this group
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
-    /// Show every case with its whole dialogue
-    #[arg(long, short)]
-    verbose: bool,
     /// Check again whenever the program is saved
     #[arg(long)]
     watch: bool,
-    /// What standard output gets
-    #[arg(long, value_name = "KIND", default_value = "text")]
-    format: Format,
-    /// Also write a report to a file. KIND is as for --format
-    #[arg(long = "report", value_name = "KIND=PATH", value_parser = parse_report)]
-    reports: Vec<(Format, PathBuf)>,
+    #[command(flatten)]
+    output: Output,
     /// Exit with 0 if the score reaches N, even if some cases fail
     #[arg(long, value_name = "N", conflicts_with = "cases")]
     fail_under: Option<Points>,
@@ -63,93 +58,85 @@ pub struct Check {
     running: Running,
 }
 
-fn parse_report(argument: &str) -> Result<(Format, PathBuf), String> {
-    let (kind, path) = argument
-        .split_once('=')
-        .filter(|(_, path)| !path.is_empty())
-        .ok_or("write KIND=PATH, such as junit=report.xml")?;
-    let names: Vec<_> =
-        Format::value_variants().iter().filter_map(Format::to_possible_value).collect();
-    let unknown = |_| {
-        format!(
-            "there is no kind `{kind}`. {}",
-            suggest(kind, names.iter().map(|name| name.get_name()))
-        )
-    };
-    Ok((Format::from_str(kind, true).map_err(unknown)?, path.into()))
-}
-
 impl Check {
+    /// Checks once, or on each save.
     pub(super) fn run(&self) -> Result<Exit> {
         interrupt::catch()?;
         if !self.watch {
             return self.once();
         }
+        match self.keep_checking() {
+            Ok(()) | Err(Error::Interrupted) => Ok(Exit::Interrupted),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn keep_checking(&self) -> Result<()> {
         let assignment = Assignment::open(&self.assignment)?;
-        super::watch::repeat(self, &assignment, || {
-            if std::io::stdout().is_terminal() && self.format == Format::Text {
+        let lang = self.running.lang(Some(&assignment));
+        let mut named = Vec::from_iter(self.submission.as_deref());
+        named.extend(self.command.iter().map(Path::new).filter(|path| path.is_file()));
+        let is_source =
+            |path: &Path| assignment.languages.of_file(&path.to_string_lossy()).is_some();
+        watch::repeat(&named, is_source, || {
+            if std::io::stdout().is_terminal() && self.output.format == Format::Text {
                 print("\x1b[2J\x1b[H")?;
             }
             self.once()?;
-            let lang = self.running.lang(Some(&assignment));
             note(&format!("\n{}", say!(lang, "watching")));
             Ok(())
         })
     }
 
     fn once(&self) -> Result<Exit> {
-        let mut blank = Graded::unknown(&self.assignment, self.running.lang(None));
-        let (result, exit) = match self.grade(&mut blank) {
-            Ok(result) => {
-                let enough = self.fail_under.is_some_and(|least| result.score >= Some(least));
-                let exit = if result.all_passed() && self.fail_under.is_none() || enough {
-                    Exit::Success
-                } else {
-                    Exit::FellShort
-                };
-                (result, exit)
+        let mut result = Graded::unknown(&self.assignment, self.running.lang(None));
+        let exit = match self.grade(&mut result) {
+            Ok(graded) => {
+                result = graded;
+                self.exit_for(&result)
             }
             Err(Error::Interrupted) => return Err(Error::Interrupted),
-            Err(error) => (blank.failed(&error), complain(&error)),
+            Err(error) => {
+                result = result.failed(&error);
+                complain(&error)
+            }
         };
-        let result = if self.show_hidden { result } else { result.for_student() };
-        let view = |format: Format| View {
-            verbose: self.verbose,
-            replay: (!format.is_for_a_course_system() && self.cases.is_empty())
-                .then(|| self.replay()),
-        };
-        if result.error.is_none() || self.format != Format::Text {
-            print(&self.format.render(&result, &view(self.format))?)?;
+        if !self.show_hidden {
+            result = result.for_student();
         }
-        for (format, path) in &self.reports {
-            format.write(&result, &view(*format), path)?;
-        }
+        self.output.deliver(&result, self.cases.is_empty().then(|| self.replay()))?;
         Ok(exit)
     }
 
-    fn replay(&self) -> (String, String) {
-        let words = |words: &[String]| {
-            words.iter().map(|word| format!(" {}", shell_word(word))).collect::<String>()
+    fn exit_for(&self, result: &Graded) -> Exit {
+        let is_enough = match self.fail_under {
+            Some(least) => result.score >= Some(least),
+            None => result.all_passed(),
         };
-        let named = [self.assignment.clone()]
-            .into_iter()
-            .chain(self.submission.iter().map(|path| path.to_string_lossy().into_owned()));
-        let before: Vec<String> =
-            named.chain(self.show_hidden.then(|| "--show-hidden".to_owned())).collect();
-        (
-            format!("grader check{}", words(&before)),
-            if self.command.is_empty() {
-                String::new()
-            } else {
-                format!(" --{}", words(&self.command))
-            },
-        )
+        if is_enough { Exit::Success } else { Exit::FellShort }
+    }
+
+    fn replay(&self) -> Replay {
+        let mut before = format!("grader check {}", shell_word(&self.assignment));
+        if let Some(path) = &self.submission {
+            before += &format!(" {}", shell_word(&path.to_string_lossy()));
+        }
+        if self.show_hidden {
+            before += " --show-hidden";
+        }
+        let mut after = String::new();
+        if !self.command.is_empty() {
+            after += " --";
+        }
+        for word in &self.command {
+            after += &format!(" {}", shell_word(word));
+        }
+        Replay { before, after }
     }
 
     /// `blank` is kept up to date, to be the result if grading fails.
     fn grade(&self, blank: &mut Graded) -> Result<Graded> {
-        let mut formats = self.reports.iter().map(|(format, _)| format).chain([&self.format]);
-        let for_students = formats.any(|format| format.is_for_a_course_system());
+        let for_students = self.output.is_for_a_course_system();
         let audience = if for_students { Audience::Students } else { Audience::Holder };
         let mut assignment = Assignment::open_for(&self.assignment, audience)?;
         warn(&assignment.warnings);
@@ -171,7 +158,7 @@ impl Check {
             note(&say!(lang, "no-sandbox"));
         }
         let mut grader = Grader::new(&assignment, &runner, lang, running.jobs())?;
-        grader.verbose = self.verbose;
+        grader.verbose = self.output.verbose;
         let known = grader.left_out(&selection);
         let work = if own_command {
             let program = grader.builder.own_command(&self.command)?;
