@@ -8,17 +8,21 @@ mod tikkupeli;
 use std::io::{self, BufRead, Write};
 use std::process::ExitCode;
 
+use crate::text::catalogue::Lang;
+
+/// The games that people can play.
 pub const NAMES: [&str; 3] = ["tikkupeli", "minesweeper", "bidding"];
 /// A program that does nothing, which no assignment may let pass.
 pub const EMPTY: &str = "empty";
 
-/// `None` if there is no such program.
+/// Runs a bundled program on the standard streams. `None` if there is no such program.
 pub fn play(name: &str, arguments: &[String]) -> Option<ExitCode> {
-    let (input, output) = (&mut io::stdin().lock(), &mut io::BufWriter::new(io::stdout().lock()));
+    let input = &mut io::stdin().lock();
+    let output = &mut io::BufWriter::new(io::stdout().lock());
     let played = match name {
         "tikkupeli" => tikkupeli::play(input, output).map(|()| 0),
         "minesweeper" => minesweeper::play(input, output).map(|()| 0),
-        "minesweeper-referee" => minesweeper::referee::judge(arguments, input, output),
+        "minesweeper-referee" => minesweeper::referee::judge(arguments, input, &mut *output),
         "bidding" => bidding::solve(input, output).map(|()| 0),
         "bidding-generator" => bidding::generate(arguments, output).map(|()| 0),
         EMPTY => Ok(0),
@@ -33,6 +37,11 @@ pub fn play(name: &str, arguments: &[String]) -> Option<ExitCode> {
         }
         _ => ExitCode::FAILURE,
     })
+}
+
+/// The language in which the grader wants a referee's or a checker's messages.
+fn feedback_lang() -> Lang {
+    if std::env::var("GRADER_LANG").is_ok_and(|lang| lang == "fi") { Lang::Fi } else { Lang::En }
 }
 
 fn invalid(message: impl Into<String>) -> io::Error {

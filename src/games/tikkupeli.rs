@@ -16,6 +16,7 @@ fn ask_number(prompt: &str, input: &mut impl BufRead, output: &mut impl Write) -
     })
 }
 
+/// The model solution.
 pub fn play(input: &mut impl BufRead, output: &mut impl Write) -> io::Result<()> {
     writeln!(output, "{INSTRUCTIONS}")?;
     let mut sticks = 0;

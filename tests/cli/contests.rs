@@ -258,7 +258,7 @@ fn the_minesweeper_referee_says_what_it_missed() {
     let path = format!("{ROOT}/fixtures/minesweeper/submissions/accepted/minesweeper.py");
     let right = std::fs::read_to_string(path).unwrap();
     for (old, new, advice) in [
-        ("You quit.", "Bye.", r#"one of the messages "You won!", "You lost!", "You quit.""#),
+        ("You quit.", "Bye.", r#"should print "You quit.""#),
         ("len(flags) < len(mines)", "False", "as many flags as mines"),
     ] {
         let desk = Desk::new();

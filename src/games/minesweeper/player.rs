@@ -2,123 +2,135 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::game::{CLOSED, FLAG, Size, is_open};
+use serde::Deserialize;
+
+use super::game::{CLOSED, FLAG, Size, is_open, number_on};
 use crate::random::Random;
 
+/// How the referee plays.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Style {
+    /// Tries to win.
+    Careful,
+    /// Opens a mine as soon as it knows one.
+    Reckless,
+    /// Every other command names a square that is open.
+    Repeating,
+    /// Quits at once.
+    Quitting,
+    /// Quits at once, to compare the mines of one game with those of the next.
+    Comparing,
+    /// Puts some flags in the way of the spreading.
+    Fenced,
+    /// Tries to flag every square.
+    Flagging,
+    /// Starts with commands that make no sense.
+    Clumsy,
+}
+
+/// The referee's side of one game.
 pub struct Player {
     size: Size,
-    style: String,
+    style: Style,
     random: Random,
     planned: VecDeque<String>,
     turns: usize,
 }
 
+/// The closed squares whose contents one number alone gives away.
+#[derive(Default)]
+struct Deduced {
+    mines: BTreeSet<usize>,
+    safe: BTreeSet<usize>,
+}
+
 impl Player {
-    /// `None` for an unknown style.
-    pub fn new(size: Size, style: &str) -> Option<Self> {
-        let mut player = Self {
-            size,
-            style: style.to_owned(),
-            random: Random::fresh(),
-            planned: VecDeque::new(),
-            turns: 0,
-        };
+    /// A player who has seen nothing yet.
+    pub fn new(size: Size, style: Style) -> Self {
+        let mut random = Random::fresh();
         let mut squares: Vec<usize> = (0..size.squares()).collect();
-        player.random.shuffle(&mut squares);
-        let on = |verb, square| command(size, verb, square);
-        let (rows, columns) = (size.rows, size.columns);
-        player.planned = match style {
-            "careful" | "reckless" | "repeating" => Vec::new(),
-            "quitting" => vec!["quit".to_owned()],
-            "fenced" => squares.iter().take(4).map(|&square| on("flag", square)).collect(),
-            "flagging" => {
-                let first = ["flag", "open", "flag", "flag"].map(|verb| on(verb, squares[0]));
-                let last = squares
-                    .last()
-                    .into_iter()
-                    .flat_map(|&last| [on("flag", squares[0]), on("flag", last)]);
-                first
-                    .into_iter()
-                    .chain(squares[1..].iter().map(|&square| on("flag", square)))
-                    .chain(last)
-                    .collect()
-            }
-            "clumsy" => {
-                let outside = [(0, 1), (1, 0), (rows + 1, 1), (1, columns + 1)];
-                let off_board = outside.iter().flat_map(|(row, column)| {
-                    ["open", "flag"].map(|verb| format!("{verb} {row} {column}"))
-                });
-                off_board.chain(["dig 1 1", "open -1 1"].map(str::to_owned)).collect()
-            }
-            _ => return None,
-        }
-        .into();
-        Some(player)
+        random.shuffle(&mut squares);
+        Self { size, style, random, planned: opening(size, style, &squares).into(), turns: 0 }
     }
 
+    /// The command to give on `board`.
     pub fn next(&mut self, board: &[char]) -> String {
         self.turns += 1;
         if let Some(planned) = self.planned.pop_front() {
             return planned;
         }
-        let squares = |test: &dyn Fn(char) -> bool| {
-            (0..board.len()).filter(|&square| test(board[square])).collect::<Vec<_>>()
+        // A program that never ends the game is told to.
+        let Some(target) = self.target(board).filter(|_| self.turns <= 4 * board.len() + 20) else {
+            return "quit".to_owned();
         };
-        let (mines, safe) = self.deduce(board);
-        let known: Vec<usize> = if self.style == "reckless" {
-            mines.iter().copied().collect()
-        } else {
-            safe.into_iter().collect()
-        };
-        let guesses: Vec<usize> = squares(&|square| square == CLOSED)
-            .into_iter()
-            .filter(|square| !mines.contains(square))
-            .collect();
-        let flagged: Vec<usize> = squares(&|square| square == FLAG)
-            .into_iter()
-            .filter(|square| !mines.contains(square))
-            .collect();
-        let choices = [known, guesses, flagged];
-        let target = choices.iter().find_map(|squares| self.random.pick(squares).copied());
-        match (target, self.random.pick(&squares(&is_open)).copied()) {
-            // A program that never ends the game is told to.
-            (None, _) => "quit".to_owned(),
-            _ if self.turns > 4 * board.len() + 20 => "quit".to_owned(),
-            (_, Some(open)) if self.style == "repeating" && self.turns.is_multiple_of(2) => {
-                command(self.size, if self.turns % 4 == 2 { "open" } else { "flag" }, open)
-            }
-            (Some(square), _) => {
-                command(self.size, if board[square] == FLAG { "flag" } else { "open" }, square)
+        if self.style == Style::Repeating && self.turns.is_multiple_of(2) {
+            let open: Vec<usize> = (0..board.len()).filter(|&at| is_open(board[at])).collect();
+            if let Some(&square) = self.random.pick(&open) {
+                let verb = if self.turns.is_multiple_of(4) { "flag" } else { "open" };
+                return command(self.size, verb, square);
             }
         }
+        command(self.size, if board[target] == FLAG { "flag" } else { "open" }, target)
     }
 
-    /// The squares that one number alone shows to be mined, and those that it shows to be safe.
-    fn deduce(&self, board: &[char]) -> (BTreeSet<usize>, BTreeSet<usize>) {
-        let clues = || {
-            (0..board.len()).filter(|&square| is_open(board[square])).map(|square| {
-                let closed: Vec<usize> = self
-                    .size
-                    .neighbours(square)
-                    .into_iter()
-                    .filter(|&other| !is_open(board[other]))
-                    .collect();
-                (board[square].to_digit(10).unwrap_or(0) as usize, closed)
-            })
+    /// The square to open next: a known one, or else a guess, or else one that has a flag.
+    fn target(&mut self, board: &[char]) -> Option<usize> {
+        let Deduced { mines, safe } = self.deduce(board);
+        let known =
+            Vec::from_iter(if self.style == Style::Reckless { mines.clone() } else { safe });
+        let unknown = |symbol: char| -> Vec<usize> {
+            (0..board.len()).filter(|at| board[*at] == symbol && !mines.contains(at)).collect()
         };
-        let mines: BTreeSet<usize> = clues()
-            .filter(|(count, closed)| *count == closed.len())
-            .flat_map(|(_, closed)| closed)
-            .collect();
-        let satisfied = clues().filter(|(count, closed)| {
-            *count == closed.iter().filter(|square| mines.contains(square)).count()
-        });
-        let safe = satisfied
-            .flat_map(|(_, closed)| closed)
-            .filter(|square| !mines.contains(square))
-            .collect();
-        (mines, safe)
+        let choices = [known, unknown(CLOSED), unknown(FLAG)];
+        choices.iter().find_map(|squares| self.random.pick(squares).copied())
     }
+
+    fn deduce(&self, board: &[char]) -> Deduced {
+        let mut clues = Vec::new();
+        for square in (0..board.len()).filter(|&square| is_open(board[square])) {
+            let mut closed = self.size.neighbours(square);
+            closed.retain(|&other| !is_open(board[other]));
+            clues.push((number_on(board[square]), closed));
+        }
+        let mut known = Deduced::default();
+        for (count, closed) in &clues {
+            if *count == closed.len() {
+                known.mines.extend(closed);
+            }
+        }
+        for (count, closed) in &clues {
+            if *count == closed.iter().filter(|square| known.mines.contains(square)).count() {
+                known.safe.extend(closed.iter().filter(|square| !known.mines.contains(square)));
+            }
+        }
+        known
+    }
+}
+
+/// The commands that a style starts with, whatever the board. `squares` are all, in any order.
+fn opening(size: Size, style: Style, squares: &[usize]) -> Vec<String> {
+    let flag = |square: &usize| command(size, "flag", *square);
+    let mut commands = Vec::new();
+    match style {
+        Style::Careful | Style::Reckless | Style::Repeating => {}
+        Style::Quitting | Style::Comparing => commands.push("quit".to_owned()),
+        Style::Fenced => commands.extend(squares.iter().take(4).map(flag)),
+        Style::Flagging => {
+            let first = squares[0];
+            commands
+                .extend(["flag", "open", "flag", "flag"].map(|verb| command(size, verb, first)));
+            commands.extend(squares[1..].iter().map(flag));
+            commands.extend([flag(&first), flag(&squares[squares.len() - 1])]);
+        }
+        Style::Clumsy => {
+            for (row, column) in [(0, 1), (1, 0), (size.rows + 1, 1), (1, size.columns + 1)] {
+                commands.extend(["open", "flag"].map(|verb| format!("{verb} {row} {column}")));
+            }
+            commands.extend(["dig 1 1", "open -1 1"].map(str::to_owned));
+        }
+    }
+    commands
 }
 
 fn command(size: Size, verb: &str, square: usize) -> String {

@@ -8,295 +8,235 @@ use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use super::MESSAGES;
-use super::game::{CLOSED, Ending, FLAG, Game, MINE, Size, is_open};
-use super::player::Player;
-use super::screen::{Screen, read_until};
-use super::{COMMAND_PROMPT, REFUSAL};
-use crate::games::invalid;
+use super::evidence::Behaviour::{self, *};
+use super::evidence::{Evidence, Fault};
+use super::game::{CLOSED, Command, Ending, MINE, Size};
+use super::player::{Player, Style};
+use super::replay::{Exchange, behaviour_of, replay, tried_by};
+use super::screen::{Console, Screen};
+use super::{COMMAND_PROMPT, MESSAGES, SETUP_PROMPT, picture};
+use crate::files::Fingerprint;
+use crate::games::{feedback_lang, invalid};
 use crate::run::referee::{ACCEPTS, REJECTS};
 use crate::text::catalogue::{Lang, say};
 
 /// A program may seed its generator with the clock's seconds, so a board may repeat for a while.
 const SAME_BOARD_FOR: Duration = Duration::from_secs(3);
 const PAUSE: Duration = Duration::from_millis(1100);
+/// A game reports this many kinds of line of the student's own, and this much of each.
+const MOST_OWN_LINES: usize = 3;
+const QUOTED_CHARACTERS: usize = 40;
 
-struct Match {
+/// One pass of a case.
+struct Pass<'a> {
     size: Size,
+    percent: usize,
+    style: Style,
+    /// With this one.
+    games_left: usize,
+    /// What an earlier pass wants remembered.
+    memory: &'a [&'a str],
     lang: Lang,
-    commands: Vec<String>,
-    screens: Vec<Screen>,
 }
 
-pub fn judge(
-    arguments: &[String],
-    input: &mut impl BufRead,
-    output: &mut impl Write,
-) -> io::Result<u8> {
+/// Referees one game by the Kattis protocol, and returns the exit code.
+pub fn judge(arguments: &[String], input: impl BufRead, output: impl Write) -> io::Result<u8> {
     let [case, _, feedback, ..] = arguments else {
         return Err(invalid("give INPUT ANSWER FEEDBACK_FOLDER"));
     };
-    let (case, feedback) = (fs::read_to_string(case)?, Path::new(feedback));
+    let case = fs::read_to_string(case)?;
+    let feedback = Path::new(feedback);
     let words: Vec<&str> = case.split_whitespace().collect();
-    let bad_case = || invalid("a case is ROWS COLUMNS PERCENT STYLE GAMES");
-    let number =
-        |at: usize| words.get(at).and_then(|word| word.parse::<usize>().ok()).ok_or_else(bad_case);
-    let (size, percent, games) =
-        (Size { rows: number(0)?, columns: number(1)? }, number(2)?, number(4)?);
-    let compares_boards = words[3] == "comparing";
-    let player = Player::new(size, if compares_boards { "quitting" } else { words[3] })
-        .ok_or_else(bad_case)?;
-    let lang = if std::env::var("GRADER_LANG").is_ok_and(|lang| lang == "fi") {
-        Lang::Fi
-    } else {
-        Lang::En
-    };
-
-    let mut played = Match { size, lang, commands: Vec::new(), screens: Vec::new() };
-    let verdict =
-        played.play(percent, player, input, output)?.and_then(|()| played.replay(percent));
-    let next = verdict.and_then(|mines| match compares_boards {
-        true => compare_with_earlier(&mines, &words[5..], lang),
-        false => Ok((games > 1).then(String::new)),
-    });
-    match next {
-        Err(reason) => fs::write(feedback.join("teammessage.txt"), reason).map(|()| REJECTS as u8),
-        Ok(None) => Ok(ACCEPTS as u8),
-        Ok(Some(memory)) => {
-            let next = format!("{} {} {memory}\n", words[..4].join(" "), games.saturating_sub(1));
-            fs::write(feedback.join("nextpass.in"), next).map(|()| ACCEPTS as u8)
+    let pass =
+        Pass::parse(&words).ok_or_else(|| invalid("a case is ROWS COLUMNS PERCENT STYLE GAMES"))?;
+    let mut evidence = Evidence::default();
+    let mut memory = None;
+    match Console::open(pass.size, input, output)? {
+        None => {
+            let message = say!(pass.lang, "no-question", prompt = SETUP_PROMPT);
+            evidence.add(DrawsTheBoard.broken(message), 0);
         }
-    }
-}
-
-/// What the next pass must remember, if one is needed: this board, and when it was first seen.
-fn compare_with_earlier(
-    mines: &[bool],
-    memory: &[&str],
-    lang: Lang,
-) -> Result<Option<String>, String> {
-    let board: String = mines.iter().map(|&mine| if mine { MINE } else { CLOSED }).collect();
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-    match memory {
-        [earlier, _] if *earlier != board => Ok(None),
-        // The extra pause covers the time between a program's start and the end of its pass.
-        [_, first]
-            if now.saturating_sub(first.parse().unwrap_or(now))
-                >= (SAME_BOARD_FOR + PAUSE).as_millis() =>
-        {
-            Err(say!(lang, "same-board"))
-        }
-        [_, first] => {
-            std::thread::sleep(PAUSE);
-            Ok(Some(format!("{board} {first}")))
-        }
-        _ => Ok(Some(format!("{board} {now}"))),
-    }
-}
-
-impl Match {
-    fn play(
-        &mut self,
-        percent: usize,
-        mut player: Player,
-        input: &mut impl BufRead,
-        output: &mut impl Write,
-    ) -> io::Result<Result<(), String>> {
-        let (lang, Size { rows, columns }) = (self.lang, self.size);
-        if !read_until("?", input)?.1 {
-            return Ok(Err(say!(lang, "no-question", prompt = super::SETUP_PROMPT)));
-        }
-        let mut command = format!("{rows} {columns} {percent}");
-        loop {
-            // If the program has gone, the screen that is missing says so.
-            let _ = writeln!(output, "{command}").and_then(|()| output.flush());
-            let screen = Screen::read(self.size, input)?;
-            let next = match (&screen.board, screen.ending, screen.asks) {
-                (_, Some(ending), true) => {
-                    return Ok(Err(say!(lang, "goes-on", message = ending.message())));
-                }
-                (_, None, false) => {
-                    let endings = [Ending::Won, Ending::Lost, Ending::Quit]
-                        .map(|ending| format!("{:?}", ending.message()))
-                        .join(", ");
-                    return Ok(Err(say!(
-                        lang,
-                        "stops",
-                        endings = endings,
-                        prompt = COMMAND_PROMPT
-                    )));
-                }
-                (None, ..) => {
-                    return Ok(Err(say!(lang, "no-board", rows = rows, columns = columns)));
-                }
-                (Some(_), None, true) if command == "quit" => {
-                    return Ok(Err(say!(lang, "no-quit")));
-                }
-                (Some(board), None, true) => Some(player.next(board)),
-                (Some(_), Some(_), false) => None,
-            };
-            self.commands.push(command);
-            self.screens.push(screen);
-            match next {
-                Some(next) => command = next,
-                None => return Ok(Ok(())),
+        Some(mut console) => {
+            let game = pass.play(&mut console)?;
+            memory = pass.assess(&game, &mut evidence);
+            // Beside a fault, an unknown line may be a broken part of the game.
+            if evidence.fault().is_none() {
+                pass.add_slips(&console.missing_prompts(), &console.own_lines, &mut evidence);
             }
         }
     }
+    fs::write(feedback.join("behaviours.txt"), evidence.listing())?;
+    if let Some(fault) = evidence.fault() {
+        fs::write(feedback.join("teammessage.txt"), &fault.message)?;
+        return Ok(REJECTS as u8);
+    }
+    if let Some(memory) = memory {
+        let games_left = pass.games_left.saturating_sub(1);
+        let next = format!("{} {games_left} {memory}\n", words[..4].join(" "));
+        fs::write(feedback.join("nextpass.in"), next)?;
+    }
+    Ok(ACCEPTS as u8)
+}
 
-    /// The mines, if every screen agrees with them.
-    fn replay(&self, percent: usize) -> Result<Vec<bool>, String> {
-        let lang = self.lang;
-        let last = self.screens.last().and_then(|screen| screen.board.clone()).unwrap_or_default();
-        let mines: Vec<bool> = last.iter().map(|&square| square == MINE).collect();
-        if percent == 0 && mines.contains(&true) {
-            return Err(format!("{}\n{}", say!(lang, "on-empty"), self.size.draw(&last, false)));
+impl<'a> Pass<'a> {
+    fn parse(words: &'a [&'a str]) -> Option<Self> {
+        let [rows, columns, percent, style, games, memory @ ..] = words else { return None };
+        let side = |word: &str| word.parse().ok().filter(|side| *side > 0);
+        Some(Self {
+            size: Size { rows: side(rows)?, columns: side(columns)? },
+            percent: percent.parse().ok()?,
+            style: serde_json::from_value((*style).into()).ok()?,
+            games_left: games.parse().ok()?,
+            memory,
+            lang: feedback_lang(),
+        })
+    }
+
+    /// Plays until the game is over, or the program cannot be played on.
+    fn play(&self, console: &mut Console<impl BufRead, impl Write>) -> io::Result<Vec<Exchange>> {
+        let mut player = Player::new(self.size, self.style);
+        let mut game = Vec::new();
+        let mut line = format!("{} {} {}", self.size.rows, self.size.columns, self.percent);
+        let mut command = None;
+        loop {
+            let screen = console.enter(&line)?;
+            let goes_on = screen.asks && screen.ending.is_none() && command != Some(Command::Quit);
+            let next = screen.board.as_ref().filter(|_| goes_on).map(|board| player.next(board));
+            game.push(Exchange { command, screen });
+            let Some(next) = next else { return Ok(game) };
+            command = Some(Command::parse(&next, self.size));
+            line = next;
+        }
+    }
+
+    /// Judges a game. If another is due, returns what that one must remember.
+    fn assess(&self, game: &[Exchange], evidence: &mut Evidence) -> Option<String> {
+        let end = &game.last()?.screen;
+        let last = end.board.as_deref().unwrap_or_default();
+        if game[0].screen.board.is_some() {
+            evidence.hold([DrawsTheBoard]);
+        }
+        if let Some(fault) = self.unfinished(game).or_else(|| self.unrevealed(end, last)) {
+            evidence.add(fault, game.len());
+            return None;
+        }
+        if let Some(mine) = last.iter().position(|&square| square == MINE && self.percent == 0) {
+            let board =
+                picture::side_by_side(self.size, mine, &[(say!(self.lang, "at-end"), last)]);
+            let message = format!("{}\n{board}", say!(self.lang, "on-empty"));
+            evidence.add(NoMinesAtZeroPercent.broken(message), game.len());
         }
         // With nothing but mines, a game may as well be won before its first command.
-        if !mines.contains(&false)
-            && self.screens.last().is_some_and(|screen| screen.ending == Some(Ending::Won))
-        {
-            return Ok(mines);
+        if end.ending != Some(Ending::Won) || last.iter().any(|&square| square != MINE) {
+            replay(self.size, self.lang, game, last, evidence);
         }
-        let mut game = Game::new(self.size, mines.clone());
-        for (turn, (command, screen)) in self.commands.iter().zip(&self.screens).enumerate() {
-            let allowed = turn == 0 || game.obey(command);
-            if let Some(fault) = self.contradiction(&game, screen, allowed, command) {
-                let labels = [
-                    say!(lang, "shown", command = command),
-                    say!(lang, "right"),
-                    say!(lang, "at-end"),
-                ];
-                let boards = [screen.board.clone().unwrap_or_default(), game.board(), last];
-                return Err(format!("{fault}\n{}", self.side_by_side(&labels, &boards)));
-            }
+        if evidence.fault().is_some() {
+            return None;
         }
-        Ok(mines)
+        evidence.hold(self.purposes());
+        if self.style == Style::Comparing {
+            return self.compare_with_earlier(last, evidence);
+        }
+        (self.games_left > 1).then(String::new)
     }
 
-    fn contradiction(
-        &self,
-        game: &Game,
-        screen: &Screen,
-        allowed: bool,
-        command: &str,
-    ) -> Option<String> {
-        let (lang, right) = (self.lang, game.board());
-        let shown = screen.board.as_deref().unwrap_or_default();
-        let agrees = |square: usize| {
-            shown[square] == right[square]
-                || game.ending.is_some() && (right[square], shown[square]) == (FLAG, CLOSED)
-        };
-        let wrong_number = (0..right.len())
-            .find(|&square| is_open(shown[square]) && is_open(right[square]) && !agrees(square));
-        let wrong = wrong_number.or((0..right.len()).find(|&square| !agrees(square)));
-        let words: Vec<&str> = command.split(' ').collect();
-        let at = |square| {
-            let (row, column) = self.size.place(square);
-            say!(lang, "square", row = row, column = column)
-        };
-        let named = words.get(1).zip(words.get(2)).map_or(String::new(), |(row, column)| {
-            say!(lang, "square", row = row, column = column)
-        });
-        if !allowed && (wrong.is_some() || screen.ending.is_some()) {
-            return Some(match (words[0], wrong.map(|square| right[square])) {
-                ("flag", Some(CLOSED)) if wrong.is_some_and(|square| at(square) == named) => {
-                    say!(lang, "too-many-flags", square = named)
-                }
-                ("open", _)
-                    if (0..right.len())
-                        .any(|square| at(square) == named && right[square] == FLAG) =>
-                {
-                    say!(lang, "opened-flag", square = named)
-                }
-                _ => say!(lang, "obeyed", message = REFUSAL),
-            });
-        }
-        if allowed && screen.refused {
-            return Some(match words[0] {
-                "flag" => say!(lang, "refused-flag", square = named, message = REFUSAL),
-                _ => say!(lang, "refused", square = named, message = REFUSAL),
-            });
-        }
-        match (game.ending, screen.ending) {
-            (None, Some(Ending::Won)) if wrong_number.is_none() => {
-                return Some(say!(lang, "early-win"));
+    /// The fault of a game that did not come to an end as any game must.
+    fn unfinished(&self, game: &[Exchange]) -> Option<Fault> {
+        let lang = self.lang;
+        let (Exchange { command, screen }, earlier) = game.split_last()?;
+        let before = earlier.last().and_then(|exchange| exchange.screen.board.as_deref());
+        let tried = tried_by(*command, before.unwrap_or_default());
+        let is_over = screen.looks_over() || *command == Some(Command::Quit);
+        Some(match (&screen.board, screen.ending) {
+            (_, Some(ending)) if screen.asks => {
+                behaviour_of(ending).broken(say!(lang, "goes-on", message = ending.message()))
             }
-            (None | Some(Ending::Won), Some(Ending::Lost)) => {
-                return Some(say!(lang, "false-loss", square = named));
+            (None, Some(_)) => ShowsTheMines.broken(say!(lang, "no-last-board")),
+            (Some(_), Some(_)) => return None,
+            (Some(_), None) if screen.asks => Quits.broken(say!(lang, "no-quit")),
+            // The replay tells which message it lacks.
+            (Some(_), None) if is_over => return None,
+            (None, None) if screen.asks || screen.score.is_some() => {
+                let Size { rows, columns } = self.size;
+                tried.broken(say!(lang, "no-board", rows = rows, columns = columns))
             }
-            (Some(Ending::Lost), None | Some(Ending::Won)) => {
-                return Some(say!(lang, "no-loss", square = named));
+            (_, None) => {
+                let endings = Ending::ALL.map(|ending| format!("{:?}", ending.message()));
+                let endings = endings.join(", ");
+                tried.broken(say!(lang, "stops", endings = endings, prompt = COMMAND_PROMPT))
             }
-            (Some(Ending::Won), None)
-                if (0..right.len()).all(|square| right[square] == MINE || agrees(square)) =>
-            {
-                return Some(say!(lang, "no-win"));
-            }
-            _ => {}
-        }
-        let wrong = wrong_number
-            .or((0..right.len()).find(|&square| {
-                !agrees(square) && (game.ending.is_none() || right[square] != MINE)
-            }))
-            .or(wrong);
-        if let Some(square) = wrong {
-            return Some(match (right[square], shown[square]) {
-                (right, shown) if is_open(right) && is_open(shown) => {
-                    let count = |square: char| square.to_digit(10).unwrap_or(0);
-                    say!(
-                        lang,
-                        "number",
-                        square = at(square),
-                        shown = count(shown),
-                        right = count(right)
-                    )
-                }
-                (right, CLOSED) if is_open(right) => {
-                    say!(lang, "not-opened", square = at(square))
-                }
-                (FLAG, shown) if is_open(shown) => {
-                    say!(lang, "through-flag", square = at(square))
-                }
-                (CLOSED, shown) if is_open(shown) => {
-                    say!(lang, "opened", square = at(square))
-                }
-                (right, shown) => {
-                    say!(lang, "symbol", square = at(square), shown = shown, right = right)
-                }
-            });
-        }
-        if screen.score != Some(game.score()) {
-            return Some(say!(
-                lang,
-                "score",
-                shown = screen.score.map_or("?".to_owned(), |score| score.to_string()),
-                right = game.score()
-            ));
-        }
-        if game.ending != screen.ending {
-            return Some(say!(
-                lang,
-                "ending",
-                message = game.ending.map_or(COMMAND_PROMPT, Ending::message)
-            ));
-        }
-        (!allowed && !screen.refused).then(|| say!(lang, "obeyed", message = REFUSAL))
+        })
     }
 
-    fn side_by_side(&self, labels: &[String; 3], boards: &[Vec<char>; 3]) -> String {
-        let columns =
-            [0, 1, 2].map(|at| format!("{}\n{}", labels[at], self.size.draw(&boards[at], false)));
-        let row = |line: usize| {
-            let cell = |column: &String| {
-                format!(
-                    "{:1$}",
-                    column.lines().nth(line).unwrap_or_default(),
-                    column.lines().map(|line| line.chars().count()).max().unwrap_or(0) + 4
-                )
+    /// The fault of a last board with no mine, where there must be one.
+    fn unrevealed(&self, end: &Screen, last: &[char]) -> Option<Fault> {
+        let has_a_number = self.percent > 0 && last.iter().any(char::is_ascii_digit);
+        let has_mines = has_a_number && last.contains(&CLOSED)
+            || end.ending == Some(Ending::Lost)
+            || self.style == Style::Comparing;
+        (has_mines && !last.contains(&MINE))
+            .then(|| ShowsTheMines.broken(say!(self.lang, "no-mines-shown")))
+    }
+
+    /// What a game is there to try. If nothing failed they count as held, since the program's own
+    /// dice may have left no chance to try them.
+    fn purposes(&self) -> Vec<Behaviour> {
+        let mut purposes = match self.style {
+            Style::Careful if self.percent > 0 => vec![CountsNeighbours],
+            Style::Reckless => vec![Loses],
+            Style::Repeating => vec![RefusesOpenSquares],
+            Style::Fenced => vec![FlagStopsSpreading],
+            Style::Flagging if self.percent > 0 => vec![TogglesFlags, FlagBlocksOpening],
+            _ => Vec::new(),
+        };
+        if self.percent == 0 {
+            purposes.push(NoMinesAtZeroPercent);
+        }
+        purposes
+    }
+
+    /// What the next pass must remember, if one is needed: this board, and when it was first seen.
+    fn compare_with_earlier(&self, last: &[char], evidence: &mut Evidence) -> Option<String> {
+        let board = String::from_iter(last);
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let [earlier, first_seen] = self.memory else { return Some(format!("{board} {now}")) };
+        if *earlier != board {
+            evidence.hold([LaysNewMines]);
+            return None;
+        }
+        // The extra pause covers the time between a program's start and the end of its pass.
+        let age = now.saturating_sub(first_seen.parse().unwrap_or(now));
+        if age >= (SAME_BOARD_FOR + PAUSE).as_millis() {
+            evidence.add(LaysNewMines.broken(say!(self.lang, "same-board")), 2);
+            return None;
+        }
+        std::thread::sleep(PAUSE);
+        Some(format!("{board} {first_seen}"))
+    }
+
+    /// A prompt in other words is among the student's own lines, and is not charged twice.
+    fn add_slips(&self, missing_prompts: &[&str], own_lines: &[String], evidence: &mut Evidence) {
+        let lang = self.lang;
+        for line in own_lines {
+            if evidence.slips.len() == MOST_OWN_LINES {
+                break;
+            }
+            // Lines that start with the same word are taken to come from one statement.
+            let mut words = line.split(|c: char| !c.is_alphabetic()).filter(|w| !w.is_empty());
+            let name = Fingerprint::default().add(words.next().unwrap_or_default()).short(8);
+            let text: String = line.chars().take(QUOTED_CHARACTERS).collect();
+            let mut message = if text == *line {
+                say!(lang, "own-line", text = text)
+            } else {
+                say!(lang, "own-long-line", text = text)
             };
-            columns.iter().map(cell).collect::<String>().trim_end().to_owned() + "\n"
-        };
-        (0..self.size.rows + 2).map(row).collect()
+            if let Some(prompt) = missing_prompts.first() {
+                message += &format!(" {}", say!(lang, "no-prompt", prompt = prompt));
+            }
+            evidence.slips.entry(format!("own-line-{name}")).or_insert(message);
+        }
+        if let Some(prompt) = missing_prompts.first().filter(|_| own_lines.is_empty()) {
+            evidence.slips.insert("no-prompt".to_owned(), say!(lang, "no-prompt", prompt = prompt));
+        }
     }
 }
