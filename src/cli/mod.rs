@@ -87,6 +87,7 @@ enum Command {
     Schema { file: reference::Schema },
 }
 
+/// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
     let done = match Cli::parse().command {
         Command::Check(check) => check.run(),

@@ -11,6 +11,7 @@ use crate::pipeline::{self, Jobs};
 use crate::run::{Runner, Sandbox, Settings};
 use crate::text::catalogue::Lang;
 
+/// How programs are run.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Running")]
 pub struct Running {
@@ -35,17 +36,20 @@ pub struct Running {
 }
 
 impl Running {
+    /// How many cases may run at once.
     pub fn jobs(&self) -> Jobs {
         Jobs::new(self.jobs)
     }
 
+    /// The language of the feedback.
     pub fn lang(&self, assignment: Option<&Assignment>) -> Lang {
         self.lang
             .or(assignment.and_then(|assignment| assignment.lang))
             .unwrap_or_else(Lang::of_locale)
     }
 
-    /// Also settles the assignment's time limit, if it stores none.
+    /// A runner that keeps `hidden` from programs. It also settles the assignment's time limit,
+    /// if that stores none.
     pub fn runner(&self, assignment: &mut Assignment, hidden: Vec<PathBuf>) -> Result<Runner> {
         let sandbox = if self.no_sandbox { Sandbox::Off } else { self.sandbox };
         let runner = pipeline::runner_for(

@@ -2,6 +2,7 @@
 
 use super::MESSAGES;
 use crate::assignment::{Assignment, Conditions};
+use crate::language::{self, Symptom};
 use crate::limits::{Limits, MEGABYTE};
 use crate::result::outcome::{Cause, Difference, Failure, Slip, Verdict};
 use crate::result::{Finding, Graded};
@@ -17,15 +18,14 @@ pub struct Explainer<'a> {
     assignment: &'a Assignment,
     lang: Lang,
     limits: Limits,
-    reads_ahead: bool,
+    language: Option<String>,
 }
 
 impl<'a> Explainer<'a> {
     pub fn new(assignment: &'a Assignment, result: &Graded) -> Self {
         let language = result.program.as_ref().and_then(|program| program.language.as_deref());
-        let row = language.and_then(|name| assignment.languages.get(name));
-        let reads_ahead = row.is_some_and(|row| row.reads_ahead == Some(true));
-        Self { assignment, lang: result.lang, limits: assignment.limits(language), reads_ahead }
+        let limits = assignment.limits(language);
+        Self { assignment, lang: result.lang, limits, language: language.map(str::to_owned) }
     }
 
     pub fn slip(&self, slip: &Slip, inputs: Vec<String>) -> Finding {
@@ -109,13 +109,12 @@ impl<'a> Explainer<'a> {
 
     /// Mistakes that look right in a student's own terminal.
     fn likely_mistake(&self, failure: &Failure) -> Option<String> {
-        if self.reads_ahead && failure.cause == Cause::WantsMore && failure.difference.is_none() {
-            return Some(say!(self.lang, "note-input-left-open"));
-        }
-        if failure.stderr.contains("NullPointerException")
-            && failure.stderr.contains("java.io.Console")
-        {
-            return Some(say!(self.lang, "note-java-console"));
+        let stays_open = failure.cause == Cause::WantsMore && failure.difference.is_none();
+        let symptom = if stays_open { Symptom::StaysOpen } else { Symptom::Other };
+        let advice =
+            language::advice(self.language.as_deref(), symptom, &failure.stderr, self.lang);
+        if advice.is_some() {
+            return advice;
         }
         let Difference { expected, actual } = failure.difference.as_ref()?;
         // A crash's trace may quote the line that prints the text.
