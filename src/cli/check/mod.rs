@@ -171,6 +171,7 @@ impl Check {
                 .as_ref()
                 .filter(|path| path.is_file() && path.ends_with(&found.path))
             {
+                found = grader.with_imports(found, path)?;
                 found.path = path.to_string_lossy().into_owned();
             }
             *blank = grader.blank(Some(&found));
