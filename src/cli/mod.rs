@@ -7,6 +7,7 @@ mod export;
 mod grade;
 mod options;
 mod reference;
+mod review;
 mod verify;
 mod watch;
 
@@ -58,6 +59,8 @@ enum Command {
     Grade(grade::Grade),
     /// Join the results of a class that was graded in shards
     Merge(grade::Merge),
+    /// Review a graded class and settle it, in the browser or by command
+    Review(review::Review),
     /// Check that an assignment is sound
     Verify(verify::Verify),
     /// Make a working assignment to start from
@@ -93,6 +96,7 @@ pub fn main() -> ExitCode {
         Command::Check(check) => check.run(),
         Command::Grade(grade) => grade.run(),
         Command::Merge(merge) => merge.run(),
+        Command::Review(review) => review.run(),
         Command::Verify(verify) => verify.run(),
         Command::New(new) => new.run(),
         Command::Record(record) => record.run(),
