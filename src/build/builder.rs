@@ -21,6 +21,7 @@ pub struct Builder<'a> {
     pub toolchain: Toolchain,
     cache: OnceLock<Cache>,
     helpers: OnceLock<Result<PathBuf>>,
+    pub(super) host_build: Mutex<()>,
     /// For each language that has been tried, whether it works here.
     pub(super) proofs: Mutex<HashMap<String, Result<()>>>,
 }
@@ -34,6 +35,7 @@ impl<'a> Builder<'a> {
             toolchain: Toolchain::default(),
             cache: OnceLock::new(),
             helpers: OnceLock::new(),
+            host_build: Mutex::default(),
             proofs: Mutex::default(),
         }
     }

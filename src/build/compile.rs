@@ -200,6 +200,9 @@ impl Builder<'_> {
         let output = decode::output(&output);
         let complaint = format!("{}{}", shorten(&output, 4000), run.stderr);
         self.runner.check_disk(&complaint)?;
+        if let Some(shortage) = run.usage.shortage.filter(|_| run.ending != Ending::Exited(0)) {
+            return Err(shortage.error());
+        }
         let is_script = matches!(attempt.recipe.method, Method::Script { .. });
         match run.ending {
             Ending::Exited(0) => {}

@@ -9,10 +9,13 @@ mod places;
 mod program;
 mod proof;
 mod ready;
+mod resident;
 mod staff_files;
+mod stand_in;
 mod submission;
 mod syntax;
 
 pub use self::builder::Builder;
 pub use self::helper::HelperRole;
 pub use self::program::{Built, Complaint, Kind, LaunchMode, Program};
+pub use self::stand_in::StandIn;

@@ -71,6 +71,9 @@ impl Builder<'_> {
             let text = "The build did not make the program.".to_owned();
             return Ok(Built::Failed(Complaint { text, location: None }));
         }
+        if program.standard {
+            self.add_resident(order, &mut program.launch)?;
+        }
         Ok(Built::Program(Box::new(program)))
     }
 

@@ -21,7 +21,7 @@ mod table;
 pub mod tool;
 pub mod toolchain;
 
-pub use self::c::{BACKTRACE, PRELUDE_NAME, without_backtrace};
+pub use self::c::{PRELUDE_NAME, without_backtrace};
 pub use self::executable::EXECUTABLE;
 pub use self::header::Header;
 pub use self::list::{

@@ -55,6 +55,14 @@ pub enum Symptom {
     Other,
 }
 
+/// A resident that must be built, as a program of its own language is.
+pub struct Host {
+    pub file: &'static str,
+    pub source: &'static str,
+    /// Its command, from a program's own and from the folder that it was built into.
+    pub command: fn(&[String], &Path) -> Option<Vec<String>>,
+}
+
 /// One language. What a method leaves to its default needs nothing particular in that language.
 pub trait Support: Sync {
     /// Its name in `[languages.NAME]` and in results.
@@ -126,6 +134,11 @@ pub trait Support: Sync {
 
     /// Adjusts a launch whose command starts with `tool`, which is one of this language's.
     fn prepare(&self, _launch: &mut Launch, _tool: &Tool, _helpers: &Path) {}
+
+    /// The program that plays many of its cases in one process, if one must be built.
+    fn host(&self) -> Option<Host> {
+        None
+    }
 
     /// Sets its variables. Every program gets those of every language, since it may start another.
     fn set_environment(&self, _launch: &mut Launch, _setup: &Setup) {}

@@ -16,7 +16,7 @@ use crate::run::Launch;
 use crate::text::pattern;
 
 /// What `prelude.c` writes before the lines of a crash.
-pub const BACKTRACE: &str = "grader-backtrace:\n";
+const BACKTRACE: &str = "grader-backtrace:\n";
 
 /// What `{prelude}` stands for: a file that is linked into every program.
 pub const PRELUDE_NAME: &str = "grader-prelude.c";
