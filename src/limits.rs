@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub const MEGABYTE: u64 = 1 << 20;
 /// Over a whole case, a program may sleep for this many times the `wall` limit.
 pub const SLEEPING_TURNS: u32 = 20;
+/// Over all its cases, a program may take this many times `wall` for each, beside its CPU time.
+pub const TURNS_FOR_A_CASE: u32 = 5;
 
 /// The limits of one run. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -43,7 +43,7 @@ pub enum Wait {
 }
 
 /// A partner's answer to a wait.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reply {
     Send(Vec<u8>),
     Close,

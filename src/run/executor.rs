@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::conversation::{Patience, converse};
 use super::folder::Folder;
 use super::start::{Start, work_folder};
+use super::trace::{Recorder, Tape};
 use super::{
     Collector, Isolation, Launch, Partner, Place, Process, Refusal, Run, Runner, Wait, portable,
 };
@@ -32,6 +33,8 @@ pub struct Executor<'a> {
     folder: Folder,
     /// The folder holds the program's own files and nothing else.
     fresh: bool,
+    /// Set it to have the next run recorded, or taken from a record.
+    pub tape: Tape,
 }
 
 impl<'a> Executor<'a> {
@@ -44,11 +47,30 @@ impl<'a> Executor<'a> {
             launcher: None,
             folder: Folder::new(runner.scratch())?,
             fresh: false,
+            tape: Tape::Off,
         })
     }
 
     /// Starts the program, and lets `partner` talk with it until it ends.
     pub fn run(&mut self, job: Job, partner: &mut dyn Partner) -> Result<Run> {
+        match &self.tape {
+            Tape::Replay(trace) => {
+                crate::interrupt::check()?;
+                let (run, followed) = trace.replay(partner)?;
+                self.tape = Tape::Replayed(followed);
+                Ok(run)
+            }
+            Tape::Record => {
+                let mut recorder = Recorder::new(partner);
+                let run = self.run_live(job, &mut recorder)?;
+                self.tape = recorder.finish(&run);
+                Ok(run)
+            }
+            Tape::Off | Tape::Recorded(_) | Tape::Replayed(_) => self.run_live(job, partner),
+        }
+    }
+
+    fn run_live(&mut self, job: Job, partner: &mut dyn Partner) -> Result<Run> {
         let waits = if self.runner.knows_waits() { Wait::Known } else { Wait::Guessed };
         let patience = Patience::new(&self.launch, waits);
         let mut run = converse(&mut *self.start(job)?, partner, patience)?;

@@ -10,9 +10,11 @@ mod machine;
 mod meter;
 mod portable;
 pub mod referee;
+mod resident;
 mod runner;
 mod shortage;
 mod start;
+mod trace;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -26,9 +28,11 @@ pub use self::conversation::{Collector, Flow, Partner, Readiness, Reply, Wait};
 pub use self::executor::{Executor, Job};
 #[cfg(linux_kernel)]
 pub use self::linux::keeper;
+pub use self::resident::{Played, Resident};
 pub use self::runner::{Runner, Sandbox, Settings};
 pub use self::shortage::Shortage;
 pub use self::start::SANDBOX_PATH;
+pub use self::trace::{Followed, Tape, Trace};
 use crate::error::Result;
 use crate::files::Tree;
 use crate::limits::Limits;

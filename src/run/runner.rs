@@ -32,7 +32,6 @@ pub struct Settings {
     /// Do not ask the kernel when a program waits.
     pub portable: bool,
     /// Take no short cut: every case gets a start and a run of its own.
-    #[cfg_attr(not(linux_kernel), expect(dead_code, reason = "only Linux starts warm"))]
     pub cold: bool,
     /// What no submission may read, wherever it is.
     pub hidden: Vec<PathBuf>,

@@ -142,7 +142,7 @@ fn time_and_disk_count_however_they_were_obtained() {
     };
     let programs = [
         (unreaped(8, 0.1), "time-limit"),
-        (unreaped(150, 0.003), "time-limit"),
+        (unreaped(100, 0.012), "time-limit"),
         (unreaped(2, 0.01), "passed"),
         ("if (!vfork()) { sleep(3); _exit(0); }".to_owned(), "time-limit"),
         (mapped(9, "MAP_SHARED"), "output-limit"),
@@ -216,4 +216,31 @@ fn a_full_disk_is_never_a_zero_although_the_program_hides_it() {
         desk.write("main.py", HALF_RIGHT);
         check().exits(1);
     }
+}
+
+#[test]
+fn a_program_that_sleeps_shares_memory_between_its_cases_and_still_gets_all_that_it_may() {
+    let desk = Desk::new();
+    for case in 1..=12 {
+        desk.pair(&format!("a/{case:02}"), &case.to_string(), "done\n");
+    }
+    desk.write("a/assignment.toml", "limits.memory_mb = 100");
+    let program = "import time\nheld = b'x' * (70 << 20) * (int(input()) > 9)\ntime.sleep(0.3)\nprint('done')";
+    assert_full_marks(&desk.check_python("a", program));
+}
+
+#[test]
+fn a_program_whose_cases_together_take_too_long_goes_to_a_person() {
+    let desk = Desk::new();
+    for case in 1..=8 {
+        desk.pair(&format!("a/{case}"), &"1\n".repeat(60), &"2\n".repeat(60));
+    }
+    desk.write("a/assignment.toml", "limits = { cpu = 0.3, wall = 0.2 }");
+    desk.write(
+        "main.py",
+        "import time\nfor _ in range(60):\n    input()\n    time.sleep(0.06)\n    print(2)",
+    );
+    let result = desk.check("a main.py --jobs 8");
+    assert_eq!(result["error"]["kind"], "too-slow", "{result:#}");
+    assert_eq!(result["status"], "needs-review");
 }

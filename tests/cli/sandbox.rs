@@ -344,3 +344,56 @@ fn a_damaged_binary_goes_to_a_person() {
     let results = desk.run("grade double class --out r --format json").exits(1).json();
     assert_eq!(rows(&results), ["a no-program", "b 2"]);
 }
+
+#[test]
+fn a_child_that_ends_does_not_make_a_shell_fail_to_fork() {
+    let desk = Desk::with_double();
+    let pipelines = "for i in $(seq 30); do [ \"$(echo a | cat | cat)\" = a ] || exit 1; done";
+    desk.write("main", format!("#!/bin/sh\n{pipelines}\nread n\necho $((2 * n))\n"));
+    for sandbox in sandboxes() {
+        assert_full_marks(&desk.check(&format!("double main --sandbox {sandbox}")));
+    }
+}
+
+#[test]
+fn a_terminal_serves_the_programs_that_need_one() {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "terminal = true")
+        .write("a/1.transcript", "Name: <<Åsa>>\nPassword: <<swordfish>>\nÅsa 9\n")
+        .pair("a/2", "Bo\nab\n", "Name: Password: Bo 2\n");
+    let python = "import getpass, sys\nassert sys.stdout.isatty()\nprint(input('Name: '), len(getpass.getpass()))";
+    let programs = [
+        ("python3", "main.py", python),
+        (
+            "gcc",
+            "main.c",
+            "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\nint main() { char n[9]; printf(\"Name: \"); scanf(\"%8s\", n); printf(\"%s %d\\n\", n, (int)strlen(getpass(\"Password: \"))); }",
+        ),
+        (
+            "javac",
+            "Main.java",
+            "public class Main { public static void main(String[] a) { var c = System.console(); System.out.println(c.readLine(\"Name: \") + \" \" + c.readPassword(\"Password: \").length); } }",
+        ),
+        (
+            "node",
+            "main.js",
+            "const r = require('readline').createInterface(process.stdin, process.stdout); r.question('Name: ', n => r.question('Password: ', p => { console.log(n, p.length); r.close(); }));",
+        ),
+    ];
+    for (_, file, source) in programs.into_iter().filter(|(tool, ..)| has(tool)) {
+        desk.write(file, source);
+        for sandbox in sandboxes() {
+            let result = desk.check(&format!("a {file} --sandbox {sandbox}"));
+            assert_eq!(result["score"], 2, "{file} {sandbox} {result:#}");
+        }
+    }
+    assert_full_marks(&desk.check("a -- python3 main.py"));
+
+    desk.write("b/assignment.toml", "terminal = true").pair("b/1", "1\n2\n", "1\n2\n");
+    assert_full_marks(
+        &desk.check_python("b", "import sys\nprint(end=sys.stdin.read() + sys.stdin.read())"),
+    );
+    let crashed = desk.check_python("b", "print(input())\n1 / 0");
+    assert_verdicts(&crashed, &["crashed"]);
+    assert_eq!(crashed["findings"][0]["location"]["line"], 2);
+}

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
+use super::children::{self, Ended};
 use super::guard::Conduct;
 use super::spawner::Spawner;
 use super::streams::{PIPE_BYTES, Streams};
@@ -22,6 +23,8 @@ use crate::run::{Ending, Event, Limit, Process, Readiness, Run, Usage};
 /// program that takes longer has its output watched, and is searched for other ways to wait.
 const SHORT_TURN: Duration = Duration::from_millis(2);
 const FIRST_PROBE: Duration = Duration::from_micros(300);
+/// How often CPU time is counted where it could vanish with a child.
+const CLOSE_WATCH: Duration = Duration::from_millis(1);
 /// So many reads of an empty input in a row are a program that polls it.
 const POLLING_READS: usize = 3;
 
@@ -157,6 +160,10 @@ impl<'a> Case<'a> {
         let guard = &self.spawner.guard;
         let answer = if phase == Phase::Ending && call.thread != guard.spawner {
             Answer::Fail(libc::EAGAIN)
+        } else if call.number == libc::SYS_rt_sigaction {
+            let ended = children::review_handler(&call, &self.spawner.listener);
+            self.conduct.drops_children |= ended == Some(Ended::Dropped);
+            Answer::Proceed
         } else if ![libc::SYS_read, libc::SYS_readv].contains(&call.number) {
             guard.decide(&call, &mut self.conduct)
         } else if let Some(input) = self.streams.empty_input()
@@ -272,6 +279,10 @@ impl Process for Case<'_> {
                 self.release();
                 self.patience = FIRST_PROBE;
                 self.watch_streams = true;
+            }
+            if self.conduct.drops_children {
+                self.conduct.ledger.count_cpu(&tree::below(self.spawner.guard.spawner).processes);
+                self.patience = self.patience.min(CLOSE_WATCH);
             }
             if !self.wait_for_news(self.patience, Phase::Running)? {
                 self.patience = (self.patience * 3 / 2).min(SAMPLE_EVERY);

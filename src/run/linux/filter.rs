@@ -222,10 +222,11 @@ pub fn program(plan: &Plan) -> Vec<sock_filter> {
     }
     rule(&[SYS_openat], &if_argument(2, WRITING, &[0], ALLOW, ASK));
     rule(OPEN, &if_argument(1, WRITING, &[0], ALLOW, ASK));
+    rule(&[SYS_rt_sigaction], &if_argument(0, -1, &[SIGCHLD as u32], ASK, ALLOW));
     if plan.terminal {
         rule(&[SYS_ioctl], &[give(ASK)]);
     }
-    for calls in [FORK, CHANGES, OLD_CHANGES, ATTRIBUTES, OLD_ATTRIBUTES, &[SYS_exit_group]] {
+    for calls in [FORK, CHANGES, OLD_CHANGES, ATTRIBUTES, OLD_ATTRIBUTES] {
         rule(calls, &[give(ASK)]);
     }
     rule(&[SYS_clone3, SYS_openat2, SYS_io_uring_setup], &[give(UNKNOWN)]);

@@ -53,6 +53,8 @@ pub struct Conduct {
     pub exceeded: Option<Limit>,
     pub refusals: BTreeSet<Refusal>,
     pub ledger: Ledger,
+    /// Its children may end without being reaped, and take their CPU time with them.
+    pub drops_children: bool,
     /// What it gets for `/dev/tty`.
     pub terminal: Option<OwnedFd>,
 }
@@ -80,12 +82,6 @@ impl Guard {
             }
             libc::SYS_socketpair => self.reserve(2 * SOCKET_BYTES, conduct),
             libc::SYS_mmap => self.map(call, conduct),
-            libc::SYS_exit_group => {
-                if conduct.forks > 0 {
-                    conduct.ledger.count_cpu(&[call.thread]);
-                }
-                Answer::Proceed
-            }
             libc::SYS_ioctl => {
                 let request = second as u32;
                 let is_allowed = self.isolation == Isolation::None

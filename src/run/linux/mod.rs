@@ -10,6 +10,7 @@
 mod broker;
 mod case;
 mod channel;
+mod children;
 mod confine;
 mod filter;
 mod guard;

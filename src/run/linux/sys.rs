@@ -206,6 +206,13 @@ impl Listener {
         })
     }
 
+    /// Whether the caller still waits. If so, its thread's number has not passed to another.
+    pub fn is_waiting(&self, call: &Call) -> bool {
+        const IS_VALID: u32 = 0x4008_2102;
+        // SAFETY: the request reads one `u64`.
+        unsafe { libc::ioctl(self.0.as_raw_fd(), IS_VALID as _, &raw const call.id) == 0 }
+    }
+
     /// A caller that has been killed needs no answer, so failures are ignored.
     pub fn answer(&self, call: &Call, answer: Answer) {
         const SEND: u32 = 0xc018_2101;

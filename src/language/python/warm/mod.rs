@@ -5,6 +5,11 @@ pub fn spawner(command: &[String]) -> Vec<String> {
     through(include_str!("zygote.py"), command)
 }
 
+/// The resident, which plays cases without a fork if the program cannot tell.
+pub fn resident(command: &[String]) -> Vec<String> {
+    through(include_str!("resident.py"), command)
+}
+
 fn through(script: &str, command: &[String]) -> Vec<String> {
     let mut command = command.to_vec();
     command.splice(1..1, ["-c".to_owned(), script.to_owned()]);

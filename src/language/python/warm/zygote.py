@@ -30,8 +30,9 @@ if TYPE_CHECKING:
 # Importing these has no effect that a program can see, and leaves nothing to do at exit.
 # `random` seeds itself again after a fork.
 PRELOADED = frozenset(
-    "abc argparse array bisect collections contextlib copy csv dataclasses datetime decimal enum fractions functools "
-    "heapq itertools json math operator pathlib random re statistics string textwrap time traceback typing".split()
+    "abc argparse array ast bisect collections contextlib copy csv dataclasses datetime decimal enum fractions "
+    "functools heapq itertools json math operator pathlib random re statistics string textwrap time traceback "
+    "typing".split()
 )
 
 

@@ -1,6 +1,11 @@
 //! A program must not be able to tell a warm start from a cold one.
 #![cfg(target_os = "linux")]
 
+mod resident;
+mod shared;
+
+use std::path::{Path, PathBuf};
+
 use crate::support::*;
 
 const PROGRAMS: [&str; 19] = [
@@ -34,24 +39,29 @@ fn assert_starts_warm(desk: &Desk, how: &str) {
     desk.run(&format!("check probe probe.py --cold {how}")).exits(1).says("cold");
 }
 
+/// The Python on the path, and every Python 3 that pyenv has.
+fn pythons() -> Vec<PathBuf> {
+    let mut pythons = vec!["python3".into()];
+    let versions = std::env::home_dir().unwrap().join(".pyenv/versions");
+    for version in versions.read_dir().into_iter().flatten().flatten() {
+        if version.file_name().to_string_lossy().starts_with("3.") {
+            pythons.push(version.path().join("bin/python3"));
+        }
+    }
+    pythons
+}
+
+fn starts_warm(python: &Path) -> bool {
+    !["/3.6.", "/3.7."].iter().any(|old| python.to_string_lossy().contains(old))
+}
+
 #[test]
 fn every_python_behaves_the_same_warm_and_cold() {
-    let installed = std::env::home_dir()
-        .unwrap()
-        .join(".pyenv/versions")
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten();
-    let others = installed
-        .filter(|version| version.file_name().to_string_lossy().starts_with("3."))
-        .map(|version| version.path().join("bin/python3"));
     let desk = Desk::new();
     desk.write("a/1.toml", "args = ['-x', 'ä b']\nexit_code = 99").write("a/1.out", "?");
     desk.write("work/random.py", "OWN = 1").write("work/resource.py", "OWN = 2");
-    for python in others.chain(["python3".into()]) {
-        let is_old = ["/3.6.", "/3.7."].iter().any(|old| python.to_string_lossy().contains(old));
-        if !is_old {
+    for python in pythons() {
+        if starts_warm(&python) {
             assert_starts_warm(&desk, &format!("-- {} {{file}}", python.display()));
         }
         for program in PROGRAMS {

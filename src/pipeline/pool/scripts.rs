@@ -1,0 +1,87 @@
+//! What each dialogue case types, and which cases are the beginnings of others.
+
+use crate::assignment::{Assignment, Case, Check, Conditions, Start, Visibility};
+use crate::run::Reply;
+
+/// All that a program can see of a case. Cases whose scripts begin alike run alike that far.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Script<'a> {
+    pub visibility: Visibility,
+    pub args: &'a [String],
+    /// What a right program gets at its waits.
+    pub replies: Vec<Reply>,
+    /// The case ends at the wait after them.
+    pub stops: bool,
+}
+
+impl<'a> Script<'a> {
+    fn of(case: &'a Case) -> Option<Self> {
+        let args = match &case.start {
+            Start::Program { args, conditions: Conditions::Classroom } if !case.has_files() => args,
+            _ => return None,
+        };
+        let mut script =
+            Self { visibility: case.visibility, args, replies: Vec::new(), stops: false };
+        if let Check::Transcript(transcript) = &case.check {
+            script.replies.extend(transcript.inputs().map(Reply::line));
+            script.stops = transcript.stops;
+        } else if let Check::Pair { inputs, .. } = &case.check {
+            script.replies.extend(inputs.iter().map(|input| Reply::line(input)));
+            script.replies.push(Reply::Close);
+        } else {
+            return None;
+        }
+        Some(script)
+    }
+
+    /// Whether it starts as `other` does, and then gives `replies` first.
+    pub fn begins(&self, other: &Self, replies: &[Reply]) -> bool {
+        self.visibility == other.visibility
+            && self.args == other.args
+            && self.replies.starts_with(replies)
+    }
+}
+
+/// The scripts of an assignment's cases.
+pub struct Scripts<'a> {
+    by_case: Vec<Option<Script<'a>>>,
+    /// The cases that have one, each just before those that it is the beginning of.
+    sorted: Vec<usize>,
+}
+
+impl<'a> Scripts<'a> {
+    /// Only a stored dialogue with no files has one.
+    pub fn of(assignment: &'a Assignment) -> Self {
+        let by_case: Vec<_> = assignment.cases.iter().map(Script::of).collect();
+        let mut sorted: Vec<usize> =
+            (0..by_case.len()).filter(|&case| by_case[case].is_some()).collect();
+        sorted.sort_by_key(|&case| &by_case[case]);
+        Self { by_case, sorted }
+    }
+
+    /// The script of a case.
+    pub fn get(&self, case: usize) -> Option<&Script<'a>> {
+        self.by_case[case].as_ref()
+    }
+
+    /// Groups the `wanted` cases that one run can serve. The first of each is the one to run.
+    /// Cases with the same input stay apart: an author repeats a case to try a random program again.
+    pub fn families(&self, wanted: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
+        let mut families: Vec<Vec<usize>> = Vec::new();
+        let mut longer: Option<&Script> = None;
+        for &case in self.sorted.iter().rev().filter(|&&case| wanted(case)) {
+            let Some(script) = self.get(case) else { continue };
+            let is_beginning = longer.is_some_and(|longer| {
+                longer.replies.len() > script.replies.len()
+                    && longer.begins(script, &script.replies)
+            });
+            match families.last_mut() {
+                Some(family) if is_beginning && script.stops => family.push(case),
+                _ => families.push(vec![case]),
+            }
+            longer = Some(script);
+        }
+        families.retain(|family| family.len() > 1);
+        families
+    }
+}
