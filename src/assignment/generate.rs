@@ -1,5 +1,7 @@
 //! The `[generate]` table. The doc comments are the JSON Schema's.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -15,19 +17,35 @@ pub struct Generate {
     pub max_situations: Option<usize>,
     /// The group for legal answers that end the program, and for whole runs.
     pub ending_group: Option<String>,
+    #[serde(default)]
     pub prompts: Vec<Prompt>,
+    /// What to give on the command line, written like the answers to a prompt.
+    pub arguments: Option<Prompt>,
+    /// Whole runs that become cases, and from which the search goes on. Each lists its inputs.
+    #[serde(default)]
+    pub seeds: Vec<Vec<Answer>>,
 }
 
 /// One of the reference's questions, and what to answer to it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Prompt {
-    /// A part of the last line before the program waits.
+    /// A part of the last line before the program waits. Without it, any line fits.
+    #[serde(default)]
     pub text: String,
     /// What the prompt asks for, in a finding's words: "who starts".
     pub asks: Option<Localized>,
-    /// Numbers, ranges such as "1..3", and keywords. Traps are made from them.
+    /// Numbers, ranges such as "1..3" or "0.0..9.9", keywords, "<word>" and "<text>".
+    /// Traps are made from them.
+    #[serde(default)]
     pub answers: Vec<Answer>,
+    /// In place of `answers`: what each of the values on one line may be.
+    #[serde(default)]
+    pub fields: Vec<Values>,
+    /// What stands between the values. By default, a space.
+    pub separator: Option<String>,
+    /// The answer is a list of any length, which ends with this.
+    pub until: Option<Answer>,
     pub group: String,
     /// The group for traps. By default, `group`.
     pub trap_group: Option<String>,
@@ -45,4 +63,56 @@ pub struct Prompt {
 pub enum Answer {
     Number(i32),
     Text(String),
+}
+
+/// What one field may be.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected a range or a word in quotes, a whole number, or a list of them"
+)]
+pub enum Values {
+    One(Answer),
+    Any(Vec<Answer>),
+}
+
+impl Generate {
+    /// The budget of cases.
+    pub fn most_cases(&self) -> usize {
+        self.max_cases.unwrap_or(400)
+    }
+
+    /// The budget of situations.
+    pub fn most_situations(&self) -> usize {
+        self.max_situations.unwrap_or(100).max(1)
+    }
+
+    /// Every group that the table names.
+    pub fn groups(&self) -> Vec<&str> {
+        let mut groups = Vec::from_iter(self.ending_group.as_deref());
+        for prompt in self.prompts.iter().chain(&self.arguments) {
+            groups.push(&prompt.group);
+            groups.extend(prompt.trap_group.as_deref());
+        }
+        groups
+    }
+}
+
+impl Values {
+    /// The alternatives.
+    pub fn answers(&self) -> &[Answer] {
+        match self {
+            Self::One(answer) => std::slice::from_ref(answer),
+            Self::Any(answers) => answers,
+        }
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
+        }
+    }
 }

@@ -1,18 +1,19 @@
 //! Reads example runs that were pasted from a course page, where line breaks and the marks on
 //! the input are lost. The reference shows which words were its output; the rest were input.
 
-use super::oracle::{explore, went_well};
-use super::record::transcript;
-use crate::assignment::Assignment;
+use super::folder::{new_case_path, own_folder};
+use super::reference::{self, converse, transcript, went_well};
 use crate::assignment::transcript::Transcript;
+use crate::build::Builder;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::run::{Ending, Executor, Runner};
+use crate::run::{Ending, Executor, Job};
 use crate::text::shorten;
 
 const MOST_WORDS_IN_AN_INPUT: usize = 12;
 const MOST_TRIES: usize = 3000;
 
+/// The texts that stand before and after each run, if any do.
 pub struct Markers<'a> {
     pub start: Option<&'a str>,
     pub end: Option<&'a str>,
@@ -41,7 +42,8 @@ impl Search<'_, '_> {
         text: &'t str,
     ) -> Result<Option<(Transcript, &'t str)>> {
         self.tries += 1;
-        let (outputs, run) = explore(self.executor, |step, _| Ok(inputs.get(step).cloned()))?;
+        let (outputs, run) =
+            converse(self.executor, Job::default(), |step, _| Ok(inputs.get(step).cloned()))?;
         let last = outputs.get(inputs.len()).map_or("", String::as_str);
         let Some(rest) = after(text, last).filter(|_| went_well(&run)) else {
             if text.len() < self.furthest.0 && (went_well(&run) || self.furthest.1.is_empty()) {
@@ -57,7 +59,7 @@ impl Search<'_, '_> {
         };
         let stops = run.ending == Ending::Stopped;
         if !stops || rest.trim().is_empty() {
-            return Ok(Some((transcript(&outputs, inputs, stops), rest)));
+            return Ok(Some((transcript(&outputs, inputs, &run), rest)));
         }
         let rest = rest.trim_start();
         let ends = rest
@@ -68,11 +70,9 @@ impl Search<'_, '_> {
             .take_while(|&end| !rest[..end].contains('\n'))
             .collect();
         // An empty answer leaves no trace. Twice in a row with no output between, it would never end.
-        ends.splice(
-            1..1,
-            (!last.trim().is_empty() || inputs.last().is_none_or(|input| !input.is_empty()))
-                .then_some(0),
-        );
+        if !last.trim().is_empty() || inputs.last().is_none_or(|input| !input.is_empty()) {
+            ends.insert(1, 0);
+        }
         for end in ends {
             inputs.push(rest[..end].to_owned());
             let found =
@@ -88,15 +88,15 @@ impl Search<'_, '_> {
 
 /// Returns each new case's name and inputs. Nothing is written unless every run is understood.
 pub fn import(
-    assignment: &Assignment,
-    runner: &Runner,
+    builder: &Builder,
     text: &str,
     markers: Markers,
     group: &str,
 ) -> Result<Vec<(String, Vec<String>)>, Error> {
-    super::own_folder(assignment)?;
-    let mut executor = super::reference_executor(assignment, runner)?;
-    let opening = explore(&mut executor, |_, _| Ok(None))?.0.concat();
+    let assignment = builder.assignment;
+    own_folder(assignment)?;
+    let mut executor = reference::executor(builder, &reference::program(builder)?)?;
+    let opening = converse(&mut executor, Job::default(), |_, _| Ok(None))?.0.concat();
     let mut pieces: Vec<&str> =
         markers.start.map_or(vec![text], |start| text.split(start).skip(1).collect());
     if let Some(end) = markers.end {
@@ -143,13 +143,12 @@ pub fn import(
             "no run was found. The reference starts with {opening:?}. If runs have markers around them, give --start and --end"
         )));
     }
-    let mut names = (1..)
-        .map(|number| format!("{group}/{number}"))
-        .filter(|name| !assignment.cases.iter().any(|case| case.name == *name));
-    let write = |run: &Transcript| {
-        let name = names.next().unwrap_or_default();
-        files::replace(&super::new_case_path(assignment, &name)?, run.source(None))?;
-        Ok((name, run.inputs().map(str::to_owned).collect()))
-    };
-    runs.iter().map(write).collect()
+    let names = (1..).map(|number| format!("{group}/{number}"));
+    let free_names = names.filter(|name| !assignment.cases.iter().any(|case| case.name == *name));
+    let mut written = Vec::new();
+    for (run, name) in runs.iter().zip(free_names) {
+        files::replace(&new_case_path(assignment, &name)?, run.source(None))?;
+        written.push((name, run.inputs().map(str::to_owned).collect()));
+    }
+    Ok(written)
 }

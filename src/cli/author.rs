@@ -1,23 +1,37 @@
 //! `grader new`, `record`, `import` and `generate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 
+use super::options::Running;
 use super::{Exit, note, print};
 use crate::assignment::{Assignment, bundled_names};
 use crate::author::import::Markers;
-use crate::author::{self, generate, import, record};
+use crate::author::{self, Progress, against, generate, import, record};
+use crate::build::Builder;
+use crate::class::download;
 use crate::error::{Error, Result};
-use crate::run::{Runner, Sandbox, Settings};
-use crate::text::{decode, shell_word};
+use crate::pipeline::Grader;
+use crate::run::{Isolation, Runner};
+use crate::text::{count, decode, shell_word, visible};
 
-/// The reference is the author's own, so it needs no sandbox.
-fn open(argument: &str) -> Result<(Assignment, Runner)> {
-    Ok((
-        Assignment::open_unfinished(argument)?,
-        Runner::new(Settings { sandbox: Sandbox::Off, ..Default::default() })?,
-    ))
+/// An assignment that may have no cases yet. Nobody waits for its reference's pauses.
+fn open(argument: &str, running: &Running) -> Result<(Assignment, Runner)> {
+    let mut assignment = Assignment::open_unfinished(argument)?;
+    author::own_folder(&assignment)?;
+    assignment.skip_sleep = true;
+    let runner = running.runner(&mut assignment, Vec::new())?;
+    Ok((assignment, runner))
+}
+
+/// Writes an assignment's cases, and returns the account of it.
+fn write_cases(argument: &str, running: &Running) -> Result<String> {
+    let (assignment, runner) = open(argument, running)?;
+    let grader =
+        Grader::new(&assignment, &runner, running.lang(Some(&assignment)), running.jobs())?;
+    generate::generate(&grader, &Progress::new())
 }
 
 #[derive(Args)]
@@ -35,8 +49,7 @@ impl New {
         } else {
             self.folder.clone()
         };
-        let (assignment, runner) = open(&folder)?;
-        generate::generate(&assignment, &runner)?.write(&assignment)?;
+        write_cases(&folder, &Running::default())?;
         let folder = shell_word(&folder);
         let next = format!("  grader generate {folder}\n  grader verify {folder}\n");
         print(&format!(
@@ -47,23 +60,29 @@ impl New {
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  grader record my-exercise examples/first")]
+#[command(
+    after_help = "Examples:\n  grader record my-exercise examples/first\n  grader record my-exercise options/loud -- --loud"
+)]
 pub struct Record {
     /// The assignment's folder
     assignment: String,
     /// The new case, as GROUP/NAME
     name: String,
+    /// The arguments to start the reference with, which the case keeps
+    #[arg(last = true)]
+    args: Vec<String>,
 }
 
 impl Record {
     pub(super) fn run(&self) -> Result<Exit> {
-        let (assignment, runner) = open(&self.assignment)?;
+        let (assignment, runner) = open(&self.assignment, &Running::default())?;
         let end_of_input = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
         note(&format!(
             "Recording. Play to the end, or press {end_of_input} to stop the case at a prompt."
         ));
-        let path = record::record(&assignment, &runner, &self.name)?;
-        note(&format!("Saved {}.", path.display()));
+        for path in record::record(&Builder::new(&assignment, &runner), &self.name, &self.args)? {
+            note(&format!("Saved {}.", path.display()));
+        }
         Ok(Exit::Success)
     }
 }
@@ -91,40 +110,87 @@ pub struct Import {
 impl Import {
     pub(super) fn run(&self) -> Result<Exit> {
         crate::interrupt::catch()?;
-        let (assignment, runner) = open(&self.assignment)?;
+        let (assignment, runner) = open(&self.assignment, &Running::default())?;
         let text = decode::clean(
             &std::fs::read(&self.file).map_err(|cause| Error::bad_file(&self.file, cause))?,
         );
         let markers = Markers { start: self.start.as_deref(), end: self.end.as_deref() };
         let cases =
-            import::import(&assignment, &runner, &text, markers, &self.group).map_err(|error| {
-                match error {
+            import::import(&Builder::new(&assignment, &runner), &text, markers, &self.group)
+                .map_err(|error| match error {
                     Error::Usage(cause) => Error::bad_file(&self.file, cause),
                     other => other,
-                }
-            })?;
-        cases.iter().try_for_each(|(name, inputs)| {
-            print(&format!("Wrote {name}.transcript, with the inputs {inputs:?}\n"))
-        })?;
+                })?;
+        for (name, inputs) in cases {
+            print(&format!("Wrote {name}.transcript, with the inputs {inputs:?}\n"))?;
+        }
         Ok(Exit::Success)
     }
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  grader generate my-exercise")]
+#[command(
+    after_help = "Examples:\n  grader generate my-exercise\n  grader generate my-exercise --against submissions.zip\n  grader generate my-exercise --against submissions.zip --take"
+)]
 pub struct Generate {
     /// The assignment's folder
     assignment: String,
+    /// Look for inputs on which programs that pass the suite differ from the reference
+    #[arg(long, value_name = "SUBMISSIONS")]
+    against: Option<PathBuf>,
+    /// Add the differences to the suite: all, or those that are named
+    #[arg(long, value_name = "CASE", num_args = 0.., requires = "against")]
+    take: Option<Vec<String>>,
+    /// How long to look, at the most
+    #[arg(long, value_name = "N", default_value_t = 300, requires = "against", value_parser = clap::value_parser!(u32).range(1..))]
+    seconds: u32,
+    /// Another number tries other inputs
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "against")]
+    seed: u64,
+    #[command(flatten)]
+    running: Running,
 }
 
 impl Generate {
     pub(super) fn run(&self) -> Result<Exit> {
         crate::interrupt::catch()?;
-        let (assignment, runner) = open(&self.assignment)?;
-        author::own_folder(&assignment)?;
-        let generated = generate::generate(&assignment, &runner)?;
-        let changes = generated.write(&assignment)?;
-        print(&(generated.account + &changes))?;
+        let account = match &self.against {
+            None => write_cases(&self.assignment, &self.running)?,
+            Some(submissions) => self.learn_from(submissions)?,
+        };
+        print(&visible::lines(&account))?;
         Ok(Exit::Success)
+    }
+
+    fn learn_from(&self, submissions: &Path) -> Result<String> {
+        let mut assignment = Assignment::open(&self.assignment)?;
+        let folder = author::own_folder(&assignment)?.to_owned();
+        let download = download::open(submissions, assignment.file.as_deref(), &[&folder])?;
+        let runner =
+            self.running.runner(&mut assignment, Vec::from_iter(submissions.canonicalize()))?;
+        if runner.isolation == Isolation::None && !self.running.no_sandbox {
+            let advice =
+                "`grader doctor` says why. To run them with your own rights, add --no-sandbox";
+            return Err(Error::fault(
+                "no-sandbox",
+                format!("this machine offers no sandbox for the submissions. {advice}"),
+            ));
+        }
+        let grader = Grader::new(
+            &assignment,
+            &runner,
+            self.running.lang(Some(&assignment)),
+            self.running.jobs(),
+        )?;
+        let bounds =
+            against::Bounds { seed: self.seed, time: Duration::from_secs(self.seconds.into()) };
+        let lessons = against::learn(&grader, &download.hand_ins, &bounds, &Progress::new())?;
+        let account = lessons.account();
+        let Some(names) = &self.take else {
+            let advice = "\nNothing was written. Where the rules are on the reference's side, run this again with --take, or with --take CASE...\n";
+            return Ok(if lessons.differences.is_empty() { account } else { account + advice });
+        };
+        let taken = lessons.take(&assignment, names)?;
+        Ok(format!("{account}\nAdded {} to the suite.\n", count(taken, "case")))
     }
 }

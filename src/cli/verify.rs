@@ -6,17 +6,22 @@ use super::options::Running;
 use super::{Exit, print};
 use crate::assignment::Assignment;
 use crate::assignment::Helper;
-use crate::author::verify::{Answer, verify};
+use crate::author::verify::{Depth, Status, verify};
 use crate::error::Result;
 use crate::pipeline::Grader;
 use crate::report::text::mark;
 use crate::text::{count, visible};
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  grader verify ./my-exercise")]
+#[command(
+    after_help = "Examples:\n  grader verify ./my-exercise\n  grader verify ./my-exercise --mutants"
+)]
 pub struct Verify {
     /// A folder, or a bundled assignment
     assignment: String,
+    /// Also make small faults in the reference, and list those that the cases let through
+    #[arg(long)]
+    mutants: bool,
     #[command(flatten)]
     running: Running,
 }
@@ -33,8 +38,8 @@ impl Verify {
             self.running.lang(Some(&assignment)),
             self.running.jobs(),
         )?;
-        let (cases, groups) =
-            (count(assignment.cases.len(), "case"), count(assignment.groups.len(), "group"));
+        let cases = count(assignment.cases.len(), "case");
+        let groups = count(assignment.groups.len(), "group");
         let seconds = assignment.limits(None).cpu.as_secs_f64();
         let mut printed = print(&format!(
             "{}: {cases} in {groups}, a full score of {}, {seconds} s of CPU time a case.\n",
@@ -44,27 +49,38 @@ impl Verify {
         let mut exit = Exit::Success;
         let empty =
             Helper::Command(["{grader}", "play", crate::games::EMPTY].map(str::to_owned).into());
-        verify(&grader, &empty, &mut |claim, answer| {
-            let (sign, detail, outcome) = match answer {
-                Answer::Holds(detail) => (mark(true), detail, Exit::Success),
-                Answer::Fails(detail) => (mark(false), detail, Exit::FellShort),
-                Answer::Skipped(why) => ("-".to_owned(), format!("skipped, {why}"), Exit::Success),
-                Answer::Unknown(error) => {
-                    ("?".to_owned(), format!("not checked, {error}"), Exit::Fault)
-                }
-            };
-            exit = exit.max(outcome);
-            let line = format!(
-                "  {sign} {}\n",
-                visible::lines(format!("{claim}: {detail}").trim_end_matches(": "))
-            );
-            printed = printed.clone().and(print(&line));
+        let depth = if self.mutants { Depth::WithMutants } else { Depth::Usual };
+        let mut warnings = 0;
+        verify(&grader, &empty, depth, &mut |claim, status| {
+            warnings += usize::from(matches!(status, Status::Warns(_)));
+            exit = exit.max(match status {
+                Status::Holds(_) | Status::Warns(_) | Status::Skipped(_) => Exit::Success,
+                Status::Fails(_) => Exit::FellShort,
+                Status::Unknown(_) => Exit::Fault,
+            });
+            printed = printed.clone().and(print(&line(claim, status)));
         })?;
-        printed.and(print(match exit {
-            Exit::Success => "The assignment is sound.\n",
-            Exit::FellShort => "The assignment is not sound: mend what is marked above.\n",
-            _ => "Not everything could be checked on this machine.\n",
+        printed.and(print(&match exit {
+            Exit::Success if warnings == 0 => "The assignment is sound.\n".to_owned(),
+            Exit::Success => {
+                format!("Nothing failed, but see the {} above.\n", count(warnings, "warning"))
+            }
+            Exit::FellShort => {
+                "The assignment is not sound: mend what is marked above.\n".to_owned()
+            }
+            _ => "Not everything could be checked on this machine.\n".to_owned(),
         }))?;
         Ok(exit)
     }
+}
+
+fn line(claim: &str, status: Status) -> String {
+    let (sign, detail) = match status {
+        Status::Holds(detail) => (mark(true), detail),
+        Status::Warns(detail) => ("!".to_owned(), detail),
+        Status::Fails(detail) => (mark(false), detail),
+        Status::Skipped(why) => ("-".to_owned(), format!("skipped, {why}")),
+        Status::Unknown(error) => ("?".to_owned(), format!("not checked, {error}")),
+    };
+    format!("  {sign} {}\n", visible::lines(format!("{claim}: {detail}").trim_end_matches(": ")))
 }

@@ -1,5 +1,7 @@
 //! `new`, `generate`, `record`, `import`, `verify` and the students' copy.
 
+mod generate;
+
 use std::fs::File;
 
 use crate::support::*;
@@ -179,4 +181,89 @@ fn the_students_copy_works_and_has_no_secrets() {
     names.sort();
     assert_eq!(names, ["1.in", "1.out", "2.in", "2.out", "assignment.toml", "handout.md"]);
     assert_verdicts(&desk.check_python("public", RIGHT), &["passed"; 2]);
+}
+
+#[test]
+fn record_keeps_arguments_and_the_files_that_were_written() {
+    let reference = "import sys\nword = input('Word: ')\nprint(*sys.argv[1:])\nopen('note.txt', 'w').write(word)";
+    let desk = explorable(reference, "");
+    desk.write("a/files/given.txt", "untouched");
+    let typed = File::open(desk.write("typed", "cat\n").path("typed")).unwrap();
+    Ran::of(desk.command("record a g/v1.2 -- --loud x").stdin(typed)).exits(0);
+    assert_eq!(desk.read("a/g/v1.2.written/note.txt"), "cat");
+    assert!(!desk.path("a/g/v1.2.written/given.txt").exists());
+    assert_full_marks(&desk.check_python("a", reference));
+    for (right, wrong) in [("[1:]", "[2:]"), ("write(word)", "write('dog')")] {
+        assert_verdicts(
+            &desk.check_python("a", &reference.replace(right, wrong)),
+            &["wrong-output"],
+        );
+    }
+}
+
+#[test]
+fn generate_answers_the_inputs_and_says_which_answers_changed() {
+    let desk = explorable("print(24 // int(input()))", "");
+    desk.pair("a/1", "4", "7").write("a/2.in", "3").pair("a/3", "2", "12\r\n");
+    desk.write("a/4.in", "0").run("generate a").exits(2).says("on 4, the reference");
+    assert!(!desk.path("a/2.out").exists());
+    desk.write("a/4.in", "1")
+        .run("generate a")
+        .exits(0)
+        .says("Changed 1.out\nWrote 2.out\nWrote 4.out");
+    assert_eq!(
+        ["a/1.out", "a/2.out", "a/3.out"].map(|name| desk.read(name)),
+        ["6\n", "8\n", "12\r\n"]
+    );
+    desk.run("generate a").exits(0).says("0 files written");
+}
+
+#[test]
+fn a_problem_packages_unknown_folder_of_samples_is_passed_over_by_name() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "name: Double").write("p/data/secret/1.in", "4\n");
+    desk.write("p/data/secret/1.ans", "8\n").write("p/submissions/accepted/a.py", RIGHT);
+    desk.write("p/submissions/slow_accepted/b.py", "")
+        .run("verify p")
+        .exits(0)
+        .says("- slow_accepted/: skipped");
+}
+
+#[test]
+fn a_label_for_a_band_holds_the_score_to_it() {
+    let desk = Desk::new();
+    for number in 0..40 {
+        desk.pair(&format!("a/{number}"), &number.to_string(), &number.to_string());
+    }
+    let wrong_below = |limit: usize| format!("print(max({limit}, int(input())))");
+    desk.write("a/submissions/accepted/a.py", wrong_below(0));
+    desk.write("a/submissions/one-fault/fits.py", wrong_below(5));
+    desk.write("a/submissions/one-fault/cheap.py", wrong_below(1));
+    desk.write("a/submissions/one-fault/dear.py", wrong_below(17));
+    desk.write("a/submissions/breaks-a-rule/dear.py", wrong_below(17));
+    desk.write("a/submissions/presentation/wrong.py", wrong_below(1));
+    desk.run("verify a")
+        .exits(1)
+        .says("✓ one-fault/fits.py")
+        .says("✗ one-fault/cheap.py: it should score from 24 to 38.6")
+        .says("✗ one-fault/dear.py")
+        .says("✓ breaks-a-rule/dear.py")
+        .says("✗ presentation/wrong.py");
+}
+
+#[test]
+fn stale_cases_fail_unless_another_version_wrote_them() {
+    let desk = explorable("print(input('?'))", ASK);
+    desk.run("generate a").exits(0);
+    desk.write("a/assignment.toml", desk.read("a/assignment.toml").replace("1..2", "1..5"));
+    desk.run("verify a").exits(1).says("✗ the generated cases are up to date");
+    for entry in desk.path("a/g").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(" Method 2.", ""))
+            .unwrap();
+    }
+    desk.run("verify a")
+        .exits(0)
+        .says("! the generated cases are up to date")
+        .says("see the 1 warning");
 }

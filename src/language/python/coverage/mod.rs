@@ -22,6 +22,7 @@ pub(super) fn analyse<T: serde::de::DeserializeOwned>(
     sources: &Tree,
     folder: &Path,
 ) -> Result<T, String> {
+    fs::create_dir_all(folder).map_err(|cause| cause.to_string())?;
     files::write_tree(sources, folder).map_err(|error| error.to_string())?;
     let modules = sources.keys().filter(|path| files::split_extension(path).1.starts_with("py"));
     let modules = modules.filter(|path| !path.ends_with(".pyc"));

@@ -1,0 +1,89 @@
+//! Writes cases, and the answers of cases, from the reference.
+
+mod exploration;
+mod outputs;
+mod strengthening;
+
+pub use self::exploration::follow_seeds;
+use self::exploration::{Explored, explore};
+use self::outputs::Refresh;
+use self::strengthening::Strengthening;
+use super::answers::Prompts;
+use super::case_files::{CaseFiles, Origin};
+use super::explore::{Explorer, Vocabulary};
+use super::progress::Progress;
+use super::reference;
+use super::selection::Groups;
+use crate::assignment::generate::Generate;
+use crate::error::{Error, Result};
+use crate::pipeline::Grader;
+use crate::text::pattern;
+
+/// The prompts of a `[generate]` table whose groups can all be folders.
+pub fn checked_prompts(settings: &Generate) -> Result<Prompts> {
+    for group in settings.groups() {
+        if !pattern!(r"^[^./\\:][^/\\:]*$").is_match(group)
+            || ["files", "submissions"].contains(&group)
+        {
+            return Err(Error::Author(format!(
+                "assignment.toml: \"{group}\" cannot be a group's folder. Use a plain name"
+            )));
+        }
+    }
+    Prompts::of(settings)
+}
+
+/// The cases that exploring gives now, without those that measuring the reference would add.
+pub fn explored_cases(
+    grader: &Grader,
+    settings: &Generate,
+    progress: &Progress,
+) -> Result<CaseFiles> {
+    let prompts = checked_prompts(settings)?;
+    let mut explorer = Explorer::of_reference(&grader.builder, &prompts, progress)?;
+    Ok(explore(&mut explorer, settings)?.files)
+}
+
+/// Explores the reference, measures it, writes the cases, and says what it did.
+fn write_cases(grader: &Grader, settings: &Generate, progress: &Progress) -> Result<String> {
+    let prompts = checked_prompts(settings)?;
+    let mut explorer = Explorer::of_reference(&grader.builder, &prompts, progress)?;
+    let Explored { roads, mut files, mut account } = explore(&mut explorer, settings)?;
+    if !roads.is_empty() {
+        let most_cases = settings.most_cases();
+        let mut strengthening = Strengthening {
+            grader,
+            explorer: &mut explorer,
+            progress,
+            suite: roads,
+            most_cases,
+            added: Vec::new(),
+        };
+        account.extend(strengthening.run()?);
+        let added = strengthening.added;
+        let vocabulary = Vocabulary::of(&explorer.roads, &prompts);
+        let groups = Groups::new(&explorer, &vocabulary, settings.ending_group.as_deref());
+        for (road, purpose) in &added {
+            files.add(&explorer.roads, *road, groups.of(*road), Origin::Added(purpose));
+        }
+    }
+    account.push(files.write(grader.assignment, CaseFiles::marked_in(grader.assignment)?)?);
+    Ok(account.join("\n"))
+}
+
+/// Does what the assignment calls for, and returns an account of it.
+pub fn generate(grader: &Grader, progress: &Progress) -> Result<String> {
+    let assignment = grader.assignment;
+    super::folder::own_folder(assignment)?;
+    let reference = reference::program(&grader.builder)?;
+    // Beside a table, a pair is likely the handout's, which the reference must obey and not rewrite.
+    let refresh = if assignment.generate.is_some() { Refresh::Missing } else { Refresh::All };
+    let answers = outputs::write(grader, &reference, refresh, progress)?;
+    match (&assignment.generate, answers) {
+        (Some(settings), answers) => Ok(answers.unwrap_or_default() + &write_cases(grader, settings, progress)?),
+        (None, Some(answers)) => Ok(answers),
+        (None, None) => Err(Error::Author(
+            "assignment.toml has no [[generate.prompts]], and there is no NAME.in to answer. Add one for each prompt, with its `text`, `answers` and `group`: `grader new` writes an example".to_owned(),
+        )),
+    }
+}
