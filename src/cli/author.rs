@@ -138,6 +138,9 @@ pub struct Generate {
     /// Look for inputs on which programs that pass the suite differ from the reference
     #[arg(long, value_name = "SUBMISSIONS")]
     against: Option<PathBuf>,
+    /// The exercise to read, where the download holds several
+    #[arg(long, value_name = "NAME", requires = "against")]
+    exercise: Option<String>,
     /// Add the differences to the suite: all, or those that are named
     #[arg(long, value_name = "CASE", num_args = 0.., requires = "against")]
     take: Option<Vec<String>>,
@@ -165,7 +168,12 @@ impl Generate {
     fn learn_from(&self, submissions: &Path) -> Result<String> {
         let mut assignment = Assignment::open(&self.assignment)?;
         let folder = author::own_folder(&assignment)?.to_owned();
-        let download = download::open(submissions, assignment.file.as_deref(), &[&folder])?;
+        let download = download::open(
+            submissions,
+            assignment.file.as_deref(),
+            &[&folder],
+            self.exercise.as_deref(),
+        )?;
         let runner =
             self.running.runner(&mut assignment, Vec::from_iter(submissions.canonicalize()))?;
         if runner.isolation == Isolation::None && !self.running.no_sandbox {

@@ -21,7 +21,6 @@ use crate::class::download::HandIn;
 use crate::error::{Error, Result};
 use crate::pipeline::Grader;
 use crate::result::outcome::Outcome;
-use crate::submission::archive;
 
 /// The roads come in rounds, so that every program has had some when the time runs out.
 const ROUNDS: [usize; 4] = [100, 300, 500, 600];
@@ -45,7 +44,8 @@ fn passing(grader: &Grader, hand_in: &HandIn, deadline: Instant) -> Result<Optio
     if Instant::now() > deadline {
         return Ok(None);
     }
-    let built = archive::unpack(&hand_in.entries)
+    let built = hand_in
+        .unpack()
         .and_then(|tree| grader.find(&tree, &[]))
         .and_then(|found| grader.builder.build(&found, &[]));
     let program = match built {

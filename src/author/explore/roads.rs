@@ -154,7 +154,7 @@ impl Roads {
     pub fn transcript(&self, road: Road) -> Transcript {
         let inputs = self.inputs(road);
         let outputs = self.stages(road).into_iter().flat_map(|stage| &self.reaction(stage).outputs);
-        Transcript { steps: steps(outputs, &inputs), stops: self.prompt(road).is_some() }
+        Transcript::new(steps(outputs, &inputs), self.prompt(road).is_some())
     }
 
     /// The road in an error message: "after the inputs ...".
