@@ -41,6 +41,12 @@ pub(super) struct Order<'a> {
     pub limits: Limits,
 }
 
+impl Order<'_> {
+    fn has_authors_build(&self) -> bool {
+        self.settings.build != language::support(self.language).settings().build
+    }
+}
+
 /// How compiling ended.
 pub(super) enum Product<'a> {
     Compiled(Compiled<'a>),
@@ -53,20 +59,14 @@ pub(super) struct Compiled<'a> {
     /// The folder of what was built.
     pub out: Option<PathBuf>,
     pub origin: Origin,
+    /// The compiler's launch, if the language's built-in command made it.
+    pub build: Option<Launch>,
 }
 
 impl<'a> Compiled<'a> {
     /// Sources that need no build.
     pub fn as_it_is(sources: &'a Sources) -> Self {
-        Self { sources, out: None, origin: Origin::Known }
-    }
-
-    fn by(recipe: &Recipe<'a>, out: PathBuf) -> Self {
-        let origin = match recipe.method {
-            Method::Alone | Method::WithModules => Origin::Known,
-            Method::Script { .. } => Origin::ReadyMade,
-        };
-        Self { sources: recipe.sources, out: Some(out), origin }
+        Self { sources, out: None, origin: Origin::Known, build: None }
     }
 }
 
@@ -92,7 +92,7 @@ impl Builder<'_> {
         let attempts = self.attempts(order, &compiler)?;
         for attempt in &attempts {
             if let Some(out) = self.cache().find(&attempt.key) {
-                return Ok(Product::Compiled(Compiled::by(&attempt.recipe, out)));
+                return self.product(order, attempt, &compiler, out);
             }
         }
         // Our own command's last complaint, and that of a project's script.
@@ -105,7 +105,7 @@ impl Builder<'_> {
             let out = self.cache().begin()?;
             let Some(text) = self.try_to_build(order, attempt, &compiler, out.path())? else {
                 let out = self.cache().keep(out, &attempt.key)?;
-                return Ok(Product::Compiled(Compiled::by(&attempt.recipe, out)));
+                return self.product(order, attempt, &compiler, out);
             };
             let location = language::locate_build_error(&text, &attempt.recipe.sources.files);
             match attempt.recipe.method {
@@ -118,12 +118,29 @@ impl Builder<'_> {
         Ok(Product::Refused(complaint.expect("every language has a recipe for its own command")))
     }
 
+    fn product<'o>(
+        &self,
+        order: &Order,
+        attempt: &Attempt<'o>,
+        compiler: &Tool,
+        out: PathBuf,
+    ) -> Result<Product<'o>> {
+        let mut compiled = Compiled::as_it_is(attempt.recipe.sources);
+        if matches!(attempt.recipe.method, Method::Script { .. }) {
+            compiled.origin = Origin::ReadyMade;
+        } else if !order.has_authors_build() {
+            compiled.build = Some(self.launch_of(order, attempt, compiler, &out)?);
+        }
+        compiled.out = Some(out);
+        Ok(Product::Compiled(compiled))
+    }
+
     fn install<'o>(&self, order: &'o Order) -> Result<Compiled<'o>> {
         let blob = &order.own.files[&order.own.main];
         ready::check(blob, order.path, self.isolation(order))?;
         let key = Fingerprint::default().add(EXECUTABLE).add_blob(blob)?.short(32);
         let out = self.cache().find_or_make(&key, |out| ready::install(blob, &out.join(EXE)))?;
-        Ok(Compiled { sources: &order.own, out: Some(out), origin: Origin::ReadyMade })
+        Ok(Compiled { sources: &order.own, out: Some(out), origin: Origin::ReadyMade, build: None })
     }
 
     fn isolation(&self, order: &Order) -> Isolation {
@@ -133,7 +150,7 @@ impl Builder<'_> {
     fn attempts<'o>(&self, order: &'o Order, compiler: &Tool) -> Result<Vec<Attempt<'o>>> {
         let command = order.settings.build.as_deref().unwrap_or_default();
         let support = language::support(order.language);
-        let is_authors = order.settings.build != support.settings().build;
+        let is_authors = order.has_authors_build();
         let installed = std::fs::metadata(&compiler.path).and_then(|file| file.modified()).ok();
         let how =
             format!("{command:?} {:?} {installed:?} {}", compiler.path, self.isolation(order));

@@ -36,6 +36,8 @@ pub struct Program {
     pub(super) pauses: Pauses,
     /// The folder of the files that the languages load into programs.
     pub(super) helpers: PathBuf,
+    /// The compiler's launch, if the language's built-in command made it.
+    pub(super) build: Option<Arc<Launch>>,
     /// For an interpreted program.
     pub(super) syntax_check: Option<Arc<SyntaxCheck>>,
     pub language: Option<String>,
@@ -80,6 +82,7 @@ impl Program {
             pauses: Pauses::Real,
             helpers: helpers.to_owned(),
             main: None,
+            build: None,
             syntax_check: None,
             language: language.map(str::to_owned),
             standard: false,

@@ -1,6 +1,7 @@
 //! Makes a program of the files that were found.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::builder::Builder;
 use super::compile::{Compiled, Order, Product, Trust};
@@ -72,13 +73,13 @@ impl Builder<'_> {
             return Ok(Built::Failed(Complaint { text, location: None }));
         }
         if program.standard {
-            self.add_resident(order, &mut program.launch)?;
+            self.add_resident(order.language, &mut program.launch)?;
         }
         Ok(Built::Program(Box::new(program)))
     }
 
     fn program(&self, order: &Order, compiled: Compiled) -> Result<Program> {
-        let Compiled { sources, out, origin } = compiled;
+        let Compiled { sources, out, origin, build } = compiled;
         let settings = &order.settings;
         let template = settings.run.as_deref().unwrap_or_default();
         let places = Places {
@@ -99,6 +100,7 @@ impl Builder<'_> {
             program.origin = origin;
         }
         program.sources = sources.files.clone();
+        program.build = build.map(Arc::new);
         program.main = Some(sources.main.clone());
         if order.trust == Trust::Stranger {
             self.make_solution(&mut program);

@@ -19,6 +19,6 @@ impl Support for Authored {
 
     /// It may be a dialect of C, whose command asks for `{prelude}`.
     fn build_files(&self, pauses: Pauses) -> Tree {
-        c::prelude(pauses)
+        c::prelude::files(pauses)
     }
 }

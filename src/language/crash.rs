@@ -43,7 +43,7 @@ pub struct Location {
 }
 
 /// A place that a trace or a compiler names, which may be anybody's code.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Frame<'a> {
     pub file: &'a str,
     pub line: usize,

@@ -1,6 +1,6 @@
 //! All that the grader knows about programming languages. No other module names one.
 //!
-//! Each language is a module that implements [`Support`], and [`list`] names them all.
+//! Each language is a module that implements [`support::Support`], and [`list`] names them all.
 
 mod authored;
 mod c;
@@ -20,8 +20,9 @@ mod support;
 mod table;
 pub mod tool;
 pub mod toolchain;
+pub mod trace;
 
-pub use self::c::{PRELUDE_NAME, without_backtrace};
+pub use self::c::prelude::{PRELUDE_NAME, without_backtrace};
 pub use self::executable::EXECUTABLE;
 pub use self::header::Header;
 pub use self::list::{
@@ -31,5 +32,5 @@ pub use self::list::{
 pub use self::python::calls::Driver;
 pub use self::recipe::{Method, Recipe, Sources};
 pub use self::settings::{Language, PLACEHOLDERS};
-pub use self::support::{Buffering, Origin, Pauses, Setup, Support, Symptom};
+pub use self::support::{Buffering, Evidence, Host, Origin, Pauses, Setup, Symptom, Tracer};
 pub use self::table::Languages;

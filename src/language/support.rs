@@ -55,12 +55,42 @@ pub enum Symptom {
     Other,
 }
 
-/// A resident that must be built, as a program of its own language is.
+/// A program of ours that runs a submission inside it, and is built as one of its language is.
 pub struct Host {
     pub file: &'static str,
     pub source: &'static str,
     /// Its command, from a program's own and from the folder that it was built into.
     pub command: fn(&[String], &Path) -> Option<Vec<String>>,
+}
+
+/// How a language's programs are made to write the records of [`super::trace`].
+pub enum Tracer {
+    /// The runtime loads it. This adjusts a launch, given the files to follow and the helpers' folder.
+    Loaded(fn(&mut Launch, &[&str], &Path)),
+    Host(Host),
+    /// The program is built again, by a launch that this adjusts. The compiler may warn too.
+    Rebuilt(fn(&mut Launch)),
+    /// The same, for the warnings alone.
+    WarningsOnly(fn(&mut Launch)),
+}
+
+/// What is known of a finding, for naming its cause.
+pub struct Evidence<'a> {
+    pub expected: &'a str,
+    pub actual: &'a str,
+    /// The source of the line at which it shows.
+    pub line: Option<&'a str>,
+    /// Whether the program had been given input by then.
+    pub has_read: bool,
+    /// The student's files. Only one finding of a program gets them and the warnings.
+    pub sources: Option<&'a Tree>,
+    pub warnings: &'a str,
+}
+
+/// A classic mistake that the evidence shows.
+pub struct Mistake<'a> {
+    pub frame: Option<Frame<'a>>,
+    pub note: String,
 }
 
 /// One language. What a method leaves to its default needs nothing particular in that language.
@@ -136,7 +166,7 @@ pub trait Support: Sync {
     fn prepare(&self, _launch: &mut Launch, _tool: &Tool, _helpers: &Path) {}
 
     /// The program that plays many of its cases in one process, if one must be built.
-    fn host(&self) -> Option<Host> {
+    fn resident(&self) -> Option<Host> {
         None
     }
 
@@ -181,6 +211,16 @@ pub trait Support: Sync {
         _folder: &Path,
     ) -> Option<Result<Vec<Mutant>, String>> {
         None
+    }
+
+    /// How to find the lines of a program's faults.
+    fn tracer(&self) -> Option<Tracer> {
+        None
+    }
+
+    /// The classic mistakes of its beginners that could have caused a finding.
+    fn mistakes<'a>(&self, _evidence: &Evidence<'a>, _lang: Lang) -> Vec<Mistake<'a>> {
+        Vec::new()
     }
 
     /// Advice on a mistake that looks right in a student's own terminal.

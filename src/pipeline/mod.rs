@@ -3,6 +3,7 @@
 mod assess;
 mod calibrate;
 mod case;
+mod locate;
 mod pool;
 pub mod samples;
 mod validator;
@@ -124,11 +125,7 @@ impl<'a> Grader<'a> {
             Built::Failed(complaint) => {
                 self.builder.prove(found.language.as_deref())?;
                 let outcome = Outcome::of(Some(Failure {
-                    location: complaint.location.map(|at| crate::result::outcome::Location {
-                        file: at.file,
-                        line: at.line,
-                        source: at.source,
-                    }),
+                    location: complaint.location,
                     ..Failure::new(Cause::BuildFailed(complaint.text))
                 }));
                 Work::Done(vec![outcome; self.assignment.cases.len()])

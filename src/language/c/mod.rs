@@ -1,7 +1,9 @@
 //! C and C++.
 
 mod coverage;
+pub(super) mod prelude;
 mod project;
+mod warnings;
 
 use std::path::Path;
 
@@ -9,36 +11,17 @@ use super::coverage::Coverage;
 use super::crash::{Crash, CrashKind, captured};
 use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
-use super::support::{Buffering, Pauses, Setup, Support, set};
+use super::support::{Buffering, Evidence, Mistake, Pauses, Setup, Support, Tracer, set};
 use super::tool::Tool;
-use crate::files::{self, Blob, Tree, split_extension};
+use crate::files::{self, Tree, split_extension};
 use crate::run::Launch;
+use crate::text::catalogue::Lang;
 use crate::text::pattern;
-
-/// What `prelude.c` writes before the lines of a crash.
-const BACKTRACE: &str = "grader-backtrace:\n";
-
-/// What `{prelude}` stands for: a file that is linked into every program.
-pub const PRELUDE_NAME: &str = "grader-prelude.c";
 
 /// Two languages that differ only in their settings.
 pub(super) enum Family {
     C,
     Cpp,
-}
-
-/// A run's stderr without what our own code added to it.
-pub fn without_backtrace(stderr: &str) -> &str {
-    stderr.split(BACKTRACE).next().unwrap_or_default()
-}
-
-/// The file that `{prelude}` names.
-pub(super) fn prelude(pauses: Pauses) -> Tree {
-    let source = match pauses {
-        Pauses::Real => include_str!("prelude.c"),
-        Pauses::Skipped => concat!(include_str!("prelude.c"), include_str!("pauses.c")),
-    };
-    Tree::from([(PRELUDE_NAME.to_owned(), Blob::Bundled(source.as_bytes()))])
 }
 
 impl Support for Family {
@@ -107,7 +90,7 @@ impl Support for Family {
     }
 
     fn build_files(&self, pauses: Pauses) -> Tree {
-        prelude(pauses)
+        prelude::files(pauses)
     }
 
     fn coverage(
@@ -123,6 +106,17 @@ impl Support for Family {
         if setup.buffering == Buffering::Off {
             set(launch, "GRADER_UNBUFFERED", "1");
         }
+    }
+
+    fn tracer(&self) -> Option<Tracer> {
+        Some(match self {
+            Self::C => Tracer::Rebuilt(warnings::turn_on_with_tracing),
+            Self::Cpp => Tracer::WarningsOnly(warnings::turn_on),
+        })
+    }
+
+    fn mistakes<'a>(&self, evidence: &Evidence<'a>, lang: Lang) -> Vec<Mistake<'a>> {
+        warnings::mistakes(evidence.warnings, lang)
     }
 
     fn crash<'a>(&self, stderr: &'a str) -> Option<Crash<'a>> {

@@ -7,10 +7,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
-use super::crash::{Crash, CrashKind, captured};
+use super::crash::{Crash, CrashKind, Frame, captured};
 use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
-use super::support::{Setup, Support, Symptom};
+use super::support::{Evidence, Host, Mistake, Setup, Support, Symptom, Tracer};
 use super::tool::{Tool, is_shim};
 use crate::files::Tree;
 use crate::run::Launch;
@@ -99,6 +99,33 @@ impl Support for Java {
     fn set_environment(&self, launch: &mut Launch, _: &Setup) {
         launch.etc.push("java".to_owned());
         launch.unset.push("JAVA_TOOL_OPTIONS".to_owned());
+    }
+
+    fn tracer(&self) -> Option<Tracer> {
+        let command = |command: &[String], classes: &Path| {
+            let [start @ .., folder, class] = command else { return None };
+            let path = std::env::join_paths([classes, Path::new(folder)]).ok()?;
+            Some([start, &[path.to_str()?, "grader.Tracer", class].map(str::to_owned)].concat())
+        };
+        Some(Tracer::Host(Host {
+            file: "Tracer.java",
+            source: include_str!("Tracer.java"),
+            command,
+        }))
+    }
+
+    fn mistakes<'a>(&self, evidence: &Evidence<'a>, lang: Lang) -> Vec<Mistake<'a>> {
+        let mut mistakes = Vec::new();
+        for (file, blob) in evidence.sources.filter(|_| evidence.has_read).into_iter().flatten() {
+            if file.ends_with(".java")
+                && let Some((line, method)) =
+                    source::rest_of_line_read(&blob.text().unwrap_or_default())
+            {
+                let note = say!(lang, "rest-of-line", method = method);
+                mistakes.push(Mistake { frame: Some(Frame { file, line }), note });
+            }
+        }
+        mistakes
     }
 
     fn crash<'a>(&self, stderr: &'a str) -> Option<Crash<'a>> {

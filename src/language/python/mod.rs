@@ -3,6 +3,7 @@
 pub(super) mod calls;
 mod coverage;
 mod imports;
+mod mistakes;
 mod mutate;
 mod traceback;
 mod warm;
@@ -14,10 +15,11 @@ use super::coverage::Coverage;
 use super::crash::{Crash, Frame, captured};
 use super::mutant::Mutant;
 use super::settings::{Language, words};
-use super::support::{Buffering, Pauses, Setup, Support, set};
+use super::support::{Buffering, Evidence, Mistake, Pauses, Setup, Support, Tracer, set};
 use super::tool::{Tool, answer_of, holds_home};
 use crate::files::{Tree, file_name, split_extension};
 use crate::run::Launch;
+use crate::text::catalogue::Lang;
 use crate::text::pattern;
 
 /// On Windows, `python3` is usually an advertisement for the Microsoft Store.
@@ -120,6 +122,7 @@ impl Support for Python {
         &[
             ("python/sitecustomize.py", include_str!("site/sitecustomize.py")),
             ("python/grader_pauses.py", include_str!("site/grader_pauses.py")),
+            ("python/grader_trace.py", include_str!("site/grader_trace.py")),
         ]
     }
 
@@ -151,6 +154,17 @@ impl Support for Python {
             set(launch, "GRADER_SKIP_SLEEP", "1");
             customize_site(launch, setup.helpers);
         }
+    }
+
+    fn tracer(&self) -> Option<Tracer> {
+        Some(Tracer::Loaded(|launch, files, helpers| {
+            set(launch, "GRADER_TRACE", &files.join("\n"));
+            customize_site(launch, helpers);
+        }))
+    }
+
+    fn mistakes<'a>(&self, evidence: &Evidence<'a>, lang: Lang) -> Vec<Mistake<'a>> {
+        mistakes::printed_none(evidence, lang).into_iter().collect()
     }
 
     fn crash<'a>(&self, stderr: &'a str) -> Option<Crash<'a>> {

@@ -5,6 +5,8 @@ import sys
 
 if "GRADER_SKIP_SLEEP" in os.environ:
     __import__("grader_pauses")
+if "GRADER_TRACE" in os.environ:
+    __import__("grader_trace")
 
 sys.path.remove(os.path.dirname(__file__))
 ours = sys.modules.pop(__name__)

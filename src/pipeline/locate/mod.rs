@@ -1,0 +1,112 @@
+//! Points a finding at the lines of the program that caused it. This comes after the verdict, and
+//! changes no verdict and no score.
+
+mod clues;
+mod replay;
+mod spot;
+mod trail;
+
+use self::replay::{Replayer, swallows_end_of_input};
+use self::spot::Spot;
+use self::trail::Trail;
+use super::Grader;
+use crate::assignment::Check;
+use crate::build::{Built, Inspection, Program};
+use crate::error::{Error, Result};
+use crate::language::trace::Step;
+use crate::language::{self, Evidence};
+use crate::result::outcome::Verdict;
+use crate::result::{Finding, Graded};
+use crate::submission::Found;
+
+/// A student mends the first faults first, and a replay is not free.
+const MOST_REPLAYS: usize = 5;
+
+/// Whether a line of the program could explain a finding that its student may see.
+fn is_traceable(finding: &Finding) -> bool {
+    !finding.hidden && ![Verdict::BuildFailed, Verdict::NotRun].contains(&finding.kind)
+}
+
+impl Grader<'_> {
+    /// As `locate`, for a submission that has been built before.
+    pub fn locate_found(
+        &self,
+        result: &mut Graded,
+        found: &Found,
+        command: &[String],
+    ) -> Result<()> {
+        if !result.findings.iter().any(is_traceable) {
+            return Ok(());
+        }
+        match self.builder.build(found, command) {
+            Ok(Built::Program(program)) => self.locate(result, &program),
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Ok(Built::Failed(_)) | Err(_) => Ok(()),
+        }
+    }
+
+    /// Adds lines and causes to the findings of `program`. Only an interruption is an error:
+    /// whatever else goes wrong leaves a finding without them.
+    pub fn locate(&self, result: &mut Graded, program: &Program) -> Result<()> {
+        if !result.findings.iter().any(is_traceable) {
+            return Ok(());
+        }
+        match self.add_lines(result, program) {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Ok(()) | Err(_) => Ok(()),
+        }
+    }
+
+    fn add_lines(&self, result: &mut Graded, program: &Program) -> Result<()> {
+        let Inspection { traced, warnings, folder: _folder } = self.builder.inspect(program)?;
+        let mut replayer = traced.as_ref().map(|traced| Replayer::new(self, traced));
+        let mut sources = program.sources.clone();
+        sources.retain(|name, _| self.builder.is_students(program, name));
+        let trail = Trail { sources: &sources, lang: self.lang };
+        let mut is_first_fault = true;
+        let findings = result.findings.iter_mut().filter(|finding| is_traceable(finding));
+        for (number, finding) in findings.enumerate() {
+            let index = self.shown_case(finding);
+            let records = match (&mut replayer, index) {
+                (Some(replayer), Some(index)) if number < MOST_REPLAYS => {
+                    replayer.run(index, finding.kind)?
+                }
+                _ => Vec::new(),
+            };
+            let steps: Vec<Step> = records.iter().filter_map(|record| Step::read(record)).collect();
+            let spot = Spot::of(finding, &steps);
+            trail.add(finding, &steps, spot);
+            let input_ends = index.is_some_and(|index| {
+                !matches!(self.assignment.cases[index].check, Check::Transcript(_))
+            });
+            if input_ends && swallows_end_of_input(&steps) {
+                finding.notes.push(trail.note_on_end_of_input(&steps));
+            }
+            if finding.kind == Verdict::Wording {
+                continue;
+            }
+            let difference = finding.difference.clone().unwrap_or_default();
+            let line = finding.location.as_ref().and_then(|location| location.source.clone());
+            let evidence = Evidence {
+                expected: &difference.expected,
+                actual: &difference.actual,
+                line: line.as_deref(),
+                // What only the source shows cannot be tied to one finding, so it is said once.
+                sources: (is_first_fault).then_some(&sources),
+                warnings: if is_first_fault { &warnings } else { "" },
+                has_read: !finding.inputs.is_empty() || finding.typed.is_some(),
+            };
+            let support = language::support(program.language.as_deref());
+            for mistake in support.mistakes(&evidence, self.lang) {
+                finding.notes.push(trail.placed(mistake.frame, mistake.note));
+            }
+            is_first_fault = false;
+        }
+        Ok(())
+    }
+
+    fn shown_case(&self, finding: &Finding) -> Option<usize> {
+        let name = finding.cases.first()?;
+        self.assignment.cases.iter().position(|case| case.name == *name && !case.is_hidden())
+    }
+}

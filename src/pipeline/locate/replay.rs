@@ -1,0 +1,111 @@
+//! Runs a case again with a traced program. All its input is there from the start, since the trace
+//! tells when each line is read.
+
+use std::time::Duration;
+
+use crate::assignment::{Check, Start};
+use crate::build::{LaunchMode, Program};
+use crate::error::Result;
+use crate::files::Blob;
+use crate::language::trace::{Event, RECORD_END, Step};
+use crate::limits::{Limits, MEGABYTE};
+use crate::pipeline::Grader;
+use crate::result::outcome::Verdict;
+use crate::run::{Executor, Flow, Job, Partner, Readiness, Reply, Wait};
+
+const MOST_RECORDS: usize = 30_000;
+/// No program that means to end reads so often after its input has.
+const READS_PAST_THE_END: usize = 30;
+const LONGEST: Duration = Duration::from_secs(2);
+
+/// Whether the program goes on reading for ever once its input has ended.
+pub(super) fn swallows_end_of_input(steps: &[Step]) -> bool {
+    steps.iter().filter(|step| step.is_read() && step.text.is_empty()).count() >= READS_PAST_THE_END
+}
+
+/// Replays the cases of one traced program.
+pub(super) struct Replayer<'a> {
+    grader: &'a Grader<'a>,
+    program: Program,
+    executor: Option<(LaunchMode, Executor<'a>)>,
+}
+
+impl<'a> Replayer<'a> {
+    pub fn new(grader: &'a Grader<'a>, traced: &Program) -> Self {
+        let own = traced.limits();
+        let limits = Limits { cpu: LONGEST, wall: LONGEST, output: 8 * MEGABYTE, ..own };
+        Self { grader, program: traced.with_limits(limits), executor: None }
+    }
+
+    /// The records of the case `index`, whose finding is of `kind`. None, if it cannot be replayed.
+    pub fn run(&mut self, index: usize, kind: Verdict) -> Result<Vec<String>> {
+        let case = &self.grader.assignment.cases[index];
+        let runner = self.grader.builder.runner;
+        if !matches!(case.start, Start::Program { .. }) {
+            return Ok(Vec::new());
+        }
+        let folder = runner.private_folder()?;
+        let input = match &case.check {
+            Check::Transcript(transcript) => {
+                let lines: String = transcript.inputs().map(|line| format!("{line}\n")).collect();
+                let path = folder.path().join("input");
+                Blob::of(lines).write_to(&path).map(|()| path)?
+            }
+            Check::Pair { .. } | Check::Output(_) | Check::Checkers(_) => {
+                self.grader.case_files(index)?[0].clone()
+            }
+            // What a referee or a driver says depends on what it hears.
+            _ => return Ok(Vec::new()),
+        };
+        let mode = LaunchMode { files: case.has_files(), ..LaunchMode::default() };
+        let executor = match &mut self.executor {
+            Some((own, executor)) if *own == mode => executor,
+            other => &mut other.insert((mode, Executor::new(runner, self.program.launch(mode))?)).1,
+        };
+        let mut listener = Listener { kind, records: Vec::new(), rest: Vec::new(), empty_reads: 0 };
+        let job = Job { args: case.args(), given: Some(&case.files.given), input: Some(&input) };
+        executor.run(job, &mut listener)?;
+        Ok(listener.records)
+    }
+}
+
+/// Keeps the records, and stops the program once more of them could tell nothing.
+struct Listener {
+    kind: Verdict,
+    records: Vec<String>,
+    /// The start of a record.
+    rest: Vec<u8>,
+    empty_reads: usize,
+}
+
+impl Partner for Listener {
+    fn hear(&mut self, output: &[u8]) -> Result<Flow> {
+        for part in output.split_inclusive(|&byte| byte == RECORD_END) {
+            self.rest.extend(part);
+            if !part.ends_with(&[RECORD_END]) {
+                break;
+            }
+            let record = String::from_utf8_lossy(&std::mem::take(&mut self.rest)).into_owned();
+            let Some(step) = Step::read(&record) else { continue };
+            self.empty_reads += usize::from(step.is_read() && step.text.is_empty());
+            let is_endless = step.event == Event::Busy
+                && [Verdict::TimeLimit, Verdict::OutputLimit].contains(&self.kind);
+            self.records.push(record);
+            if is_endless
+                || self.empty_reads >= READS_PAST_THE_END
+                || self.records.len() >= MOST_RECORDS
+            {
+                return Ok(Flow::Stop);
+            }
+        }
+        Ok(Flow::Continue)
+    }
+
+    fn readiness(&mut self) -> Readiness {
+        Readiness::Due
+    }
+
+    fn answer(&mut self, _: Wait) -> Result<Reply> {
+        Ok(Reply::Close)
+    }
+}

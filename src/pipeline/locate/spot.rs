@@ -1,0 +1,217 @@
+//! Finds the step of a replay at which a finding shows. The replay must have printed what the
+//! judged run did, so a program that behaves differently each time gets no line.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anstream::adapter::strip_str;
+
+use crate::language::crash::Frame;
+use crate::language::trace::{Event, Step};
+use crate::result::Finding;
+use crate::result::outcome::Verdict;
+
+/// A loop that has gone round this often, with no input, is taken to be the endless one.
+const ENDLESS_ROUNDS: usize = 20;
+
+/// The step at which a finding shows, by its index.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Spot {
+    Printed(usize),
+    /// The text came more than once, so the line is known but not what led there.
+    PrintedOften(usize),
+    Waited(usize),
+    Ended(usize),
+    Crashed(usize),
+    Looped(usize),
+}
+
+/// A text without its white space and escape codes, which each way to compare treats differently.
+pub(super) fn squeezed(text: &str) -> String {
+    strip_str(text).flat_map(str::split_whitespace).collect()
+}
+
+/// All that a replay printed, squeezed.
+struct Output {
+    text: String,
+    /// For each step, how much had been printed when it was over.
+    ends: Vec<usize>,
+}
+
+impl Output {
+    fn of(steps: &[Step]) -> Self {
+        let mut output = Self { text: String::new(), ends: Vec::new() };
+        for step in steps {
+            if step.event == Event::Printed {
+                output.text += &squeezed(step.text);
+            }
+            output.ends.push(output.text.len());
+        }
+        output
+    }
+
+    /// The step that printed the byte `at`.
+    fn step_at(&self, at: usize) -> usize {
+        self.ends.partition_point(|&end| end <= at)
+    }
+}
+
+impl Spot {
+    /// `None` unless the replay bears the finding out.
+    pub fn of(finding: &Finding, steps: &[Step]) -> Option<Self> {
+        let output = Output::of(steps);
+        let before: String = finding.dialogue.iter().map(|turn| squeezed(&turn.output)).collect();
+        let actual =
+            finding.difference.as_ref().map_or("", |both| both.actual.trim_end_matches('…'));
+        let seen = before.clone() + &squeezed(actual);
+        let has_seen = |index: &usize| output.text[..output.ends[*index]] == seen;
+        let waited = || {
+            let given = finding.dialogue.iter().filter(|turn| turn.input.is_some()).count();
+            waiting_step(steps, given).filter(has_seen).map(Self::Waited)
+        };
+        let printed = || printing_step(finding, steps, &output, &before, actual);
+        match finding.kind {
+            Verdict::Crashed => crashing_step(finding, steps).map(Self::Crashed),
+            Verdict::TimeLimit | Verdict::OutputLimit => endless_loop(steps).map(Self::Looped),
+            Verdict::EndedEarly => {
+                let ended = steps.iter().position(|step| step.event == Event::Ended);
+                ended.filter(has_seen).map(Self::Ended)
+            }
+            Verdict::WantsMoreInput => waited().or_else(printed),
+            // A slip with no text is a wait for Enter, or a line that is left out.
+            Verdict::Wording => printed(),
+            Verdict::WrongOutput if actual.is_empty() => waited(),
+            Verdict::WrongOutput => printed(),
+            _ => None,
+        }
+    }
+
+    /// The index of its step.
+    pub fn index(self) -> usize {
+        match self {
+            Self::Printed(index)
+            | Self::PrintedOften(index)
+            | Self::Waited(index)
+            | Self::Ended(index)
+            | Self::Crashed(index)
+            | Self::Looped(index) => index,
+        }
+    }
+}
+
+/// The read that wants more than `given` lines.
+fn waiting_step(steps: &[Step], given: usize) -> Option<usize> {
+    let mut lines = 0;
+    for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.is_read()) {
+        if lines >= given || step.event == Event::ReadAll {
+            return Some(index);
+        }
+        lines += step.text.matches('\n').count();
+    }
+    None
+}
+
+/// The step that printed the first wrong character of `actual`, which came after `before`.
+fn printing_step(
+    finding: &Finding,
+    steps: &[Step],
+    output: &Output,
+    before: &str,
+    actual: &str,
+) -> Option<Spot> {
+    let wanted = squeezed(actual);
+    let follows = !finding.dialogue.is_empty()
+        && output.text.strip_prefix(before).is_some_and(|rest| rest.starts_with(&wanted));
+    if wanted.is_empty() {
+        return blank_line(steps, output, before.len()).filter(|_| follows && !actual.is_empty());
+    }
+    let expected = finding.difference.as_ref().map_or("", |both| &both.expected);
+    let offset = wrong_offset(actual, expected).min(wanted.len() - 1);
+    if follows {
+        return Some(Spot::Printed(output.step_at(before.len() + offset)));
+    }
+    let starts = output.text.match_indices(&wanted).map(|(start, _)| start + offset);
+    let mut candidates: Vec<usize> = starts.map(|at| output.step_at(at)).collect();
+    if let Some(position) = finding.position {
+        let lines = lines_of(steps);
+        let spans = |index: &usize| (lines[*index]..=lines[*index + 1]).contains(&position.line);
+        if candidates.iter().any(spans) {
+            candidates.retain(spans);
+        }
+    }
+    match &candidates[..] {
+        [only] => Some(Spot::Printed(*only)),
+        [first, others @ ..]
+            if others.iter().all(|other| steps[*other].is_on_line_of(&steps[*first])) =>
+        {
+            Some(Spot::PrintedOften(*first))
+        }
+        _ => None,
+    }
+}
+
+/// Where `actual`, once squeezed, first differs. Wrong spacing belongs to the text before it.
+fn wrong_offset(actual: &str, expected: &str) -> usize {
+    let own = squeezed(actual);
+    let other = squeezed(expected);
+    let common = |a: &str, b: &str| {
+        a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+    };
+    if own != other {
+        return common(&own, &other);
+    }
+    squeezed(&actual[..common(actual, expected)]).len().saturating_sub(1)
+}
+
+/// The line of the output that each step starts on, and lastly the one that they end on.
+fn lines_of(steps: &[Step]) -> Vec<u64> {
+    let mut lines = vec![1];
+    for step in steps {
+        let breaks = if step.event == Event::Printed { step.text.matches('\n').count() } else { 0 };
+        lines.push(lines[lines.len() - 1] + breaks as u64);
+    }
+    lines
+}
+
+/// The step that made an empty line after `at` bytes of squeezed output, if only one did.
+fn blank_line(steps: &[Step], output: &Output, at: usize) -> Option<Spot> {
+    let mut line_is_empty = true;
+    let mut makers = Vec::new();
+    for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.event == Event::Printed) {
+        let mut printed = output.ends[index] - squeezed(step.text).len();
+        for line in step.text.split_inclusive('\n') {
+            printed += squeezed(line).len();
+            line_is_empty &= line.trim().is_empty();
+            if line.ends_with('\n') {
+                makers.extend((line_is_empty && printed == at).then_some(index));
+                line_is_empty = true;
+            }
+        }
+    }
+    makers.dedup();
+    if let [only] = makers[..] { Some(Spot::Printed(only)) } else { None }
+}
+
+/// The last exception on the line that the runtime named.
+fn crashing_step(finding: &Finding, steps: &[Step]) -> Option<usize> {
+    let location = finding.location.as_ref()?;
+    let place = Some(Frame { file: &location.file, line: location.line });
+    steps.iter().rposition(|step| step.event == Event::Raised && step.place() == place)
+}
+
+/// The latest round of the loop that never let the program out.
+fn endless_loop(steps: &[Step]) -> Option<usize> {
+    let busy = steps.iter().position(|step| step.event == Event::Busy)?;
+    let start = steps[..busy].iter().rposition(Step::is_read).map_or(0, |read| read + 1);
+    let mut rounds: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    let mut left = BTreeSet::new();
+    for (index, step) in steps.iter().enumerate().take(busy).skip(start) {
+        match step.event {
+            Event::Round => rounds.entry(step.place()).or_default().push(index),
+            Event::Decided(false) => drop(left.insert(step.place())),
+            _ => {}
+        }
+    }
+    rounds.retain(|place, rounds| rounds.len() >= ENDLESS_ROUNDS && !left.contains(place));
+    // An outer loop comes before those inside it.
+    rounds.into_values().next()?.pop()
+}
