@@ -17,6 +17,7 @@ impl Assignment {
             self.prompts,
             self.skip_sleep,
             self.terminal,
+            self.file,
         ]);
         let shared = Fingerprint::default().add(settings.to_string()).add_tree(&self.given)?.hex();
         let mut judges = Fingerprint::default();
@@ -68,6 +69,9 @@ fn own_fingerprint(case: &Case) -> Result<String> {
     let print = match &case.check {
         Check::Transcript(transcript) => print.add(json!(transcript).to_string()),
         Check::Pair { inputs, expected } => print.add(json!([inputs, expected]).to_string()),
+        Check::Calls(calls) => print.add(&calls.file.source).add(json!(calls.judged).to_string()),
+        Check::Test(test) => print.add(json!([test.name().key, test.list.report]).to_string()),
+        Check::Exit(exchange) => print.add(json!(exchange).to_string()),
         Check::Output(data) | Check::Checkers(data) | Check::Referee(data) => {
             let print = print.add(json!([data.form, data.flags]).to_string());
             let print = print.add_blob(&data.answer)?;

@@ -31,6 +31,8 @@ pub enum Role {
     Settings,
     /// A part of the case of this name.
     Case(String),
+    /// A part of the test suites or the commands of these groups.
+    Checks(Vec<String>),
     /// It is put beside the program in every case.
     Given,
     /// A checker's or a referee's.
@@ -96,6 +98,28 @@ impl Inventory {
         Some(blob.clone())
     }
 
+    /// Gives `role` to one file, if it exists, in the place of the one that it has.
+    pub(super) fn reclaim(&mut self, role: Role, path: &str) -> Option<Blob> {
+        let (blob, own) = self.0.get_mut(path)?;
+        *own = role;
+        Some(blob.clone())
+    }
+
+    /// Makes the files that fit a part of `group`'s checks, unless they have another use.
+    pub(super) fn share_among_checks(&mut self, group: &str, fits: impl Fn(&str) -> bool) -> Tree {
+        self.claim(Role::Checks(Vec::new()), &fits);
+        let mut shared = Tree::new();
+        for (path, (blob, role)) in &mut self.0 {
+            if let Role::Checks(groups) = role
+                && fits(path)
+            {
+                groups.push(group.to_owned());
+                shared.insert(path.clone(), blob.clone());
+            }
+        }
+        shared
+    }
+
     /// Gives `role` to the files in `folder` that have none yet, and returns them by their paths in it.
     pub(super) fn claim_folder(&mut self, role: Role, folder: &str) -> Tree {
         let prefix = format!("{folder}/");
@@ -145,7 +169,7 @@ impl Inventory {
         for (path, blob, role) in self.iter() {
             let is_secret = match role {
                 Role::Case(_) => !path.contains(".files/"),
-                Role::Sample => true,
+                Role::Sample | Role::Checks(_) => true,
                 // A command may name a link to an interpreter, which submissions need too.
                 Role::Reference | Role::Judge => !files::parent(path).ends_with("bin"),
                 _ => false,

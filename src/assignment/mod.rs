@@ -1,6 +1,9 @@
 //! A folder or a problem package becomes an [`Assignment`]: a checked plan of cases, and an
-//! inventory of files. What was written stays in the loaders, `folder` and `kattis`.
+//! inventory of files. What was written stays in the loaders, `folder`, `kattis` and
+//! `classroom`.
 
+pub mod calls;
+mod classroom;
 mod comparing;
 mod fingerprint;
 mod folder;
@@ -12,11 +15,14 @@ mod plan;
 mod public;
 mod selection;
 mod source;
+mod staff_checks;
 pub mod transcript;
+mod unlisted;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
+use self::calls::CallsFile;
 pub use self::comparing::{Alphabet, Compare, Mode, Presentation, Prompts, Wording};
 pub use self::folder::manifest_schema;
 use self::generate::Generate;
@@ -29,6 +35,8 @@ pub use self::plan::{
 pub use self::selection::Selection;
 use self::source::Source;
 pub use self::source::bundled_names;
+pub use self::staff_checks::{CommandLine, Exchange, Test, TestName, Wanted};
+pub use self::unlisted::Unlisted;
 use crate::error::{Error, Result};
 use crate::files::Tree;
 use crate::language::Languages;
@@ -54,6 +62,8 @@ pub struct Assignment {
     pub groups: Vec<Group>,
     /// In the order of their groups.
     pub cases: Vec<Case>,
+    /// The tests that are not among the cases yet.
+    pub unlisted: Vec<Unlisted>,
     /// The files that are put beside the program in every case.
     pub given: Tree,
     pub languages: Languages,
@@ -124,14 +134,28 @@ impl Assignment {
     }
 
     fn load(argument: &str, source: Source, audience: Audience) -> Result<Self> {
-        let is_package = source.tree.contains_key(kattis::FILE)
-            && !source.tree.contains_key(folder::manifest::FILE);
+        let has_manifest = source.tree.contains_key(folder::manifest::FILE);
+        let is_package = source.tree.contains_key(kattis::FILE) && !has_manifest;
         let mut assignment = Self::empty(source);
-        let mistakes = if is_package {
+        let mut mistakes = if is_package {
             kattis::load(&mut assignment, audience)?
         } else {
             folder::load(&mut assignment)?
         };
+        if let Some(path) = classroom::file(&assignment.inventory).filter(|_| !is_package) {
+            let is_whole = mistakes.is_empty() && folder::checks::gaps(&assignment).is_empty();
+            if has_manifest || is_whole {
+                let warning = format!(
+                    "{path} is not read, since the folder has cases or settings of its own"
+                );
+                assignment.warnings.push(warning);
+            } else {
+                let tree = assignment.inventory.select(|_, _| true);
+                assignment =
+                    Self::empty(Source { name: assignment.name, folder: assignment.folder, tree });
+                mistakes = classroom::load(&mut assignment, path)?;
+            }
+        }
         refuse(argument, &mistakes)?;
         Ok(assignment)
     }
@@ -148,6 +172,7 @@ impl Assignment {
             pass_mark: None,
             groups: Vec::new(),
             cases: Vec::new(),
+            unlisted: Vec::new(),
             given: Tree::new(),
             languages: Languages::built_in(),
             limit_settings: LimitSettings::default(),
@@ -195,7 +220,23 @@ impl Assignment {
 
     /// Whether some case needs the submission built, and not only its files.
     pub fn needs_build(&self) -> bool {
-        true
+        let starts = self.cases.iter().map(|case| &case.start);
+        let mut starts = starts.chain(self.unlisted.iter().map(|tests| &tests.start)).peekable();
+        // `generate` builds the reference of an assignment that has no cases yet.
+        starts.peek().is_none() || starts.any(|start| !matches!(start, Start::Command(_)))
+    }
+
+    /// Its files of calls, each once.
+    pub fn calls_files(&self) -> Vec<&CallsFile> {
+        let mut files = Vec::new();
+        for case in &self.cases {
+            if let Check::Calls(calls) = &case.check
+                && calls.judged.start == 0
+            {
+                files.push(&*calls.file);
+            }
+        }
+        files
     }
 
     /// Whether any case is given files, or must write them.
@@ -209,6 +250,8 @@ impl Assignment {
         for case in &self.cases {
             if let Check::Output(data) | Check::Checkers(data) = &case.check {
                 answer_size = answer_size.max(data.answer.size());
+            } else if let Check::Calls(calls) = &case.check {
+                answer_size = answer_size.max(calls.file.source.len() as u64);
             }
         }
         let output = Limits::CASE.output + 2 * answer_size;

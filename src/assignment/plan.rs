@@ -1,9 +1,13 @@
 //! The cases and groups that every loader makes. Later stages never ask where they came from.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::calls::Calls;
 use super::comparing::Compare;
+use super::staff_checks::{CommandLine, Exchange, Test};
 use super::transcript::Transcript;
 use crate::files::{Blob, Tree};
 use crate::points::Points;
@@ -24,10 +28,16 @@ pub struct Case {
 }
 
 /// How a case starts.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub enum Start {
     /// The submission is run as a program.
     Program { args: Vec<String>, conditions: Conditions },
+    /// It is loaded, and statements are run with its names in scope.
+    Calls,
+    /// This test file is run beside it.
+    Suite { file: String },
+    /// This command is run beside it.
+    Command(CommandLine),
 }
 
 /// What a program may count on while it runs.
@@ -51,6 +61,12 @@ pub enum Check {
     Checkers(Data),
     /// The assignment's referee talks with the program.
     Referee(Data),
+    /// Each call must print, return or raise what its file says.
+    Calls(Calls),
+    /// The suite or the command must report this test as passed.
+    Test(Test),
+    /// The command must exit with 0.
+    Exit(Exchange),
 }
 
 /// The input and the answer of a case that is no stored dialogue.
@@ -79,7 +95,7 @@ pub enum Form {
 }
 
 /// The files of one case, by their names in the program's folder.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CaseFiles {
     /// They are put beside the program.
     pub given: Tree,
@@ -135,10 +151,50 @@ pub enum Helper {
 }
 
 impl Case {
+    /// An open case of the first group, with no files and the default way to compare.
+    pub(super) fn new(name: String, start: Start, check: Check) -> Self {
+        Self {
+            name,
+            group: 0,
+            start,
+            check,
+            compare: Compare::default(),
+            exit_code: None,
+            files: CaseFiles::default(),
+            visibility: Visibility::default(),
+        }
+    }
+
+    /// Whether one run gives the outcomes of both.
+    pub fn shares_run_with(&self, other: &Self) -> bool {
+        match (&self.check, &other.check) {
+            (Check::Calls(own), Check::Calls(other)) => Arc::ptr_eq(&own.file, &other.file),
+            (Check::Test(own), Check::Test(other)) => Arc::ptr_eq(&own.list, &other.list),
+            _ => false,
+        }
+    }
+
+    /// The name of its files, which the cases of one file of calls share.
+    pub(super) fn name_of_files(&self) -> &str {
+        match &self.check {
+            Check::Calls(calls) => &calls.file.name,
+            _ => &self.name,
+        }
+    }
+
+    /// Its test's name, if a command reports on that in JUnit XML.
+    pub(super) fn reported_test(&self) -> Option<&str> {
+        match &self.check {
+            Check::Test(test) if test.list.report.is_some() => Some(&test.name().key),
+            _ => None,
+        }
+    }
+
     /// The program's arguments.
     pub fn args(&self) -> &[String] {
         match &self.start {
             Start::Program { args, .. } => args,
+            Start::Calls | Start::Suite { .. } | Start::Command(_) => &[],
         }
     }
 
@@ -146,6 +202,7 @@ impl Case {
     pub fn conditions(&self) -> Conditions {
         match &self.start {
             Start::Program { conditions, .. } => *conditions,
+            Start::Calls | Start::Suite { .. } | Start::Command(_) => Conditions::Classroom,
         }
     }
 
@@ -174,6 +231,7 @@ impl Check {
             Self::Transcript(transcript) => Some(Script::Transcript(transcript)),
             Self::Pair { inputs, expected } => Some(Script::Pair { inputs, expected }),
             Self::Output(_) | Self::Checkers(_) | Self::Referee(_) => None,
+            Self::Calls(_) | Self::Test(_) | Self::Exit(_) => None,
         }
     }
 
@@ -181,6 +239,7 @@ impl Check {
     pub fn data(&self) -> Option<&Data> {
         match self {
             Self::Transcript(_) | Self::Pair { .. } => None,
+            Self::Calls(_) | Self::Test(_) | Self::Exit(_) => None,
             Self::Output(data) | Self::Checkers(data) | Self::Referee(data) => Some(data),
         }
     }

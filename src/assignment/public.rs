@@ -12,8 +12,11 @@ impl Assignment {
     /// What grading needs on another machine.
     pub fn files_for_grading(&self) -> Tree {
         let accepted = format!("{SAMPLES}/accepted");
+        let has_reports = self.cases.iter().any(|case| case.reported_test().is_some());
+        let needs_solution =
+            self.derived_limit.is_some() || has_reports && self.reference.is_none();
         let mut tree = self.inventory.select(|path, role| match role {
-            Role::Sample => self.derived_limit.is_some() && names(&accepted, path),
+            Role::Sample => needs_solution && names(&accepted, path),
             Role::Results | Role::Dotfile => false,
             _ => true,
         });
@@ -32,13 +35,17 @@ impl Assignment {
                 "every case is hidden, so students would have nothing to run. {advice}"
             )));
         }
-        let open_names: HashSet<&String> = open.iter().map(|case| &case.name).collect();
+        let open_names: HashSet<&str> = open.iter().map(|case| case.name_of_files()).collect();
+        let is_open = |name: &String| {
+            self.groups.iter().any(|group| group.name == *name && !group.is_hidden())
+        };
         let commands: Vec<_> = open.iter().filter_map(|case| case.check.input_command()).collect();
         let is_for_open_case =
             |path: &str| commands.iter().flat_map(|run| run.words()).any(|word| names(word, path));
         let mut tree = self.inventory.select(|path, role| match role {
             Role::Settings | Role::Given | Role::Judge | Role::Handout => true,
-            Role::Case(name) => open_names.contains(name),
+            Role::Case(name) => open_names.contains(name.as_str()),
+            Role::Checks(groups) => groups.iter().any(is_open),
             Role::InputMaker => is_for_open_case(path),
             Role::Reference | Role::Sample | Role::Results | Role::Dotfile | Role::Unknown => false,
         });
@@ -57,9 +64,7 @@ impl Assignment {
             }
         }
         if let Some(source) = tree.get(manifest::FILE) {
-            let hidden = self.groups.iter().filter(|group| group.is_hidden());
-            let hidden: Vec<&str> = hidden.map(|group| group.name.as_str()).collect();
-            let public = manifest::for_students(&source.text()?, &self.name, &hidden);
+            let public = manifest::for_students(&source.text()?, self);
             tree.insert(manifest::FILE.to_owned(), Blob::of(public.map_err(Error::Author)?));
         }
         Ok(tree)

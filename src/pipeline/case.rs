@@ -1,15 +1,21 @@
 //! Runs one case of any kind, and has it judged.
 
+mod calls;
+mod listing;
+mod reported;
+mod stand_in;
+mod suites;
+
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use self::reported::Reporter;
 use super::{Grader, written};
-use crate::assignment::Helper;
-use crate::assignment::{Case, Check, Conditions, Data, Form, Input, Visibility};
-use crate::build::{Kind, Program};
+use crate::assignment::{Case, Check, Conditions, Data, Form, Helper, Input, Start, Visibility};
+use crate::build::{HelperRole, LaunchMode, Program};
 use crate::compare::{Comparison, Context, Delivery, Follower, trouble};
 use crate::error::{Doing, Error, Result};
 use crate::files::{self, Blob};
@@ -23,14 +29,17 @@ pub struct CaseRunner<'a> {
     pub(super) program: &'a Program,
     pub(super) executors: Executors<'a>,
     pub(super) validators: Vec<Executor<'a>>,
+    reporter: Reporter<'a>,
+    /// What the last case that was judged used.
     pub last_usage: Usage,
 }
 
 /// A hidden case never runs in the sandbox of an open one.
 #[derive(Default)]
-pub(super) struct Executors<'a>(HashMap<(Kind, Visibility), Executor<'a>>);
+pub(super) struct Executors<'a>(HashMap<(LaunchMode, Visibility), Executor<'a>>);
 
 impl<'a> Executors<'a> {
+    /// The executor that starts `program` as `case` needs it.
     pub fn for_case(
         &mut self,
         case: &Case,
@@ -39,31 +48,35 @@ impl<'a> Executors<'a> {
     ) -> Result<&mut Executor<'a>> {
         let batch = matches!(case.check, Check::Output(_) | Check::Checkers(_));
         let contest = case.conditions() == Conditions::Contest;
-        let kind = Kind { batch, contest, files: case.has_files() };
-        Ok(match self.0.entry((kind, case.visibility)) {
+        let mode = LaunchMode { batch, contest, files: case.has_files() };
+        Ok(match self.0.entry((mode, case.visibility)) {
             Entry::Occupied(executor) => executor.into_mut(),
             Entry::Vacant(place) => {
-                place.insert(Executor::new(grader.builder.runner, program.launch(kind))?)
+                place.insert(Executor::new(grader.builder.runner, program.launch(mode))?)
             }
         })
     }
 }
 
+/// A run of `case`, whose input is the file `input` or else the partner's.
 pub(super) fn job<'a>(case: &'a Case, input: Option<&'a Path>) -> Job<'a> {
     Job { args: case.args(), given: Some(&case.files.given), input }
 }
 
 impl<'a> CaseRunner<'a> {
+    /// Nothing is started until a case needs it.
     pub fn new(grader: &'a Grader<'a>, program: &'a Program) -> Self {
         Self {
             grader,
             program,
             executors: Executors::default(),
             validators: Vec::new(),
+            reporter: Reporter::default(),
             last_usage: Usage::default(),
         }
     }
 
+    /// What a run of `case` is judged with.
     pub(super) fn context(&self, case: &Case) -> Context<'a> {
         Context {
             sources: &self.program.sources,
@@ -72,6 +85,7 @@ impl<'a> CaseRunner<'a> {
         }
     }
 
+    /// Runs the case with this index.
     pub fn judge(&mut self, index: usize) -> Result<Outcome> {
         let grader = self.grader;
         let case = &grader.assignment.cases[index];
@@ -80,6 +94,15 @@ impl<'a> CaseRunner<'a> {
             Check::Output(data) => self.compared(index, data)?,
             Check::Checkers(_) => self.checked(index)?,
             Check::Referee(_) => self.refereed(index)?,
+            Check::Calls(_) | Check::Test(_) | Check::Exit(_) => {
+                match self.reporter.judge(grader, self.program, case)? {
+                    (Some(run), outcome) => (run, outcome),
+                    (None, outcome) => {
+                        self.last_usage = Usage::default();
+                        return Ok(outcome);
+                    }
+                }
+            }
         };
         self.last_usage = run.usage;
         if outcome.failure.is_some()
@@ -142,16 +165,23 @@ impl<'a> CaseRunner<'a> {
         let mut output = Collector(File::create(&path).on("write", &path)?);
         let executor = self.executors.for_case(case, grader, self.program)?;
         let run = executor.run(job(case, Some(input)), &mut output)?;
-        let failure = match trouble(&run, self.context(case)) {
-            Some(trouble) => Some(trouble),
-            None => self.check(index, &path)?.map(|failure| failure.seen_in(&run)),
+        let outcome = match trouble(&run, self.context(case)) {
+            Some(trouble) => Outcome::of(Some(trouble)),
+            None => self.check(index, &run, &path)?,
         };
-        Ok((run, Outcome::of(failure)))
+        Ok((run, outcome))
     }
 
     fn written_files(&mut self, case: &Case, run: &Run) -> Result<Option<Failure>> {
         for (name, expected) in &case.files.written {
-            let path = self.executors.for_case(case, self.grader, self.program)?.written(name);
+            let path = match &case.start {
+                Start::Program { .. } => {
+                    self.executors.for_case(case, self.grader, self.program)?.written(name)
+                }
+                Start::Calls | Start::Suite { .. } | Start::Command(_) => {
+                    self.reporter.written(name)
+                }
+            };
             let Some(path) = path.filter(|path| File::open(path).is_ok()) else {
                 return Ok(Some(Failure::in_run(Cause::FileMissing(name.clone()), run)));
             };
@@ -208,11 +238,11 @@ impl Grader<'_> {
 
     fn generate_input(&self, case: &Case, command: &[String], path: &Path) -> Result<()> {
         let generator = self.builder.helper(
-            "generator",
+            HelperRole::Generator,
             &Helper::Command(command.to_vec()),
             Some(Limits::TOOL),
         )?;
-        let launch = generator.launch(Kind { contest: true, ..Kind::default() });
+        let launch = generator.launch(LaunchMode { contest: true, ..LaunchMode::default() });
         let mut output = Collector(BufWriter::new(File::create(path).on("write", path)?));
         let run = Executor::new(self.builder.runner, launch)?.run(Job::default(), &mut output)?;
         output.0.flush().on("write", path)?;

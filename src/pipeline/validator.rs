@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use super::case::{CaseRunner, job};
-use crate::build::{Kind, Program};
-use crate::compare::{Recording, trouble};
+use crate::build::{LaunchMode, Program};
+use crate::compare::{Recording, Screen, trouble};
 use crate::error::{Doing, Error, Result};
 use crate::result::outcome::{Cause, Failure, Outcome};
 use crate::run::referee::{ACCEPTS, REJECTS, Referee};
@@ -14,10 +14,20 @@ use crate::text::{decode, json_name, shorten};
 
 const MOST_PASSES: usize = 20;
 
+/// Takes in the behaviours that a validator reported on, and clears them for its next pass.
+fn note_behaviours(outcome: &mut Outcome, feedback: &Path) {
+    let path = feedback.join("behaviours.txt");
+    if let Ok(bytes) = fs::read(&path) {
+        outcome.note_behaviours(&decode::output(&bytes));
+        // A list that stays is only taken in again.
+        let _ = fs::remove_file(&path);
+    }
+}
+
 impl<'a> CaseRunner<'a> {
-    fn start_validators(&mut self, programs: &[Program], kind: Kind) -> Result<()> {
+    fn start_validators(&mut self, programs: &[Program], mode: LaunchMode) -> Result<()> {
         for program in &programs[self.validators.len()..] {
-            let mut launch = program.launch(kind);
+            let mut launch = program.launch(mode);
             launch.environment.push(("GRADER_LANG".to_owned(), json_name(self.grader.lang)));
             self.validators.push(Executor::new(self.grader.builder.runner, launch)?);
         }
@@ -70,40 +80,45 @@ impl<'a> CaseRunner<'a> {
         }
     }
 
-    pub(super) fn check(&mut self, index: usize, output: &Path) -> Result<Option<Failure>> {
-        self.start_validators(&self.grader.checkers, Kind::BATCH)?;
+    /// Has each checker in turn judge the output of `run`, which is in the file `output`.
+    pub(super) fn check(&mut self, index: usize, run: &Run, output: &Path) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        self.start_validators(&self.grader.checkers, LaunchMode::BATCH)?;
         for checker in 0..self.validators.len() {
             let feedback = self.grader.builder.runner.private_folder()?;
             let args =
                 self.arguments(index, &self.grader.case_files(index)?[0], feedback.path())?;
-            let (run, _) = self.validators[checker].run_alone(Job {
+            let (ruling, _) = self.validators[checker].run_alone(Job {
                 args: &args,
                 given: None,
                 input: Some(output),
             })?;
-            if let Some(cause) = self.rejection("checker", index, &run, feedback.path())? {
-                return Ok(Some(Failure::new(cause)));
+            let rejection = self.rejection("checker", index, &ruling, feedback.path())?;
+            outcome.failure = rejection.map(|cause| Box::new(Failure::in_run(cause, run)));
+            note_behaviours(&mut outcome, feedback.path());
+            if outcome.failure.is_some() {
+                break;
             }
         }
-        Ok(None)
+        Ok(outcome)
     }
 
     /// A referee that accepts and leaves `nextpass.in` gets a new run of the program with it.
     pub(super) fn refereed(&mut self, index: usize) -> Result<(Run, Outcome)> {
         let grader = self.grader;
         let case = &grader.assignment.cases[index];
-        self.start_validators(grader.referee.as_slice(), Kind::default())?;
+        self.start_validators(grader.referee.as_slice(), LaunchMode::default())?;
         let feedback = grader.builder.runner.private_folder()?;
         let mut input = grader.case_files(index)?[0].clone();
-        let mut dialogue = Vec::new();
+        let mut outcome = Outcome::default();
         for _ in 0..MOST_PASSES {
             let args = self.arguments(index, &input, feedback.path())?;
             let mut recording = Recording::default();
             let mut referee = Referee::start(&mut self.validators[0], &args, &mut recording)?;
-            let run = self
-                .executors
-                .for_case(case, grader, self.program)?
-                .run(job(case, None), &mut referee)?;
+            let run = self.executors.for_case(case, grader, self.program)?.run(
+                job(case, None),
+                &mut Screen::new(&mut referee, grader.assignment.presentation),
+            )?;
             let ruling = referee.ruling()?;
             let trouble = trouble(&run, self.context(case));
             let rejection = self.rejection("referee", index, &ruling.run, feedback.path());
@@ -119,11 +134,12 @@ impl<'a> CaseRunner<'a> {
                 (None, rejection) => rejection?.map(|cause| Failure::in_run(cause, &run)),
             };
             let next = feedback.path().join("nextpass.in");
-            dialogue.extend(recording.excerpt());
-            if failure.is_some() || !next.is_file() {
-                let failure =
-                    failure.map(|failure| Failure { before: recording.excerpt(), ..failure });
-                return Ok((run, Outcome { dialogue, ..Outcome::of(failure) }));
+            outcome.dialogue.extend(recording.excerpt());
+            outcome.failure =
+                failure.map(|failure| Box::new(Failure { before: recording.excerpt(), ..failure }));
+            note_behaviours(&mut outcome, feedback.path());
+            if outcome.failure.is_some() || !next.is_file() {
+                return Ok((run, outcome));
             }
             input = feedback.path().join("thispass.in");
             fs::rename(&next, &input).on("rename", &next)?;

@@ -1,21 +1,19 @@
-//! Finds the cases in an assignment's files: pairs, transcripts, and what belongs to each.
+//! Reads the cases that are files: pairs, transcripts and calls, and what belongs to each.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use super::find::{self, CALLS, owner_of};
 use super::manifest::{self, CaseSettings, Manifest};
+use crate::assignment::calls::{Calls, CallsFile};
 use crate::assignment::transcript::Transcript;
 use crate::assignment::{
-    Alphabet, Assignment, Case, CaseFiles, Check, Compare, Conditions, Data, Form, Input,
-    Inventory, Mode, Role, Start, Visibility,
+    Alphabet, Assignment, Case, CaseFiles, Check, Compare, Conditions, Data, Form, Input, Mode,
+    Role, Start,
 };
 use crate::error::{Error, Result};
-use crate::files::{Blob, split_extension};
-use crate::text::{natural_key, settings};
-
-/// The endings of a case's own files.
-pub const PARTS: [&str; 5] = ["in", "out", "ans", "transcript", "toml"];
-/// Other tools' settings, which are no case's.
-const FOREIGN_SETTINGS: [&str; 3] = ["pyproject", "Cargo", "ruff"];
+use crate::files::Blob;
+use crate::text::settings;
 
 /// A larger pair is no dialogue: it runs as a batch, with its input as a file.
 const DIALOGUE_LINES: usize = 200;
@@ -32,7 +30,7 @@ pub fn read(
 ) -> Result<Vec<Case>> {
     let inventory = &mut assignment.inventory;
     let mut cases = Vec::new();
-    for (name, paths) in find(inventory, mistakes) {
+    for (name, paths) in find::cases(manifest, inventory, mistakes) {
         let role = || Role::Case(name.clone());
         let mut parts = Parts::new();
         for (extension, path) in paths {
@@ -42,12 +40,16 @@ pub fn read(
             given: inventory.claim_folder(role(), &format!("{name}.files")),
             written: inventory.claim_folder(role(), &format!("{name}.written")),
         };
-        let has_answer = ["out", "ans", "transcript"].iter().any(|part| parts.contains_key(*part));
+        let has_answer =
+            ["out", "ans", "transcript", CALLS].iter().any(|part| parts.contains_key(*part));
         if !has_answer && !manifest.has_judge() {
             assignment.unanswered.push(name.clone());
         }
-        match read_case(manifest, &name, &parts, files) {
-            Ok(case) => cases.push(case),
+        match read_cases(manifest, &name, &parts) {
+            Ok(read) if read.len() > 1 && !files.written.is_empty() => mistakes.push(format!(
+                "{name}.written: it is checked after all the calls, so they must be one case. Put `each_call = false` in {name}.toml"
+            )),
+            Ok(read) => cases.extend(read.into_iter().map(|case| Case { files: files.clone(), ..case })),
             Err(Error::Author(mistake)) => mistakes.push(mistake),
             Err(error) => return Err(error),
         }
@@ -61,66 +63,77 @@ pub fn read(
     Ok(cases)
 }
 
-/// The case in whose folder of given or written files `path` is.
-fn owner_of(path: &str) -> Option<&str> {
-    path.split_once(".files/").or(path.split_once(".written/")).map(|(owner, _)| owner)
-}
-
-/// Each case's name with the paths of its parts, in the order that a person would count them.
-fn find(
-    inventory: &Inventory,
-    mistakes: &mut Vec<String>,
-) -> Vec<(String, BTreeMap<String, String>)> {
-    let mut found: BTreeMap<String, BTreeMap<String, String>> = BTreeMap::new();
-    for (path, _, role) in inventory.iter() {
-        if *role != Role::Unknown || owner_of(path).is_some() {
-            continue;
-        }
-        let (name, extension) = split_extension(path);
-        let extension = extension.to_lowercase();
-        if extension == "txt" && PARTS.contains(&split_extension(name).1) {
-            mistakes.push(format!("{path}: an editor added .txt to its name. Rename it to {name}"));
-        } else if PARTS.contains(&extension.as_str()) {
-            found.entry(name.to_owned()).or_default().insert(extension, path.to_owned());
-        }
-    }
-    found.retain(|name, parts| parts.len() > 1 || !FOREIGN_SETTINGS.contains(&name.as_str()));
-    let mut found: Vec<_> = found.into_iter().collect();
-    found.sort_by_cached_key(|(name, _)| natural_key(name));
-    found
-}
-
-fn read_case(manifest: &Manifest, name: &str, parts: &Parts, files: CaseFiles) -> Result<Case> {
+/// A file of calls may give many cases, and any other files give one.
+fn read_cases(manifest: &Manifest, name: &str, parts: &Parts) -> Result<Vec<Case>> {
     let source = parts.get("toml").map(Blob::text).transpose()?.unwrap_or_default();
     let settings: CaseSettings =
         settings::parse(&format!("{name}.toml"), &source).map_err(Error::Author)?;
-    let check = read_check(manifest, name, parts, settings.input_from)?;
-    let conditions = match check {
-        Check::Output(_) | Check::Checkers(_) => Conditions::Contest,
-        Check::Transcript(_) | Check::Pair { .. } | Check::Referee(_) => Conditions::Classroom,
+    let mut cases = match parts.get(CALLS) {
+        Some(blob) => read_calls(manifest, name, parts, &settings, &blob.text()?)?,
+        None if settings.each_call.is_some() => {
+            return mistake(format!("{name}.toml: `each_call` needs {name}.calls. Remove it"));
+        }
+        None => {
+            let check = read_check(manifest, name, parts, settings.input_from)?;
+            let is_batch = matches!(check, Check::Output(_) | Check::Checkers(_));
+            let conditions = if is_batch { Conditions::Contest } else { Conditions::Classroom };
+            let start = Start::Program { args: settings.args, conditions };
+            let exit_code = settings.exit_code.or(manifest.exit_code);
+            vec![Case { exit_code, ..Case::new(name.to_owned(), start, check) }]
+        }
     };
+    for case in &mut cases {
+        case.compare = compare(manifest, &case.check);
+    }
+    Ok(cases)
+}
+
+fn compare(manifest: &Manifest, check: &Check) -> Compare {
     let mode = match manifest.compare.unwrap_or_default() {
         // A transcript is text, however it was saved.
-        Mode::Bytes if check.script().is_some() => Mode::Exact,
+        Mode::Bytes if check.data().is_none() => Mode::Exact,
         mode => mode,
     };
-    Ok(Case {
-        name: name.to_owned(),
-        group: 0,
-        start: Start::Program { args: settings.args, conditions },
-        check,
-        compare: Compare {
-            mode,
-            ignore_case: manifest.ignore_case,
-            normalize_unicode: manifest.normalize_unicode,
-            absolute_tolerance: manifest.tolerance,
-            relative_tolerance: manifest.tolerance,
-            alphabet: Alphabet::Prose,
-        },
-        exit_code: settings.exit_code.or(manifest.exit_code),
-        files,
-        visibility: Visibility::default(),
-    })
+    Compare {
+        mode,
+        ignore_case: manifest.ignore_case,
+        normalize_unicode: manifest.normalize_unicode,
+        absolute_tolerance: manifest.tolerance,
+        relative_tolerance: manifest.tolerance,
+        alphabet: Alphabet::Prose,
+    }
+}
+
+fn read_calls(
+    manifest: &Manifest,
+    name: &str,
+    parts: &Parts,
+    settings: &CaseSettings,
+    source: &str,
+) -> Result<Vec<Case>> {
+    if parts.keys().any(|part| part != CALLS && part != "toml") {
+        return mistake(format!(
+            "{name}.calls: another case has the same name. Rename one of them"
+        ));
+    }
+    if !settings.args.is_empty() || settings.exit_code.is_some() || settings.input_from.is_some() {
+        return mistake(format!("{name}.toml: calls take no other key than `each_call`"));
+    }
+    let file = CallsFile::parse(name, source).map_err(|found| located(name, CALLS, &found))?;
+    let file = Arc::new(file);
+    let case = |name, judged| {
+        Case::new(name, Start::Calls, Check::Calls(Calls { file: file.clone(), judged }))
+    };
+    if settings.each_call.or(manifest.each_call) != Some(true) {
+        return Ok(vec![case(name.to_owned(), 0..file.calls.len())]);
+    }
+    let numbered = (1..).zip(file.stretches());
+    Ok(numbered.map(|(number, judged)| case(format!("{name}.{number}"), judged)).collect())
+}
+
+fn located(name: &str, ending: &str, mistakes: &[(usize, String)]) -> Error {
+    let lines = mistakes.iter().map(|(line, mistake)| format!("{name}.{ending}:{line}: {mistake}"));
+    Error::Author(lines.collect::<Vec<_>>().join("\n  "))
 }
 
 fn mistake<T>(message: String) -> Result<T> {
@@ -203,9 +216,5 @@ fn read_transcript(name: &str, source: &str) -> Result<Transcript> {
             "{name}.transcript: it is empty. Write the dialogue into it, or remove it"
         ));
     }
-    Transcript::parse(source).map_err(|mistakes| {
-        let located =
-            mistakes.iter().map(|(line, mistake)| format!("{name}.transcript:{line}: {mistake}"));
-        Error::Author(located.collect::<Vec<_>>().join("\n  "))
-    })
+    Transcript::parse(source).map_err(|mistakes| located(name, "transcript", &mistakes))
 }

@@ -1,6 +1,7 @@
 //! The mistakes in an assignment that no single key or file shows.
 
 use super::manifest::{FILE, Manifest};
+use crate::assignment::calls::Call;
 use crate::assignment::{Assignment, Helper, LimitSettings};
 use crate::language::{Language, PLACEHOLDERS};
 use crate::points::Points;
@@ -112,8 +113,9 @@ fn language(name: &str, row: &Language, mistakes: &mut Vec<String>) {
 
 /// What is still lacking before anyone can be graded.
 pub fn gaps(assignment: &Assignment) -> Vec<String> {
-    if assignment.cases.is_empty() {
-        let advice = "Add NAME.in with NAME.out, or NAME.transcript, or run `grader generate`";
+    if assignment.cases.is_empty() && !assignment.has_unlisted_tests() {
+        let advice =
+            "Add NAME.in with NAME.out, NAME.transcript or NAME.calls, or run `grader generate`";
         return vec![format!("it has no cases. {advice}")];
     }
     let mut mistakes = Vec::new();
@@ -123,7 +125,16 @@ pub fn gaps(assignment: &Assignment) -> Vec<String> {
             if assignment.reference.is_some() { ", or run `grader generate`" } else { "" };
         mistakes.push(format!("{name}.out is missing. {advice}{or_generate}"));
     }
-    let has_cases = |index| assignment.cases.iter().any(|case| case.group == index);
+    for file in assignment.calls_files() {
+        if !file.calls.iter().any(Call::checks_something) && !writes_files(assignment, &file.name) {
+            let advice = "Write each call's result under it, or name a `reference` and run `grader generate`";
+            mistakes.push(format!("{}.calls has no results. {advice}", file.name));
+        }
+    }
+    let has_cases = |index: usize| {
+        assignment.cases.iter().any(|case| case.group == index)
+            || assignment.unlisted.iter().any(|tests| tests.group == assignment.groups[index].name)
+    };
     let groups = || assignment.groups.iter().enumerate();
     for (_, group) in groups().filter(|(index, _)| !has_cases(*index)) {
         let name = &group.name;
@@ -134,6 +145,19 @@ pub fn gaps(assignment: &Assignment) -> Vec<String> {
             suggest(name, others)
         ));
     }
+    if !assignment.has_unlisted_tests() {
+        mistakes.extend(points(assignment));
+    }
+    mistakes
+}
+
+fn writes_files(assignment: &Assignment, name: &str) -> bool {
+    assignment.cases.iter().any(|case| case.name == name && !case.files.written.is_empty())
+}
+
+/// What is wrong with the points, once every case is known.
+pub fn points(assignment: &Assignment) -> Vec<String> {
+    let mut mistakes = Vec::new();
     let pass_mark = assignment.pass_mark();
     let max_score = assignment.max_score();
     if max_score == Points::ZERO {

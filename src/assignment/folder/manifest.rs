@@ -5,7 +5,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::assignment::generate::Generate;
-use crate::assignment::{Helper, LimitSettings, Mode, Prompts, Scoring, Wording};
+use crate::assignment::{
+    Assignment, Case, CommandLine, Group, Helper, LimitSettings, Mode, Prompts, Scoring, Start,
+    Wording,
+};
 use crate::language::Language;
 use crate::points::Points;
 use crate::text::catalogue::{Lang, Localized};
@@ -13,13 +16,14 @@ use crate::text::settings;
 
 /// The manifest's name, at the top of the assignment.
 pub const FILE: &str = "assignment.toml";
-const FORMAT: u32 = 1;
+/// The newest format.
+const FORMAT: u32 = 2;
 
 /// The settings of an assignment. Every key is optional.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Manifest {
-    /// The version of this format and of the transcripts: 1.
+    /// The version of this format and of the transcripts: 1 or 2. By default, 1.
     pub format: Option<u32>,
     /// The name in reports. By default, the folder's.
     pub name: Option<String>,
@@ -52,6 +56,8 @@ pub struct Manifest {
     pub terminal: bool,
     /// Give every pair's input as a file, with no turns.
     pub batch: bool,
+    /// Each call of a `.calls` file is a case of its own.
+    pub each_call: Option<bool>,
     /// The exit code that every case must end with. By default, any.
     pub exit_code: Option<i32>,
     /// A right solution, for `generate`, `record`, `import` and `verify`.
@@ -85,6 +91,14 @@ pub struct GroupSettings {
     pub hidden: bool,
     /// With a referee or checker under `rules`: the behaviours that it reports on.
     pub behaviours: Vec<String>,
+    /// Test files, each of whose tests is a case. `FILE::NAME` takes one class or test.
+    pub tests: Vec<String>,
+    /// It is run on the submission, and passes by exiting with 0. `{file}` is the main file.
+    pub command: Option<CommandLine>,
+    /// The JUnit XML file that `command` writes. Each of its tests is a case.
+    pub junit: Option<String>,
+    /// Its tests, as `CLASS.NAME`. By default, those that it has for the reference.
+    pub junit_tests: Vec<String>,
 }
 
 /// A case's `NAME.toml`.
@@ -95,6 +109,7 @@ pub struct CaseSettings {
     pub exit_code: Option<i32>,
     /// A command that prints the input, in place of a large `NAME.in`.
     pub input_from: Option<Vec<String>>,
+    pub each_call: Option<bool>,
 }
 
 impl Manifest {
@@ -103,12 +118,19 @@ impl Manifest {
         // A newer format may have keys that we do not know: say that, not "unknown key".
         let table = source.parse::<toml::Table>().unwrap_or_default();
         match table.get("format").and_then(toml::Value::as_integer) {
-            Some(format) if format != i64::from(FORMAT) => Err(format!(
-                "{FILE}: it is in format {format}, and this grader reads format {FORMAT}. {}",
+            Some(format) if !(1..=i64::from(FORMAT)).contains(&format) => Err(format!(
+                "{FILE}: it is in format {format}, and this grader reads formats 1 to {FORMAT}. {}",
                 if format > 1 { "Install a newer grader." } else { "Write `format = 1`." }
             )),
             _ => settings::parse(FILE, source),
         }
+    }
+
+    /// Whether it says, or shows by its keys, that it was not written for format 1 alone.
+    pub fn is_newer_than_format_1(&self) -> bool {
+        self.format > Some(1)
+            || self.each_call.is_some()
+            || self.groups.values().any(GroupSettings::has_staff_checks)
     }
 
     /// Whether a checker or a referee judges the pairs.
@@ -117,18 +139,47 @@ impl Manifest {
     }
 }
 
-/// The manifest in `source`, without what would give the reference or `hidden_groups` away.
-pub fn for_students(source: &str, name: &str, hidden_groups: &[&str]) -> Result<String, String> {
+impl GroupSettings {
+    /// Whether a test suite or a command gives it cases.
+    pub fn has_staff_checks(&self) -> bool {
+        !self.tests.is_empty() || self.command.is_some()
+    }
+}
+
+/// The manifest in `source`, without what would give the reference or the hidden groups away.
+pub fn for_students(source: &str, assignment: &Assignment) -> Result<String, String> {
     let mut table: toml::Table = settings::parse(FILE, source)?;
     table.remove("reference");
-    table.insert("name".to_owned(), name.into());
-    if !hidden_groups.is_empty() {
+    table.insert("name".to_owned(), assignment.name.as_str().into());
+    if let Some(file) = &assignment.file {
+        table.insert("file".to_owned(), file.as_str().into());
+    }
+    // Without the hidden groups, the copy could pass for a folder of format 1, and lose its calls.
+    if assignment.cases.iter().any(|case| matches!(case.start, Start::Calls)) {
+        table.insert(
+            "each_call".to_owned(),
+            table.get("each_call").cloned().unwrap_or(false.into()),
+        );
+    }
+    if assignment.groups.iter().any(Group::is_hidden) {
         // The answers to try would give the hidden cases away, and the pass mark counts their points.
         table.remove("generate");
         table.remove("pass_mark");
     }
     if let Some(toml::Value::Table(groups)) = table.get_mut("groups") {
-        groups.retain(|name, _| !hidden_groups.contains(&name));
+        for (index, group) in assignment.groups.iter().enumerate() {
+            if group.is_hidden() {
+                groups.remove(&group.name);
+            }
+            // Students have no solution to list a command's tests with.
+            let cases = assignment.cases.iter().filter(|case| case.group == index);
+            let tests: Vec<&str> = cases.filter_map(Case::reported_test).collect();
+            if let Some(toml::Value::Table(settings)) = groups.get_mut(&group.name)
+                && !tests.is_empty()
+            {
+                settings.insert("junit_tests".to_owned(), tests.into());
+            }
+        }
     }
     toml::to_string(&table).map_err(|cause| cause.to_string())
 }

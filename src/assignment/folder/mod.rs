@@ -2,7 +2,10 @@
 
 mod cases;
 pub mod checks;
+mod find;
+mod layouts;
 pub mod manifest;
+mod staff_checks;
 mod warnings;
 
 use indexmap::IndexMap;
@@ -15,8 +18,6 @@ use crate::points::Points;
 
 /// The folder of the files that every case is given.
 const GIVEN: &str = "files";
-/// The group of the cases that are in no subfolder.
-const TOP_GROUP: &str = "cases";
 /// How the names of the files and folders for students to read start.
 const HANDOUTS: [&str; 3] = ["handout", "statement", "readme"];
 
@@ -41,8 +42,11 @@ pub fn load(assignment: &mut Assignment) -> Result<Vec<String>> {
     // The order of the claims decides whose a file is that two could have.
     assignment.given = assignment.inventory.claim_folder(Role::Given, GIVEN);
     claim_programs(&manifest, assignment);
-    let cases = cases::read(&manifest, assignment, &mut mistakes)?;
+    let commands = staff_checks::read(&manifest, assignment, &mut mistakes);
+    let mut cases = cases::read(&manifest, assignment, &mut mistakes)?;
+    cases.extend(commands);
     add_groups(&manifest, cases, assignment);
+    staff_checks::add_named_tests(&manifest, assignment)?;
     claim_the_rest(assignment);
 
     choose_leniency(&manifest, assignment);
@@ -111,7 +115,7 @@ fn add_groups(manifest: &Manifest, cases: Vec<Case>, assignment: &mut Assignment
     let mut grouped: IndexMap<String, Vec<Case>> =
         manifest.groups.keys().map(|name| (name.clone(), Vec::new())).collect();
     for case in cases {
-        let group = case.name.split_once('/').map_or(TOP_GROUP, |(top, _)| top);
+        let group = find::group_of(&case.name);
         grouped.entry(group.to_owned()).or_default().push(case);
     }
     for (name, cases) in grouped {

@@ -1,6 +1,6 @@
 //! What an author probably did not mean: settings that change nothing, and files that are not read.
 
-use super::cases::PARTS;
+use super::find::{CALLS, PARTS};
 use super::manifest::{FILE, Manifest};
 use crate::assignment::{Assignment, Case, Check, Prompts, Role, Scoring, Script};
 use crate::files::split_extension;
@@ -12,7 +12,7 @@ const NAMED_FILES: usize = 6;
 /// One sentence for each.
 pub fn of(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
     let mut warnings = Vec::new();
-    if !assignment.cases.is_empty() {
+    if !assignment.cases.is_empty() || assignment.has_unlisted_tests() {
         for (key, reason) in idle_settings(manifest, assignment) {
             warnings.push(format!("{FILE}: `{key}` applies to no case, since {reason}. Remove it"));
         }
@@ -23,6 +23,14 @@ pub fn of(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
         ));
     }
     warnings.extend(unread_cases(assignment));
+    let is_calls = |path: &str| split_extension(path).1.eq_ignore_ascii_case(CALLS);
+    for path in
+        assignment.inventory.select(|path, role| *role == Role::Unknown && is_calls(path)).keys()
+    {
+        warnings.push(format!(
+            "{path} is not read, since the folder is whole without it. To make it a case, put `format = 2` in {FILE}"
+        ));
+    }
     warnings
 }
 
@@ -32,14 +40,26 @@ fn idle_settings(
     assignment: &Assignment,
 ) -> Vec<(&'static str, &'static str)> {
     let any = |test: fn(&Case) -> bool| assignment.cases.iter().any(test);
-    let compares = any(|case| !case.check.has_judge() || !case.files.written.is_empty());
+    let compares = any(|case| {
+        let is_staffs = matches!(case.check, Check::Test(_) | Check::Exit(_));
+        !case.check.has_judge() && !is_staffs || !case.files.written.is_empty()
+    });
+    let has_calls = any(|case| matches!(case.check, Check::Calls(_)));
     let has_dialogues = any(|case| case.check.script().is_some());
     let has_transcripts = any(|case| matches!(case.check, Check::Transcript(_)));
     let has_pairs = any(|case| case.check.data().is_some());
     let by_rules = assignment.groups.iter().any(|group| group.scoring == Scoring::Rules);
-    let judged = "the checker or the referee compares in its own way";
+    let judged = if manifest.has_judge() {
+        "the checker or the referee compares in its own way"
+    } else {
+        "tests and commands compare in their own way"
+    };
     let no_pairs = "it is for NAME.in files, and there are none";
-    let no_dialogues = "it is for dialogues, and every pair is so large that it runs as a batch";
+    let no_dialogues = if has_pairs {
+        "it is for dialogues, and every pair is so large that it runs as a batch"
+    } else {
+        "it is for dialogues, and there are none"
+    };
     let least_loss = manifest.least_loss.is_some() && !by_rules
         || assignment.groups.iter().any(|group| {
             let settings = manifest.groups.get(&group.name);
@@ -58,9 +78,10 @@ fn idle_settings(
         ("wording", manifest.wording.is_some() && !has_dialogues, no_dialogues),
         (
             "prompts",
-            manifest.prompts == Prompts::Any && !has_transcripts,
+            manifest.prompts == Prompts::Any && !has_transcripts && !has_calls,
             "only a transcript shows where the prompts are",
         ),
+        ("each_call", manifest.each_call == Some(true) && !has_calls, "there is no NAME.calls"),
         ("batch", manifest.batch && !has_pairs, no_pairs),
         ("checker", manifest.checker.is_some() && !has_pairs, no_pairs),
         ("referee", manifest.referee.is_some() && !has_pairs, no_pairs),
@@ -107,8 +128,7 @@ fn unread_cases(assignment: &Assignment) -> Option<String> {
         0 => String::new(),
         more => format!(" and {more} more"),
     };
-    let advice =
-        "A case is NAME.in with NAME.out, or NAME.transcript; data for the program goes in files/";
+    let advice = "A case is NAME.in with NAME.out, or NAME.transcript; with `format = 2`, pairs of other names are too. Data for the program goes in files/";
     match named[..] {
         [] => None,
         [one] => Some(format!("{one} looks like a case, and is not read. {advice}")),

@@ -78,6 +78,13 @@ class Progress:
         self.start = time.monotonic()
         return [by_key[key] for key in request["tests"] if key in by_key]
 
+    def give_up(self, error: BaseException) -> None:
+        """Ends as a program does that cannot start."""
+        described = describe(error)
+        tell("unloadable", error=described)
+        os.write(2, str(described["trace"]).encode())
+        os._exit(1)
+
     def note(self, test: object, error: BaseException | None) -> None:
         self.errors.setdefault(id(test), error or AssertionError())
 
@@ -169,7 +176,7 @@ def run_pytest(path: str, pytest: Any) -> None:
         def pytest_exception_interact(self, node: Any, call: Any) -> None:
             error = call.excinfo.value
             if call.when == "collect":
-                tell("unloadable", error=describe(error.__cause__ or error))
+                progress.give_up(error.__cause__ or error)
             else:
                 progress.errors[id(node)] = error
 
@@ -216,7 +223,7 @@ def main() -> None:
         else:
             run_unittest(path)
     except BaseException as error:
-        tell("unloadable", error=describe(error))
+        progress.give_up(error)
 
 
 main()

@@ -1,0 +1,129 @@
+//! Reads the groups whose cases are a test suite or a command.
+
+use super::manifest::{FILE, GroupSettings, Manifest};
+use crate::assignment::inventory::names;
+use crate::assignment::{
+    Assignment, Case, CaseFiles, Check, CommandLine, Exchange, Role, Start, TestName, Unlisted,
+};
+use crate::error::Result;
+use crate::files::{self, Tree};
+use crate::language::Driver;
+use crate::text::suggest;
+
+/// Claims their files and notes what is to be listed. Returns the cases that are known already.
+pub fn read(
+    manifest: &Manifest,
+    assignment: &mut Assignment,
+    mistakes: &mut Vec<String>,
+) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for (name, settings) in &manifest.groups {
+        if let Some(mistake) = contradiction(name, settings) {
+            mistakes.push(format!("{FILE}: in `groups.{name}`, {mistake}"));
+            continue;
+        }
+        if !settings.has_staff_checks() {
+            continue;
+        }
+        let own_folder = format!("{name}.files");
+        let own = assignment.inventory.share_among_checks(name, |path| names(&own_folder, path));
+        let own = files::subtree(&own, &own_folder);
+        let unlisted = |start, mut files: Tree, only| {
+            files.extend(own.clone());
+            Unlisted {
+                group: name.clone(),
+                start,
+                files,
+                report: settings.junit.clone(),
+                only,
+                has_neighbours: settings.tests.len() > 1,
+                adds_points: settings.points.is_none(),
+            }
+        };
+        for entry in &settings.tests {
+            let (file, only) = match entry.split_once("::") {
+                Some((file, only)) => (file, Some(only.to_owned())),
+                None => (entry.as_str(), None),
+            };
+            let file = file.trim_start_matches("./");
+            let files = assignment
+                .inventory
+                .share_among_checks(name, |path| path == file || goes_with(file, path));
+            if files.contains_key(file) || own.contains_key(file) {
+                assignment.unlisted.push(unlisted(Start::Suite { file: file.into() }, files, only));
+            } else {
+                mistakes.push(missing_file(assignment, name, file));
+            }
+        }
+        let Some(command) = &settings.command else { continue };
+        let words = command.words();
+        let files = assignment
+            .inventory
+            .share_among_checks(name, |path| words.iter().any(|word| names(word, path)));
+        let whole = unlisted(Start::Command(command.clone()), files, None);
+        if settings.junit.is_some() {
+            assignment.unlisted.push(whole);
+            continue;
+        }
+        let check = Check::Exit(Exchange::default());
+        cases.push(Case {
+            files: CaseFiles { given: whole.files, written: Tree::new() },
+            ..Case::new(format!("{name}/command"), whole.start, check)
+        });
+    }
+    cases
+}
+
+/// Makes cases of the commands' tests that the manifest names, which then need no listing.
+pub fn add_named_tests(manifest: &Manifest, assignment: &mut Assignment) -> Result<()> {
+    for unlisted in std::mem::take(&mut assignment.unlisted) {
+        let named = &manifest.groups[&unlisted.group].junit_tests;
+        if named.is_empty() {
+            assignment.unlisted.push(unlisted);
+        } else {
+            let test = |name: &String| TestName { key: name.clone(), name: name.clone() };
+            assignment.add_tests(&unlisted, named.iter().map(test).collect())?;
+        }
+    }
+    Ok(())
+}
+
+fn contradiction(name: &str, settings: &GroupSettings) -> Option<&'static str> {
+    let leaves_folder =
+        |path: &str| path.starts_with('/') || path.split('/').any(|part| part == "..");
+    match &settings.command {
+        Some(_) if name.contains('/') => Some("the name has a `/`. Choose one without"),
+        Some(_) if !settings.tests.is_empty() => {
+            Some("there are both `tests` and a `command`. Give each a group of its own")
+        }
+        Some(CommandLine::Shell(line)) if shlex::split(line).is_none() => {
+            Some("`command` has a quotation mark that is not closed")
+        }
+        Some(command) if command.words().is_empty() => Some("`command` is empty"),
+        None if settings.junit.is_some() => Some("`junit` needs the `command` that writes it"),
+        _ if settings.junit.is_none() && !settings.junit_tests.is_empty() => {
+            Some("`junit_tests` needs `junit`, the file that has their results")
+        }
+        _ if settings.junit.as_deref().is_some_and(leaves_folder) => {
+            Some("`junit` must be a path inside the folder that the command runs in")
+        }
+        _ => None,
+    }
+}
+
+/// Whether the test framework reads `path` by itself, along with `test_file`.
+fn goes_with(test_file: &str, path: &str) -> bool {
+    let folder = files::parent(path);
+    Driver::companions().contains(&files::file_name(path))
+        && (folder.is_empty() || names(folder, test_file))
+}
+
+fn missing_file(assignment: &Assignment, group: &str, file: &str) -> String {
+    let start = format!("{FILE}: `groups.{group}.tests` names {file}");
+    if assignment.inventory.get(file).is_some() || assignment.given.contains_key(file) {
+        return format!("{start}, which has another use. Put the test file beside {FILE}");
+    }
+    let others = assignment.inventory.with_role(&Role::Unknown);
+    let advice = suggest(file, others.keys().map(String::as_str));
+    format!("{start}, and there is no such file. {advice}")
+}

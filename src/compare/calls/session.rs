@@ -1,0 +1,218 @@
+//! The partner that sends a file's calls to the driver, one at a time.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::json;
+
+use super::call::{self, Answer, Standard};
+use super::error::Fault;
+use super::protocol::{Ended, Event, Reader};
+use crate::assignment::calls::{Call, CallsFile};
+use crate::assignment::{Compare, Prompts};
+use crate::error::Result;
+use crate::result::calls::{Flaw, Subject};
+use crate::result::outcome::Turn;
+use crate::run::{Flow, Partner, Readiness, Reply, Run, Wait};
+use crate::text::shorten;
+
+/// How many of the calls that led to a failure are shown.
+const SHOWN_CALLS: usize = 12;
+const SHOWN_CHARACTERS: usize = 1000;
+
+/// How far a session goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    ToFirstFault,
+    ToLastCall,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Loading,
+    Idle,
+    /// The call with this index is being run.
+    Calling(usize),
+}
+
+/// One run of a file of calls.
+pub struct Session<'a> {
+    file: &'a CallsFile,
+    standard: Standard,
+    extent: Extent,
+    /// The calls that are still to be sent, the next one last.
+    waiting: Vec<usize>,
+    stage: Stage,
+    reader: Reader,
+    printed: Vec<String>,
+    pub(super) answers: BTreeMap<usize, Answer>,
+    faults: BTreeMap<usize, Fault>,
+}
+
+impl<'a> Session<'a> {
+    /// It sends every call but those `left_out`.
+    pub fn new(
+        file: &'a CallsFile,
+        compare: Compare,
+        prompts: Prompts,
+        extent: Extent,
+        left_out: &BTreeSet<usize>,
+    ) -> Self {
+        Self {
+            file,
+            standard: Standard { compare, prompts },
+            extent,
+            waiting: (0..file.calls.len()).rev().filter(|index| !left_out.contains(index)).collect(),
+            stage: Stage::Loading,
+            reader: Reader::default(),
+            printed: Vec::new(),
+            answers: BTreeMap::new(),
+            faults: BTreeMap::new(),
+        }
+    }
+
+    /// The first call that does not compile: its line in the file, and the complaint.
+    pub fn syntax_error(&self) -> Option<(usize, &str)> {
+        self.answers.iter().find_map(|(&index, answer)| match &answer.done.result {
+            Ended::Syntax { line, message } => {
+                Some((self.file.calls[index].line + line.saturating_sub(1), message.as_str()))
+            }
+            _ => None,
+        })
+    }
+
+    /// Why the submission could not be loaded, if it could not.
+    pub fn load_fault(&self, run: &Run) -> Option<Fault> {
+        (self.stage == Stage::Loading).then(|| Fault::cut_short(Subject::Loading, run))
+    }
+
+    /// The call that the process did not outlive, and its fault.
+    pub fn fatal_call(&self, run: &Run) -> Option<(usize, Fault)> {
+        let index = match self.stage {
+            Stage::Calling(index) => index,
+            Stage::Idle => *self.waiting.last()?,
+            Stage::Loading => return None,
+        };
+        let source = self.file.calls[index].source.clone();
+        let fault = Fault::cut_short(Subject::Call { source, function: String::new() }, run);
+        Some((index, Fault { before: self.leading_to(index), ..fault }))
+    }
+
+    /// For each call that ended, its fault if it has one.
+    pub fn verdicts(&self) -> impl Iterator<Item = (usize, Option<Fault>)> {
+        self.answers.keys().map(|index| (*index, self.faults.get(index).cloned()))
+    }
+
+    /// The call with this index and what came of it, as they would stand at the prompt.
+    pub fn turn(&self, index: usize) -> Turn {
+        let call = &self.file.calls[index];
+        let result = self.answers.get(&index).map(|answer| answer.as_shown(call));
+        let text = call.at_prompt() + &result.unwrap_or_default();
+        Turn { output: shorten(text.trim_end(), SHOWN_CHARACTERS) + "\n", input: None }
+    }
+
+    /// The call with this index, after the earlier ones that used the same variables.
+    fn leading_to(&self, index: usize) -> Vec<Turn> {
+        let calls = &self.file.calls;
+        let variables: BTreeSet<&str> = calls[..index].iter().flat_map(Call::assigned).collect();
+        let variables_of = |index: usize| calls[index].names().filter(|name| variables.contains(name));
+        let mut used: BTreeSet<&str> = variables_of(index).collect();
+        let source = shorten(calls[index].at_prompt().trim_end(), SHOWN_CHARACTERS);
+        let mut turns = vec![Turn { output: source + "\n", input: None }];
+        for earlier in (0..index).rev() {
+            if turns.len() > SHOWN_CALLS {
+                turns.push(Turn { output: "…\n".to_owned(), input: None });
+                break;
+            }
+            if variables_of(earlier).any(|name| used.contains(name)) {
+                used.extend(variables_of(earlier));
+                turns.push(self.turn(earlier));
+            }
+        }
+        turns.reverse();
+        turns
+    }
+
+    fn judge(&mut self, index: usize, answer: Answer) {
+        let call = &self.file.calls[index];
+        if let Some(mut fault) = call::fault(call, &answer, self.standard) {
+            fault.before = self.leading_to(index);
+            if matches!(fault.flaw, Flaw::WantsInput | Flaw::LeftInput) || answer.printed.len() > 1 {
+                let output = shorten(&answer.dialogue(call), SHOWN_CHARACTERS);
+                fault.before.push(Turn { output, input: None });
+            }
+            self.faults.insert(index, self.root_of(fault));
+            if self.extent == Extent::ToFirstFault {
+                self.waiting.clear();
+            }
+        }
+        self.answers.insert(index, answer);
+    }
+
+    /// A variable is missing because the call that should have made it failed.
+    fn root_of(&self, fault: Fault) -> Fault {
+        let Flaw::Missing { name, .. } = &fault.flaw else { return fault };
+        let made = |index: &usize| self.file.calls[*index].assigned().any(|own| own == name);
+        let earlier = self.faults.iter().rev().find(|(index, _)| made(index));
+        earlier.map_or(fault.clone(), |(_, earlier)| earlier.clone())
+    }
+}
+
+impl Partner for Session<'_> {
+    fn hear(&mut self, output: &[u8]) -> Result<Flow> {
+        self.reader.add(output);
+        while let Some((printed, event)) = self.reader.next() {
+            match (event, self.stage) {
+                (Event::Ready, Stage::Loading) => self.stage = Stage::Idle,
+                (Event::Input, Stage::Calling(_)) => self.printed.push(printed),
+                (Event::Done(done), Stage::Calling(index)) => {
+                    self.printed.push(printed);
+                    let printed = std::mem::take(&mut self.printed);
+                    self.judge(index, Answer { printed, done: *done });
+                    self.stage = Stage::Idle;
+                }
+                _ => {}
+            }
+        }
+        Ok(Flow::Continue)
+    }
+
+    fn readiness(&mut self) -> Readiness {
+        if self.stage == Stage::Idle { Readiness::Due } else { Readiness::Early }
+    }
+
+    fn answer(&mut self, wait: Wait) -> Result<Reply> {
+        if self.stage != Stage::Idle {
+            return Ok(if wait == Wait::Known { Reply::Stop } else { Reply::Later });
+        }
+        let Some(index) = self.waiting.pop() else { return Ok(Reply::Close) };
+        self.stage = Stage::Calling(index);
+        let call = &self.file.calls[index];
+        let inputs = Vec::from_iter(call.expected.whole.inputs());
+        Ok(Reply::line(&json!({ "source": call.source, "inputs": inputs }).to_string()))
+    }
+}
+
+impl Answer {
+    /// What it printed, with the inputs where they were typed.
+    fn dialogue(&self, call: &Call) -> String {
+        let mut inputs = call.expected.whole.inputs();
+        let mut text = String::new();
+        for (number, printed) in self.printed.iter().enumerate() {
+            text += printed;
+            if number + 1 < self.printed.len() {
+                text += inputs.next().unwrap_or_default();
+                text += "\n";
+            }
+        }
+        text
+    }
+
+    fn as_shown(&self, call: &Call) -> String {
+        let last = match &self.done.result {
+            Ended::Value(value) if value.text() != "None" => value.text().to_owned(),
+            Ended::Error(error) => error.line(),
+            _ => String::new(),
+        };
+        self.dialogue(call) + &last
+    }
+}

@@ -1,0 +1,147 @@
+//! What the assignment's own solution is asked: which tests there are, and what calls give.
+
+use super::stand_in::Placed;
+use crate::assignment::calls::CallsFile;
+use crate::assignment::{Assignment, Start, TestName, Unlisted};
+use crate::build::{Builder, Built, HelperRole, LaunchMode, Program};
+use crate::compare::calls::Listing;
+use crate::error::{Error, Result};
+use crate::files::Tree;
+use crate::language::Driver;
+use crate::pipeline::{Grader, samples};
+use crate::result::calls::Flaw;
+use crate::run::Runner;
+use crate::submission::{self, Accept};
+use crate::text::{decode, shorten};
+
+const WITH_FILES: LaunchMode = LaunchMode { batch: false, contest: false, files: true };
+
+/// What asking for an assignment's tests gave.
+enum Listed {
+    All(Vec<Vec<TestName>>),
+    /// The manifest names no `file`, and the tests import this module, which must be it.
+    Imports(String),
+}
+
+impl Grader<'_> {
+    /// Makes a case of each test of the assignment's suites and commands.
+    pub fn list_tests(assignment: &mut Assignment, runner: &Runner) -> Result<()> {
+        while assignment.has_unlisted_tests() {
+            match list(&Builder::new(assignment, runner))? {
+                Listed::All(lists) => assignment.add_listed(lists)?,
+                Listed::Imports(module) => assignment.file = Some(Driver::file_of(&module)),
+            }
+        }
+        Ok(())
+    }
+
+    /// The sources of the `.calls` files, with the reference's results under the calls that have
+    /// none. Each file comes with those that are put beside the program.
+    pub fn fill_in_calls(builder: &Builder, files: &[(&CallsFile, &Tree)]) -> Result<Vec<String>> {
+        let advice = "Add one, such as: reference = \"reference.py\"";
+        let missing = || Error::Author(format!("assignment.toml names no reference. {advice}"));
+        let reference = reference(builder)?.ok_or_else(missing)?;
+        let has_files = files.iter().any(|(_, given)| !given.is_empty());
+        let mode = LaunchMode { files: has_files, ..LaunchMode::default() };
+        let mut placed = Placed::new(builder, &reference, &Start::Calls, None, mode)?;
+        files.iter().map(|(file, given)| placed.fill_in(file, given)).collect()
+    }
+}
+
+fn reference(builder: &Builder) -> Result<Option<Program>> {
+    let helper = builder.assignment.reference.as_ref();
+    helper.map(|helper| builder.helper(HelperRole::Reference, helper, None)).transpose()
+}
+
+fn list(builder: &Builder) -> Result<Listed> {
+    let assignment = builder.assignment;
+    let reference = reference(builder)?;
+    let mut lists = Vec::new();
+    for tests in &assignment.unlisted {
+        let Start::Suite { file } = &tests.start else {
+            lists.push(list_report(builder, tests, reference.as_ref())?);
+            continue;
+        };
+        let solution = reference.clone().map_or_else(|| builder.stub(), Ok)?;
+        let mut placed = Placed::new(builder, &solution, &tests.start, None, WITH_FILES)?;
+        let (run, suite) = placed.run_file(file, &tests.files, &[])?;
+        match suite.listing(&run) {
+            Listing::Tests(listed) => lists.push(listed),
+            Listing::LacksTool(tool) => {
+                let message = format!(
+                    "{file} needs `{tool}`, which is not installed. Install it: python3 -m pip install {tool}"
+                );
+                return Err(Error::fault("missing-tool", message));
+            }
+            Listing::Broken { module: Some(module), .. } if assignment.file.is_none() => {
+                return Ok(Listed::Imports(module));
+            }
+            Listing::Broken { complaint, .. } => {
+                return Err(unloadable(assignment, file, &complaint));
+            }
+        }
+    }
+    Ok(Listed::All(lists))
+}
+
+fn unloadable(assignment: &Assignment, file: &str, complaint: &str) -> Error {
+    let frames = crate::language::support(Some(Driver::language())).frames(complaint);
+    let own = frames.iter().find(|frame| frame.file.ends_with(file));
+    let line = own.map(|frame| format!(":{}", frame.line)).unwrap_or_default();
+    let student = assignment.file.as_deref().unwrap_or("the student's file");
+    let against = match assignment.reference {
+        Some(_) => format!("with the reference as {student}"),
+        None => {
+            format!("with a stub as {student}. If it needs a real solution, name a `reference`")
+        }
+    };
+    let complaint = complaint.trim_end().replace('\n', "\n    ");
+    Error::Author(format!("{file}{line}: it does not load {against}:\n    {complaint}"))
+}
+
+/// The tests that a command reports on for a right solution, but for those that it skips.
+fn list_report(
+    builder: &Builder,
+    tests: &Unlisted,
+    reference: Option<&Program>,
+) -> Result<Vec<TestName>> {
+    let title = tests.title();
+    let solution = match reference {
+        Some(reference) => reference.clone(),
+        None => accepted_sample(builder)?.ok_or_else(|| {
+            let advice = "Name a `reference`, or list the tests in `junit_tests`";
+            Error::Author(format!("the tests of {title} are not known. {advice}"))
+        })?,
+    };
+    let path = tests.report.as_deref().unwrap_or_default();
+    let mut placed = Placed::new(builder, &solution, &tests.start, Some(path), WITH_FILES)?;
+    let (run, output, report) = placed.run_reporting(path, &tests.files)?;
+    let report = report.map_err(|why| {
+        let output = shorten(decode::output(&output).trim(), 2000);
+        Error::Author(format!(
+            "{title} must write JUnit XML to {path}, and with a right solution {why}. It {}\n{output}",
+            run.complaint()
+        ))
+    })?;
+    let mut listed = Vec::new();
+    for (name, fault) in report {
+        if !fault.is_some_and(|fault| matches!(fault.flaw, Flaw::NoResult(_))) {
+            listed.push(TestName { key: name.clone(), name });
+        }
+    }
+    Ok(listed)
+}
+
+fn accepted_sample(builder: &Builder) -> Result<Option<Program>> {
+    let assignment = builder.assignment;
+    let samples = samples::of(assignment);
+    let Some((_, tree)) = samples.iter().find(|((label, _), _)| label == "accepted") else {
+        return Ok(None);
+    };
+    let wanted = assignment.file.as_deref();
+    let found = submission::find(tree, wanted, &assignment.languages, Accept::KnownLanguages)?;
+    Ok(match builder.build(&found, &[])? {
+        Built::Program(program) => Some(*program),
+        Built::Failed(_) => None,
+    })
+}
