@@ -194,7 +194,7 @@ fn an_authors_mistake_is_located_and_is_never_a_zero() {
             "title = 'x'\npas_mark = 1",
             "assignment.toml:2: unknown key `pas_mark`. Did you mean `pass_mark`?",
         ),
-        ("assignment.toml", "format = 2\nnew_key = 1", "Install a newer grader"),
+        ("assignment.toml", "format = 3\nnew_key = 1", "Install a newer grader"),
         ("assignment.toml", "pass_mark = 3", "the groups add up to 2"),
         ("assignment.toml", "[groups.typo]\npoints = 1", "the group `typo` has no cases"),
         ("assignment.toml", "[limits]\ncpu = 0", "must be more than 0"),

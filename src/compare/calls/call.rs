@@ -125,7 +125,8 @@ impl Judge<'_> {
 
     fn raised(&self, error: &Raised) -> Option<Fault> {
         let expected = self.expected;
-        let (name, message) = expected.last_text.split_once(':').unwrap_or((&expected.last_text, ""));
+        let (name, message) =
+            expected.last_text.split_once(':').unwrap_or((&expected.last_text, ""));
         let is_named = matches!(expected.last, Last::Error | Last::Text)
             && error.is(name.rsplit('.').next().unwrap_or(name));
         let is_any = ["", "[..]", "..."].contains(&message.trim());

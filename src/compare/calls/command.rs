@@ -87,7 +87,9 @@ impl Fault {
     pub fn unreported(name: &str, run: &Run, output: &[u8]) -> Self {
         let subject = Subject::Command(name.to_owned());
         match run.ending {
-            Ending::Exited(_) => Self::new(subject, Flaw::NoResult(said(&decode::output(output), run))),
+            Ending::Exited(_) => {
+                Self::new(subject, Flaw::NoResult(said(&decode::output(output), run)))
+            }
             _ => Self::cut_short(subject, run),
         }
     }

@@ -18,13 +18,23 @@ pub enum Event {
     Input,
     Done(Box<Done>),
     /// The suite is loaded, and has these tests.
-    Loaded { tests: Vec<TestName> },
+    Loaded {
+        tests: Vec<TestName>,
+    },
     /// It could not be loaded.
-    Unloadable { error: Raised },
+    Unloadable {
+        error: Raised,
+    },
     /// The machine lacks the framework that it is written for.
-    Lacks { tool: String },
+    Lacks {
+        tool: String,
+    },
     /// A test ended, so many `seconds` after the first began.
-    Tested { key: String, error: Option<Raised>, seconds: f64 },
+    Tested {
+        key: String,
+        error: Option<Raised>,
+        seconds: f64,
+    },
 }
 
 /// How a call ended.
@@ -48,7 +58,10 @@ pub enum Ended {
     Error(Raised),
     WantsInput,
     /// The call itself does not compile, on this line of it.
-    Syntax { line: usize, message: String },
+    Syntax {
+        line: usize,
+        message: String,
+    },
 }
 
 /// A value that a call gave.

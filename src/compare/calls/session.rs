@@ -61,7 +61,10 @@ impl<'a> Session<'a> {
             file,
             standard: Standard { compare, prompts },
             extent,
-            waiting: (0..file.calls.len()).rev().filter(|index| !left_out.contains(index)).collect(),
+            waiting: (0..file.calls.len())
+                .rev()
+                .filter(|index| !left_out.contains(index))
+                .collect(),
             stage: Stage::Loading,
             reader: Reader::default(),
             printed: Vec::new(),
@@ -114,7 +117,8 @@ impl<'a> Session<'a> {
     fn leading_to(&self, index: usize) -> Vec<Turn> {
         let calls = &self.file.calls;
         let variables: BTreeSet<&str> = calls[..index].iter().flat_map(Call::assigned).collect();
-        let variables_of = |index: usize| calls[index].names().filter(|name| variables.contains(name));
+        let variables_of =
+            |index: usize| calls[index].names().filter(|name| variables.contains(name));
         let mut used: BTreeSet<&str> = variables_of(index).collect();
         let source = shorten(calls[index].at_prompt().trim_end(), SHOWN_CHARACTERS);
         let mut turns = vec![Turn { output: source + "\n", input: None }];
@@ -136,7 +140,8 @@ impl<'a> Session<'a> {
         let call = &self.file.calls[index];
         if let Some(mut fault) = call::fault(call, &answer, self.standard) {
             fault.before = self.leading_to(index);
-            if matches!(fault.flaw, Flaw::WantsInput | Flaw::LeftInput) || answer.printed.len() > 1 {
+            if matches!(fault.flaw, Flaw::WantsInput | Flaw::LeftInput) || answer.printed.len() > 1
+            {
                 let output = shorten(&answer.dialogue(call), SHOWN_CHARACTERS);
                 fault.before.push(Turn { output, input: None });
             }

@@ -28,7 +28,10 @@ pub enum Listing {
     /// The machine lacks this test framework.
     LacksTool(String),
     /// With the module that it could not import, if that is why.
-    Broken { complaint: String, module: Option<String> },
+    Broken {
+        complaint: String,
+        module: Option<String>,
+    },
 }
 
 impl SuiteRun {

@@ -24,7 +24,10 @@ pub fn with_results(file: &CallsFile, session: &Session) -> Result<String, (usiz
         }
         let prompt = &lines[call.line - 1];
         let indent = prompt[..prompt.len() - prompt.trim_start().len()].to_owned();
-        lines.splice(call.result_lines.clone(), result.lines().map(|line| format!("{indent}{line}")));
+        lines.splice(
+            call.result_lines.clone(),
+            result.lines().map(|line| format!("{indent}{line}")),
+        );
     }
     Ok(lines.join("\n") + "\n")
 }
@@ -35,34 +38,43 @@ fn result_of(call: &Call, answer: &Answer) -> Result<String, String> {
     let printed = Transcript::new(steps.collect(), false).source(None);
     let printed = printed.trim_end();
     let last_line = printed.lines().last().unwrap_or_default();
-    let last = match &answer.done.result {
-        Ended::WantsInput => return Err("the reference asks for more input. Write each line under the call, <<like this>>".to_owned()),
-        Ended::Syntax { message, .. } => return Err(message.clone()),
-        _ if answer.printed.len() < call.expected.whole.steps.len() => {
-            return Err("the reference does not read all of this call's input".to_owned());
-        }
-        Ended::Error(error) if error.missing.is_some() || error.is_about_arguments => {
-            return Err(format!("the reference cannot be called so: {}", error.line()));
-        }
-        Ended::Error(error) if error.is("AssertionError") && call.checks_something() => {
-            return Err("this does not hold for the reference".to_owned());
-        }
-        // The wording of a message is seldom a part of the task.
-        Ended::Error(error) => match format!("{}: [..]", error.types.first().map_or("", String::as_str)) {
-            line if Expected::is_not_printed(&line) => line,
-            line => format!("Traceback (most recent call last):\n{line}"),
-        },
-        Ended::Value(value) if value.literal.as_deref() != Some("None") => {
-            let text = value.literal.as_deref().unwrap_or(value.text());
-            pattern!(r"<.* at 0x[0-9a-fA-F]+>").replace_all(text, "[..]").into_owned()
-        }
-        _ if printed.is_empty() => String::new(),
-        // Unmarked, these would be read as a value, an error or a comment.
-        _ if Expected::is_not_printed(last_line) || last_line.starts_with('#') || last_line.ends_with([']', ')', '}']) => {
-            "None".to_owned()
-        }
-        _ => String::new(),
-    };
+    let last =
+        match &answer.done.result {
+            Ended::WantsInput => return Err(
+                "the reference asks for more input. Write each line under the call, <<like this>>"
+                    .to_owned(),
+            ),
+            Ended::Syntax { message, .. } => return Err(message.clone()),
+            _ if answer.printed.len() < call.expected.whole.steps.len() => {
+                return Err("the reference does not read all of this call's input".to_owned());
+            }
+            Ended::Error(error) if error.missing.is_some() || error.is_about_arguments => {
+                return Err(format!("the reference cannot be called so: {}", error.line()));
+            }
+            Ended::Error(error) if error.is("AssertionError") && call.checks_something() => {
+                return Err("this does not hold for the reference".to_owned());
+            }
+            // The wording of a message is seldom a part of the task.
+            Ended::Error(error) => {
+                match format!("{}: [..]", error.types.first().map_or("", String::as_str)) {
+                    line if Expected::is_not_printed(&line) => line,
+                    line => format!("Traceback (most recent call last):\n{line}"),
+                }
+            }
+            Ended::Value(value) if value.literal.as_deref() != Some("None") => {
+                let text = value.literal.as_deref().unwrap_or(value.text());
+                pattern!(r"<.* at 0x[0-9a-fA-F]+>").replace_all(text, "[..]").into_owned()
+            }
+            _ if printed.is_empty() => String::new(),
+            // Unmarked, these would be read as a value, an error or a comment.
+            _ if Expected::is_not_printed(last_line)
+                || last_line.starts_with('#')
+                || last_line.ends_with([']', ')', '}']) =>
+            {
+                "None".to_owned()
+            }
+            _ => String::new(),
+        };
     if pattern!(r"(?m)^\s*>>>|\A\.\.\. |^Traceback \(").is_match(printed) {
         return Err("the reference prints a line that looks like a prompt's own. Write the result by hand, with [..] in its place".to_owned());
     }
