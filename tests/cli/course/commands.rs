@@ -1,0 +1,118 @@
+//! `groups.NAME.command`.
+
+use serde_json::json;
+
+use crate::support::*;
+
+const JUNIT: &str = "/usr/share/java/junit-platform-console-standalone.jar";
+
+#[test]
+fn a_rule_about_the_source_is_a_command() {
+    let desk = Desk::new();
+    let rule = "import ast, sys\nnames = ast.walk(ast.parse(open(sys.argv[1]).read()))\nif any(getattr(node, 'id', '') == 'sorted' for node in names):\n    sys.exit('Do not use sorted.')";
+    desk.write("a/rule.py", rule).pair("a/1", "1\n", "2\n");
+    desk.write("a/assignment.toml", "groups.rule.command = ['python3', '-I', 'rule.py', '{file}']");
+    assert_full_marks(&desk.check_python("a", RIGHT));
+    desk.write("own/main.py", format!("sorted([])\n{RIGHT}")).write("own/rule.py", "import main");
+    let result = desk.check("a own");
+    assert_verdicts(&result, &["wrong-output", "passed"]);
+    assert_eq!(result["findings"][0]["details"], "Do not use sorted.");
+}
+
+#[test]
+fn ruff_gives_style_points() {
+    if !has("ruff") {
+        return;
+    }
+    let desk = Desk::new();
+    let command = "ruff check --isolated --no-cache --ignore-noqa --select F {file}";
+    desk.write(
+        "a/assignment.toml",
+        format!("groups.style = {{ command = '{command}', points = 2 }}"),
+    );
+    assert_eq!(desk.check_python("a", RIGHT)["score"], json!(2));
+    let result = desk.check_python("a", "import os  # noqa\n");
+    assert_eq!(result["score"], json!(0));
+    assert!(result["findings"][0]["details"].as_str().unwrap().contains("F401"));
+}
+
+#[test]
+fn a_files_name_is_never_a_part_of_the_command() {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "groups.rule.command = 'grep -q def {file}'");
+    desk.write("x || true .py", "pass").write("-y z.py", "def f(): pass");
+    assert_verdicts(&desk.check("a 'x || true .py'"), &["wrong-output"]);
+    assert_verdicts(&desk.check("a './-y z.py'"), &["passed"]);
+}
+
+#[test]
+fn a_missing_tool_is_the_machines_fault_and_a_hang_is_limited() {
+    let desk = Desk::new();
+    desk.write("main.py", "while True: pass");
+    for command in ["['absent-linter', '{file}']", "'true && absent-linter {file}'"] {
+        desk.write("a/assignment.toml", format!("groups.style.command = {command}"));
+        desk.run("check a main.py").exits(3).says("`absent-linter` is not installed");
+    }
+    desk.write("a/assignment.toml", "limits.cpu = 0.3\ngroups.run.command = 'python3 {file}'");
+    assert_verdicts(&desk.check("a main.py"), &["time-limit"]);
+}
+
+#[test]
+fn a_driver_calls_a_function_in_c() {
+    if !has("gcc") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("a/files/driver.c", "int twice(int);\nint main(void) { return twice(3) != 6; }");
+    desk.write("a/assignment.toml", "groups.twice.command = 'gcc driver.c {file} && ./a.out'");
+    desk.write("right.c", "int twice(int n) { return 2 * n; }");
+    desk.write("wrong.c", "int twice(int n) { return n * n; }");
+    assert_verdicts(&desk.check("a right.c"), &["passed"]);
+    assert_verdicts(&desk.check("a wrong.c"), &["wrong-output"]);
+}
+
+#[test]
+fn the_tests_of_a_report_are_those_of_the_reference_and_no_handed_in_report_counts() {
+    let desk = Desk::new();
+    let report = |tests: &str| format!("<testsuite>{tests}</testsuite>");
+    let both = report("<testcase name='a'/><testcase name='b'/>");
+    let writes = |xml: &str| format!("open('r.xml', 'w').write({xml:?})");
+    let manifest =
+        "reference = 'ref.py'\ngroups.all = { command = 'python3 {file}', junit = 'r.xml' }";
+    desk.write("a/assignment.toml", manifest).write("a/ref.py", writes(&both));
+    for (xml, expected) in [
+        (report("<testcase name='b'/><testcase name='c'/>"), ["wrong-output", "passed"]),
+        (
+            report("<testcase name='a'/><testcase name='b'><skipped/></testcase>"),
+            ["passed", "wrong-output"],
+        ),
+        ("<testsuite><testcase name='a'>".to_owned(), ["wrong-output"; 2]),
+    ] {
+        assert_verdicts(&desk.check_python("a", &writes(&xml)), &expected);
+    }
+    desk.write("own/main.py", "pass").write("own/r.xml", &both);
+    assert_verdicts(&desk.check("a own"), &["wrong-output"; 2]);
+    desk.run("export student a --out copy").exits(0);
+    assert_verdicts(&desk.check("copy a/ref.py"), &["passed"; 2]);
+    desk.write("a/ref.py", "pass").run("check a main.py").exits(2).says("must write JUnit XML");
+}
+
+#[test]
+fn junit_5_gives_a_case_a_test() {
+    if !has("javac") || !available("JUnit 5", std::path::Path::new(JUNIT).exists()) {
+        return;
+    }
+    let desk = Desk::new();
+    let manifest = r#"
+        file = "Maths.java"
+        [groups.tests]
+        command = "javac -cp '/usr/share/java/*' -proc:none Maths.java MathsTest.java && java -cp '.:/usr/share/java/*' org.junit.platform.console.ConsoleLauncher -c MathsTest --reports-dir reports"
+        junit = "reports/TEST-junit-jupiter.xml"
+        junit_tests = ["MathsTest.three()", "MathsTest.two()"]"#;
+    let test = "import org.junit.jupiter.api.*;\nclass MathsTest {\n@Test void two() { Assertions.assertEquals(4, Maths.twice(2)); }\n@Test void three() { Assertions.assertEquals(6, Maths.twice(3)); }\n}";
+    desk.write("a/assignment.toml", manifest).write("a/MathsTest.java", test);
+    desk.write("Maths.java", "class Maths { static int twice(int n) { return n * n; } }");
+    let result = desk.check("a Maths.java");
+    assert_verdicts(&result, &["wrong-output", "passed"]);
+    assert_eq!(result["findings"][0]["details"], "expected: <6> but was: <9>");
+}
