@@ -1,19 +1,19 @@
-"""How many mechanically made faults the tikkupeli suite finds: mutants.py [--cold | --samples].
+"""How many mechanically made faults the tikkupeli suite finds, and how well its reports point at them."""
 
-With --cold, every mutant and every Python sample is also graded cold, and must get the same verdicts.
-With --samples, only the samples are.
-"""
-
+import argparse
 import ast
 import builtins
 import contextlib
 import copy
 import io
+import itertools
+import math
 import random
 import signal
 import statistics
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from common import FIXTURES, Bench, sample
@@ -26,6 +26,8 @@ SWAPS: list[list[type[ast.AST]]] = [
     [ast.In, ast.NotIn],
 ]
 SCREEN_LINES = 40
+SCREEN_COLUMNS = 80
+SHOWN_LINES = 3
 
 
 def replacements(node: ast.AST) -> Iterator[tuple[str, Any]]:
@@ -58,6 +60,12 @@ def mutants(source: str) -> list[str]:
             setattr(list(ast.walk(mutant))[position], field, value)
             made.append(ast.unparse(mutant) + "\n")
     return list(dict.fromkeys(made))
+
+
+def changed_line(mutant: str, original: str) -> int:
+    """Both are as `ast.unparse` writes them, so the first line that differs is the changed one."""
+    pairs = itertools.zip_longest(mutant.splitlines(), original.splitlines())
+    return next(number for number, (new, old) in enumerate(pairs, 1) if new != old)
 
 
 def behaviour(code: Any, inputs: list[str]) -> list[str]:
@@ -104,42 +112,83 @@ def same_cold(bench: Bench, name: str, sources: list[str]) -> None:
         raise SystemExit(different[0])
 
 
-def main() -> None:
-    bench = Bench()
-    if {"--cold", "--samples"} & set(sys.argv):
-        same_cold(bench, "samples", [path.read_text() for path in sorted(sample("").glob("*/*.py"))])
-    if "--samples" in sys.argv:
-        return
-    originals = [ast.unparse(ast.parse(sample(name).read_text())) for name in ORIGINALS]
-    pairs = [(mutant, original) for original in originals for mutant in mutants(original)]
-    folder = bench.write_class("class", [mutant for mutant, _ in pairs])
+def share(passing: list[bool]) -> str:
+    return f"{sum(passing)} of {len(passing)} ({sum(passing) / max(len(passing), 1):.0%})"
+
+
+def print_feedback(bench: Bench, pairs: list[tuple[str, str]], caught: dict[int, Any], verbose: bool) -> None:
+    """How well the reports of the caught mutants serve a beginner."""
+    shown: dict[bool, list[bool]] = {False: [], True: []}
+    for number, result in caught.items():
+        line = changed_line(*pairs[number])
+        source = pairs[number][0].splitlines()[line - 1].strip()
+        lines = [note["location"]["line"] for note in result["findings"][0].get("trail", [])[:SHOWN_LINES]]
+        shown[source == "pass"].append(line in lines)
+        if verbose and line not in lines:
+            print(f"  mutant {number}, line {line} `{source}`: shown {lines}. {result['findings'][0]['message']}")
+    print(f"The changed line is among the {SHOWN_LINES} of the first finding: {share(shown[False] + shown[True])}.")
+    # A `pass` that ran is a clue by itself, which a statement that a student forgot is not.
+    print(f"  Changed expressions: {share(shown[False])}. Statements replaced by `pass`: {share(shown[True])}.")
+    findings = [len(result["findings"]) for result in caught.values()]
+    print(f"Exactly one finding: {share([count == 1 for count in findings])}. The most is {max(findings)}.")
+    heights = []
+    for number in caught:
+        report = (bench.folder / "results" / "feedback" / f"{number}.txt").read_text()
+        heights.append(sum(math.ceil(len(line) / SCREEN_COLUMNS) or 1 for line in report.splitlines()))
+    fitting = share([height <= SCREEN_LINES for height in heights])
+    median = statistics.median(heights)
+    print(f"The report fits {SCREEN_LINES} lines of {SCREEN_COLUMNS} columns: {fitting}. The median is {median:g}.")
+
+
+def caught_by_examples(bench: Bench, folder: Path) -> int:
     examples = bench.folder / "examples"
     examples.mkdir()
     for path in (FIXTURES / "tikkupeli" / "examples").iterdir():
         (examples / path.name).write_bytes(path.read_bytes())
     (examples / "assignment.toml").write_text("compare = 'words'\nlimits.cpu = 1")
-    by_examples = sum(result["score"] < 3 for result in bench.grade(examples, folder).values())
-    results = bench.grade("tikkupeli", folder)
-    caught = [number for number, result in results.items() if result["score"] < 300]
-    reports = bench.folder / "results" / "feedback"
-    findings = [len(results[number]["findings"]) for number in caught]
-    lines = [len((reports / f"{number}.txt").read_text().splitlines()) for number in caught]
-    print(f"{len(pairs)} mutants. The suite catches {len(caught)}, the three examples alone {by_examples}.")
-    print(f"Findings: median {statistics.median(findings):g}, most {max(findings)}; {findings.count(1)} get one.")
-    fitting = sum(count <= SCREEN_LINES for count in lines)
-    print(f"Lines of report: median {statistics.median(lines):g}; {fitting} fit in {SCREEN_LINES}.")
+    return sum(result["score"] < result["max_score"] for result in bench.grade(examples, folder).values())
+
+
+def count_missed(survivors: list[tuple[str, str]]) -> int:
     missed = 0
-    for mutant, original in (pairs[number] for number in sorted(results.keys() - caught)):
+    for mutant, original in survivors:
         game = breaks_the_rules(mutant, original)
         missed += game is not None
-        before, after = (set(map(str.strip, source.splitlines())) for source in (original, mutant))
-        print(
-            f"  survivor: {sorted(before - after)} -> {sorted(after - before)}:",
-            f"MISSED, {game}" if game else "no game differs",
-        )
-    if "--cold" in sys.argv:
+        line = changed_line(mutant, original)
+        before, after = (source.splitlines()[line - 1].strip() for source in (original, mutant))
+        print(f"  survivor: `{before}` -> `{after}`:", f"MISSED, {game}" if game else "no game differs")
+    return missed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cold", action="store_true", help="every mutant and sample must get the same verdicts cold")
+    parser.add_argument("--samples", action="store_true", help="only the samples must, and no mutant is made")
+    parser.add_argument("--some", type=int, metavar="N", help="a seeded choice of N mutants, for the reports alone")
+    parser.add_argument("--verbose", action="store_true", help="list the mutants whose line is not shown")
+    options = parser.parse_args()
+    bench = Bench()
+    if options.cold or options.samples:
+        same_cold(bench, "samples", [path.read_text() for path in sorted(sample("").glob("*/*.py"))])
+    if options.samples:
+        return
+    originals = [ast.unparse(ast.parse(sample(name).read_text())) for name in ORIGINALS]
+    pairs = [(mutant, original) for original in originals for mutant in mutants(original)]
+    if options.some:
+        pairs = random.Random(1).sample(pairs, min(options.some, len(pairs)))
+    folder = bench.write_class("class", [mutant for mutant, _ in pairs])
+    results = bench.grade("tikkupeli", folder)
+    caught = {number: result for number, result in sorted(results.items()) if result["score"] < result["max_score"]}
+    print(f"{len(pairs)} mutants. The suite catches {len(caught)}.")
+    print_feedback(bench, pairs, caught, options.verbose)
+    if options.some:
+        return
+    print(f"The three examples alone catch {caught_by_examples(bench, folder)}.")
+    missed = count_missed([pairs[number] for number in sorted(results.keys() - caught.keys())])
+    if options.cold:
         same_cold(bench, "mutants", [mutant for mutant, _ in pairs])
     sys.exit(missed > 0)
 
 
-main()
+if __name__ == "__main__":
+    main()

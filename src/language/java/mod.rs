@@ -2,6 +2,7 @@
 
 mod arrange;
 mod source;
+mod warm;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -94,6 +95,10 @@ impl Support for Java {
                 launch.command.insert(1, format!("{property}UTF-8"));
             }
         }
+    }
+
+    fn resident(&self) -> Option<Host> {
+        Some(Host { file: "Host.java", source: warm::SOURCE, command: warm::resident })
     }
 
     fn set_environment(&self, launch: &mut Launch, _: &Setup) {

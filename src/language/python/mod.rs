@@ -136,6 +136,7 @@ impl Support for Python {
         });
         if tool.starts_warm && is_script {
             launch.spawner = Some(warm::spawner(&launch.command));
+            launch.resident = Some(warm::resident(&launch.command));
         }
     }
 
