@@ -1,6 +1,7 @@
-"""Speed, as ratios to baselines in the same run: speed.py [PART...].
+"""Speed, as ratios to baselines in the same run: speed.py [--quick] [PART...].
 
-The parts are python, compiled, check, sandbox, scale and batch. By default, all run.
+The parts are python, pairs, forking, compiled, java, node, check, sandbox, batch and scale. By default,
+all run. With --quick, classes are smaller, and the shell loop is timed on every eighth case.
 """
 
 import json
@@ -15,7 +16,10 @@ from pathlib import Path
 
 from common import CORES, FIXTURES, GRADER, Bench, Word, sample, seconds_to_start, smaller_suite
 
-STUDENTS = 12
+QUICK = "--quick" in sys.argv
+STUDENTS = 4 if QUICK else 12
+# The shell loop takes half a minute for each of these.
+SLOW_STUDENTS = 2 if QUICK else 4
 PYTHON_SAMPLES = ["accepted/loop.py", "accepted/classes.py", "accepted/readline.py", "wrong-output/refuses_40.py"]
 BARE_FORK = """
 import os, time
@@ -38,15 +42,20 @@ def as_pairs(bench: Bench) -> list[Path]:
     return [path.with_suffix("") for path in sorted(folder.glob("*.in"))]
 
 
-def shell_loop(bench: Bench, commands: list[str]) -> tuple[float, int]:
-    """One shell for each core runs its share of `COMMAND < in | diff - out`."""
-    cases = as_pairs(bench)
-    lines = [
-        f"{command} <{case}.in 2>/dev/null | diff - {case}.out >/dev/null" for command in commands for case in cases
-    ]
+def on_all_cores(bench: Bench, lines: list[str]) -> float:
+    """The seconds that one shell for each core takes to run its share of the lines."""
     for core in range(CORES):
         (bench.folder / f"loop{core}.sh").write_text("\n".join(lines[core::CORES]) + "\ntrue\n")
-    return bench.run("sh", "-c", f"ls loop*.sh | xargs -n 1 -P {CORES} sh").seconds, len(lines)
+    return bench.run("sh", "-c", f"ls loop*.sh | xargs -n 1 -P {CORES} sh").seconds
+
+
+def shell_loop(bench: Bench, commands: list[str], cases: list[Path]) -> tuple[float, int]:
+    """The seconds that `COMMAND < in | diff - out` takes for all the cases, and their number."""
+    timed = cases[::8] if QUICK else cases
+    lines = [
+        f"{command} <{case}.in 2>/dev/null | diff - {case}.out >/dev/null" for command in commands for case in timed
+    ]
+    return on_all_cores(bench, lines) * len(cases) / len(timed), len(commands) * len(cases)
 
 
 def grade_with_peak(bench: Bench, *arguments: Word) -> tuple[float, float]:
@@ -77,9 +86,53 @@ def compare(what: str, loop: tuple[float, int], grader: tuple[float, float]) -> 
 
 def python(bench: Bench) -> None:
     folder = bench.write_class("python", distinct(STUDENTS))
-    loop = shell_loop(bench, [f"{bench.python} {path}" for path in folder.iterdir()])
+    loop = shell_loop(bench, [f"{bench.python} {path}" for path in folder.iterdir()], as_pairs(bench))
     compare("Python", loop, grade_with_peak(bench, "tikkupeli", folder, "--out", "python-results"))
+
+
+def pairs(bench: Bench) -> None:
+    """A pair ends with the end of its input, so none is the beginning of another."""
+    suite = bench.folder / "doubling"
+    suite.mkdir()
+    for number in range(300):
+        (suite / f"{number}.in").write_text(f"{number}\n")
+        (suite / f"{number}.out").write_text(f"Number: Twice that is {2 * number}.\n")
+    source = "print(f\"Twice that is {2 * int(input('Number: '))}.\")"
+    folder = bench.write_class("doublers", [f"STUDENT = {number}\n{source}" for number in range(STUDENTS)])
+    cases = [suite / str(number) for number in range(300)]
+    loop = shell_loop(bench, [f"{bench.python} {path}" for path in folder.iterdir()], cases)
+    compare("Python, on pairs", loop, grade_with_peak(bench, suite, folder, "--out", "pairs-results"))
+
+
+def forking(bench: Bench) -> None:
+    folder = bench.write_class("forking", [f"getattr(0, 'real')\n{source}" for source in distinct(STUDENTS)])
+    loop = shell_loop(bench, [f"{bench.python} {path}" for path in folder.iterdir()], as_pairs(bench))
+    compare("Python that must fork", loop, grade_with_peak(bench, "tikkupeli", folder, "--out", "forking-results"))
     print(f"  a bare fork of Python takes {float(bench.run(bench.python, '-c', BARE_FORK).stdout):.2f} ms")
+
+
+def java(bench: Bench) -> None:
+    source = sample("accepted/Tikkupeli.java").read_text()
+    folder = bench.write_class("java", [])
+    students = [folder / str(number) for number in range(SLOW_STUDENTS)]
+    for student in students:
+        student.mkdir()
+        (student / "Tikkupeli.java").write_text(f"{source}\nclass Student{student.name} {{}}\n")
+    building = on_all_cores(bench, [f"javac -d classes{path.name} {path}/Tikkupeli.java" for path in students])
+    commands = [f"java -cp classes{student.name} tehtava10_1.Tikkupeli" for student in students]
+    seconds, cases = shell_loop(bench, commands, as_pairs(bench))
+    graded = grade_with_peak(bench, "tikkupeli", folder, "--out", "java-results")
+    compare("Java, compiling included", (building + seconds, cases), graded)
+    timed = ["/usr/bin/time", "-o", "peak", "-f", "%M"]
+    bench.run(*timed, GRADER, "check", "tikkupeli", students[0])
+    print(f"  the virtual machine of one worker takes {int((bench.folder / 'peak').read_text()) / 1024:.0f} MB at peak")
+
+
+def node(bench: Bench) -> None:
+    source = sample("accepted/tikkupeli.js").read_text()
+    folder = bench.write_class("node", [f"// {number}\n{source}" for number in range(SLOW_STUDENTS)], "js")
+    loop = shell_loop(bench, [f"node {path}" for path in folder.iterdir()], as_pairs(bench))
+    compare("Node", loop, grade_with_peak(bench, "tikkupeli", folder, "--out", "node-results"))
 
 
 def compiled(bench: Bench) -> None:
@@ -88,7 +141,7 @@ def compiled(bench: Bench) -> None:
     for number in range(STUDENTS):
         bench.run("gcc", "-O2", "-o", f"program{number}", folder / f"{number}.c")
     bench.grade("tikkupeli", folder)  # Fills the build cache.
-    loop = shell_loop(bench, [f"./program{number}" for number in range(STUDENTS)])
+    loop = shell_loop(bench, [f"./program{number}" for number in range(STUDENTS)], as_pairs(bench))
     compare("C, built beforehand", loop, grade_with_peak(bench, "tikkupeli", folder, "--out", "c-results"))
 
 
@@ -151,9 +204,10 @@ def batch(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[Bench], None]] = [python, compiled, check, sandbox, batch, scale]
-    chosen = [part for part in parts if part.__name__ in sys.argv[1:]]
-    if len(chosen) != len(sys.argv[1:]):
+    parts: list[Callable[[Bench], None]] = [python, pairs, forking, compiled, java, node, check, sandbox, batch, scale]
+    named = set(sys.argv[1:]) - {"--quick"}
+    chosen = [part for part in parts if part.__name__ in named]
+    if len(chosen) != len(named):
         raise SystemExit(__doc__)
     bench = Bench()
     for part in chosen or parts:
