@@ -8,7 +8,8 @@ use super::folder::Folder;
 use super::start::{Start, work_folder};
 use super::trace::{Recorder, Tape};
 use super::{
-    Collector, Isolation, Launch, Partner, Place, Process, Refusal, Run, Runner, Wait, portable,
+    Collector, Ending, Isolation, Launch, Limit, Partner, Place, Process, Refusal, Run, Runner,
+    Wait, portable,
 };
 use crate::error::{Doing, Result};
 use crate::files::Tree;
@@ -64,9 +65,16 @@ impl<'a> Executor<'a> {
                 let mut recorder = Recorder::new(partner);
                 let run = self.run_live(job, &mut recorder)?;
                 self.tape = recorder.finish(&run);
+                if run.ending == Ending::Exceeded(Limit::Memory)
+                    && self.launch.memory_option.take().is_some()
+                {
+                    self.tape = Tape::Spoilt;
+                }
                 Ok(run)
             }
-            Tape::Off | Tape::Recorded(_) | Tape::Replayed(_) => self.run_live(job, partner),
+            Tape::Off | Tape::Spoilt | Tape::Recorded(_) | Tape::Replayed(_) => {
+                self.run_live(job, partner)
+            }
         }
     }
 
@@ -120,11 +128,15 @@ impl<'a> Executor<'a> {
         let input = input.map(|path| File::open(&path).on("read", &path)).transpose()?;
         #[cfg(linux_kernel)]
         if self.runner.supervised {
-            if self.launcher.as_ref().is_none_or(|launcher| launcher.is_broken()) {
+            let mut command = self.launch.command.clone();
+            if matches!(self.tape, Tape::Record) {
+                command.retain(|word| Some(word) != self.launch.memory_option.as_ref());
+            }
+            if self.launcher.as_ref().is_none_or(|launcher| !launcher.can_start(&command)) {
                 let start = Start::new(&self.launch, self.isolation(), &self.folder);
                 self.launcher = Some(super::linux::Launcher::new(
                     self.runner,
-                    &self.launch,
+                    &Launch { command, ..self.launch.clone() },
                     &start,
                     &self.folder,
                 )?);

@@ -57,6 +57,9 @@ pub struct Launch {
     pub spawner: Option<Vec<String>>,
     /// A warmer one: a command that plays many dialogues in one process, or declines to.
     pub resident: Option<Vec<String>>,
+    /// An option in `command` that only keeps the runtime within the memory limit. A quick start
+    /// leaves it out.
+    pub memory_option: Option<String>,
     /// Its standard streams are a terminal.
     pub terminal: bool,
     /// Output is never held in a buffer.
@@ -84,6 +87,7 @@ impl Launch {
             limits,
             spawner: None,
             resident: None,
+            memory_option: None,
             terminal: false,
             unbuffered: false,
             reads_ahead: false,

@@ -40,8 +40,11 @@ pub enum Followed {
 pub enum Tape {
     #[default]
     Off,
+    /// This also allows a quick start.
     Record,
     Recorded(Arc<Trace>),
+    /// The run went over the memory limit after a quick start, and must be made again.
+    Spoilt,
     /// No program is started.
     Replay(Arc<Trace>),
     Replayed(Followed),

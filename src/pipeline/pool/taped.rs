@@ -30,6 +30,7 @@ impl CaseRunner<'_> {
     pub(super) fn judge_recorded(&mut self, index: usize) -> Result<(Outcome, Option<Arc<Trace>>)> {
         Ok(match self.judge_with(index, Tape::Record)? {
             (outcome, Tape::Recorded(trace)) => (outcome, Some(trace)),
+            (_, Tape::Spoilt) => self.judge_recorded(index)?,
             (outcome, _) => (outcome, None),
         })
     }

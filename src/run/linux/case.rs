@@ -45,6 +45,8 @@ pub struct Case<'a> {
     /// A read of the empty input, which has not been answered.
     held: Option<Call>,
     empty_reads: usize,
+    /// The thread that a probe last found running.
+    worker: Option<i32>,
     /// What a probe found, to be told once the output before it has been.
     found: Option<Event>,
     /// When it last printed, got input or was seen to work.
@@ -87,6 +89,7 @@ impl<'a> Case<'a> {
             conduct,
             held: None,
             empty_reads: 0,
+            worker: None,
             found: None,
             active: Instant::now(),
             patience: SHORT_TURN,
@@ -232,7 +235,7 @@ impl<'a> Case<'a> {
         let state = match self.streams.empty_input() {
             None => State::Busy,
             Some(_) if self.spawner.blind => State::MayWait,
-            Some(input) => waits::state(self.spawner.guard.spawner, input.id),
+            Some(input) => waits::state(self.spawner.guard.spawner, input.id, &mut self.worker),
         };
         match state {
             State::Waits => Event::Waits,

@@ -26,6 +26,7 @@ use crate::run::{Isolation, Launch, Place, Runner};
 /// A sandbox that is set up, and starts one case at a time.
 pub struct Launcher {
     spawner: Spawner,
+    command: Vec<String>,
     terminal: bool,
     _keeper: Keeper,
 }
@@ -107,7 +108,7 @@ impl Launcher {
             && !plan.terminal
         {
             plan.command = spawner.clone();
-            if let Ok(mut warm) = Self::following(&plan, runner, launch.limits, folder)
+            if let Ok(mut warm) = Self::following(&plan, runner, launch, folder)
                 && warm.spawner.warm_up().is_some()
             {
                 return Ok(warm);
@@ -115,10 +116,10 @@ impl Launcher {
         }
         plan.command = launch.command.clone();
         plan.role = Role::Case;
-        Self::following(&plan, runner, launch.limits, folder)
+        Self::following(&plan, runner, launch, folder)
     }
 
-    fn following(plan: &Plan, runner: &Runner, limits: Limits, folder: &Folder) -> Result<Self> {
+    fn following(plan: &Plan, runner: &Runner, launch: &Launch, folder: &Folder) -> Result<Self> {
         let keeper = Keeper::start()?;
         let listener = keeper.follow(plan)?;
         let below = tree::children(keeper.process.id() as i32);
@@ -126,7 +127,7 @@ impl Launcher {
         let mut guard = Guard {
             isolation: plan.isolation,
             spawner: *first,
-            limits,
+            limits: launch.limits,
             writable: plan.view.writable.clone(),
             broker: None,
         };
@@ -143,7 +144,12 @@ impl Launcher {
             touched: false,
             broken: false,
         };
-        Ok(Self { spawner, terminal: plan.terminal, _keeper: keeper })
+        Ok(Self {
+            spawner,
+            command: launch.command.clone(),
+            terminal: plan.terminal,
+            _keeper: keeper,
+        })
     }
 
     /// Starts a case. `file` is its input, if it holds no dialogue.
@@ -166,9 +172,9 @@ impl Launcher {
         std::mem::take(&mut self.spawner.touched) || self.spawner.broken
     }
 
-    /// Whether a case was left unfinished, so that no other can start here.
-    pub fn is_broken(&self) -> bool {
-        self.spawner.broken
+    /// Whether it is for `command`, and no case was left unfinished in it.
+    pub fn can_start(&self, command: &[String]) -> bool {
+        self.command == command && !self.spawner.broken
     }
 }
 

@@ -46,11 +46,10 @@ pub fn is_input(thread: i32, descriptor: u64, input: FileId) -> bool {
     }
 }
 
-/// `input` must be empty.
-pub fn state(spawner: i32, input: FileId) -> State {
-    // Most probes find the first thread at work, and that is quick to see.
-    let first = tree::children(spawner);
-    if first.iter().any(|&process| matches!(tree::system_call(process), Ok(Syscall::Running))) {
+/// `input` must be empty. `worker` is the thread that was last seen running.
+pub fn state(spawner: i32, input: FileId, worker: &mut Option<i32>) -> State {
+    // Most probes find the same thread still at work, and that is quick to see.
+    if worker.is_some_and(|thread| matches!(tree::system_call(thread), Ok(Syscall::Running))) {
         return State::Busy;
     }
     let threads = tree::below(spawner).threads;
@@ -59,6 +58,7 @@ pub fn state(spawner: i32, input: FileId) -> State {
     for &thread in &threads {
         seen.push(look_at(thread, input));
         if seen.last() == Some(&Thread::Running) {
+            *worker = Some(thread);
             return State::Busy;
         }
     }

@@ -87,3 +87,20 @@ fn a_program_that_hangs_before_its_input_is_run_twice_and_no_more() {
         assert_eq!(desk.read("log").len(), expected);
     }
 }
+
+#[test]
+fn node_starts_without_a_heap_limit_until_it_needs_one() {
+    let desk = Desk::new();
+    desk.pair("a/1", "", "limited\n").write("a/assignment.toml", "limits.memory_mb = 100");
+    let is_limited = "process.execArgv.join().includes('old-space')";
+    if has("node") {
+        desk.write("main.js", format!("console.log({is_limited} ? 'limited' : 'quick')"));
+        desk.run("check a main.js").exits(1).says("quick");
+        assert_full_marks(&desk.check("a main.js --cold"));
+        desk.write(
+            "main.js",
+            format!("if (!{is_limited}) Buffer.alloc(150e6, 1); console.log('limited')"),
+        );
+        assert_full_marks(&desk.check("a main.js"));
+    }
+}
