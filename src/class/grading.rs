@@ -275,7 +275,7 @@ impl Grading<'_> {
 
     fn save(&self, pending: Pending, result: Graded, outcomes: Vec<Outcome>) -> Result<()> {
         let Pending { hand_in, submission, found } = pending;
-        let try_again = false;
+        let try_again = outcomes.iter().any(Outcome::lacks_something);
         let mut reusable = Outcomes::new();
         for (outcome, keys) in outcomes.into_iter().zip(&self.keys) {
             let key = match outcome.verdict() {

@@ -1,5 +1,7 @@
 //! A results folder over its life: interruptions, regrades, overrides and shards.
 
+mod history;
+
 use std::time::Duration;
 
 use rustix::process::Signal;
@@ -7,6 +9,26 @@ use rustix::process::Signal;
 use crate::support::*;
 
 const GRADE: &str = "grade double class --out r --no-sandbox";
+
+/// Random choices that are the same on every run.
+pub struct Seeded(pub u64);
+
+impl Seeded {
+    /// The usual seeds, or as many as `PROPTEST_CASES` asks for.
+    pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+        0..std::env::var("PROPTEST_CASES").map_or(usual, |count| count.parse().unwrap())
+    }
+
+    pub fn below(&mut self, end: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 31)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        (mixed >> 33) as usize % end
+    }
+
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
+    }
+}
 
 pub fn class_of(students: usize) -> Desk {
     let desk = Desk::with_double();
@@ -23,15 +45,14 @@ pub fn class_of(students: usize) -> Desk {
 fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
     let desk = class_of(60);
     desk.run("grade double class --out unbroken --no-sandbox").exits(0);
-    let mut seed = 1u64;
+    let mut random = Seeded(1);
     for round in 0..12 {
         let done = || desk.path("r/store").read_dir().map_or(0, Iterator::count);
         let (mut grader, before) = (desk.spawn(GRADE), done());
         eventually("the run gets further", || {
             done() > before || grader.try_wait().unwrap().is_some()
         });
-        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        std::thread::sleep(Duration::from_micros(seed >> 48));
+        std::thread::sleep(Duration::from_micros(random.below(1 << 16) as u64));
         if grader.try_wait().unwrap().is_none() {
             signal(&grader, if round % 3 == 0 { Signal::INT } else { Signal::KILL });
         }
@@ -95,17 +116,17 @@ fn a_regrade_runs_only_what_changed_and_says_whose_score_moved() {
         .write("class/late.py", HALF_RIGHT)
         .run(GRADE)
         .says("Ran 4 cases for 2")
-        .says("s0: 1 -> 2")
+        .says("s0: 1 -> 2 (changed submission)")
         .says("late: new -> 1");
     desk.pair("double/2", "1\n", "2\n")
         .run(GRADE)
         .says("Ran 4 cases for 4")
         .says("Scores that moved (1)")
-        .says("late: 1 -> 2");
+        .says("late: 1 -> 2 (changed cases)");
     desk.write("double/assignment.toml", "groups.cases.points = 10")
         .run(GRADE)
         .says("Ran 0 cases for 4")
-        .says("s1: 2 -> 10");
+        .says("s1: 2 -> 10 (changed scoring)");
     desk.write("more/later.py", RIGHT)
         .run("grade double more --out r --no-sandbox")
         .exits(0)
@@ -132,7 +153,7 @@ fn overrides_survive_a_regrade_and_show_in_the_reports() {
     desk.write("r/overrides.toml", "[students.paper]\nscore = 1.5\nreason = 'Read by hand'")
         .run(GRADE)
         .exits(0)
-        .says("paper: needs-review -> 1.5");
+        .says("paper: needs-review -> 1.5 (override)");
     desk.pair("double/3", "2", "4").run(GRADE).exits(0);
     for file in
         ["results.json", "grades.csv", "index.html", "students/paper.html", "feedback/paper.txt"]
@@ -214,4 +235,129 @@ fn what_a_student_wrote_or_named_stays_text_in_every_file() {
         }
     }
     assert_eq!(seen, 7);
+}
+
+#[test]
+fn regrade_runs_everyone_again_or_those_named() {
+    let desk = class_of(3);
+    desk.run(GRADE).exits(0);
+    desk.run(&format!("{GRADE} --regrade")).exits(0).says("Ran 6 cases for 3");
+    desk.run(&format!("{GRADE} --regrade s1 s2")).exits(0).says("Ran 4 cases for 2");
+    desk.run(&format!("{GRADE} --regrade s9")).exits(2).says("no student s9");
+    assert!(desk.path("r/results.json").exists());
+}
+
+#[test]
+fn what_failed_on_a_missing_module_is_tried_again() {
+    let desk = class_of(2);
+    desk.write("class/s2.py", "import coursetools\nprint(coursetools.double(int(input())))");
+    let mut site = desk.tool("python3");
+    site.args(["-c", "import site; print(site.getusersitepackages(), end='')"]);
+    let site = Ran::of(site.env("PYTHONUSERBASE", desk.path("user"))).out;
+    desk.write(&format!("{site}/other.py"), "");
+    let grade = || Ran::of(desk.command(GRADE).env("PYTHONUSERBASE", desk.path("user")));
+    grade();
+    desk.write(&format!("{site}/coursetools.py"), "def double(n): return 2 * n");
+    grade().exits(0).says("Ran 2 cases for 1").says("s2: 0 -> 2 (run again)");
+}
+
+#[test]
+fn a_folder_of_format_1_is_run_again_and_says_why_scores_moved() {
+    let desk = Desk::new();
+    Ran::of(desk.tool("cp").args(["-R", &format!("{ROOT}/tests/data/release-1/."), "."])).exits(0);
+    let manifest = desk.read("assignments/dialogues/assignment.toml");
+    desk.write(
+        "assignments/dialogues/assignment.toml",
+        manifest.replace("cost = 1.5", "cost = 0.5"),
+    )
+    .write("classes/dialogues/student3.py", desk.read("classes/dialogues/student1.py"))
+    .write("classes/dialogues/student5.py", "print()")
+    .run("grade assignments/dialogues classes/dialogues --out results --no-sandbox")
+    .exits(1)
+    .says("Ran 70 cases for 5")
+    .says("student2: 24 -> 24.5 (changed scoring)")
+    .says("student3: 18 -> 26 (changed submission: ")
+    .says("student5: override: One missing value; checked by hand; the override may be outdated");
+}
+
+#[test]
+fn no_file_to_upload_outlives_its_run() {
+    let desk = class_of(2);
+    desk.write("roster.tsv", "id\tname\ns0\tA\ns1\tB\ns2\tC\n");
+    let with_sheet = format!("{GRADE} --gradebook roster.tsv");
+    desk.run(&with_sheet).exits(0);
+    desk.run(GRADE).exits(0).says("Removed:   r/gradebook.tsv");
+    assert!(!desk.path("r/gradebook.tsv").exists() && !desk.path("r/students/s2.html").exists());
+
+    desk.run(&with_sheet).exits(0);
+    let mut stopped = desk.write("class/s0.py", "import time\ntime.sleep(60)").spawn(&with_sheet);
+    eventually("the old feedback goes", || !desk.path("r/feedback/s0.txt").exists());
+    signal(&stopped, Signal::INT);
+    stopped.wait().unwrap();
+    for file in ["gradebook.tsv", "grades.csv", "results.json", "feedback.zip"] {
+        assert!(!desk.path(&format!("r/{file}")).exists(), "{file}");
+    }
+    assert!(desk.read("r/index.html").contains("was stopped"));
+}
+
+#[test]
+fn a_lost_record_is_graded_again_or_named() {
+    let desk = class_of(4);
+    desk.run(GRADE).exits(0);
+    let damage = || {
+        std::fs::remove_file(desk.path("r/store/s1.record")).unwrap();
+        let mut record = std::fs::read(desk.path("r/store/s3.record")).unwrap();
+        let score = record.windows(9).position(|bytes| bytes == b"\"score\":1").unwrap();
+        record[score + 8] = b'2';
+        desk.write("r/store/s3.record", record);
+    };
+    damage();
+    desk.run(GRADE).exits(0).says("Ran 4 cases for 2");
+    damage();
+    let late = "grade double late --out r --no-sandbox";
+    desk.write("late/s4.py", RIGHT).run(late).exits(3);
+    desk.run(late).exits(3).says("s1: store/s1.record is missing or damaged");
+    assert_eq!(
+        rows(&desk.json("r/results.json")),
+        ["s0 1", "s1 lost-record", "s2 2", "s3 lost-record", "s4 2"]
+    );
+    desk.run("review r forget s1").exits(0);
+    desk.run("review r score s3 1 --reason 'From the backup'").exits(0);
+    desk.run(late).exits(0);
+    assert_eq!(rows(&desk.json("r/results.json")), ["s0 1", "s2 2", "s3 1", "s4 2"]);
+}
+
+#[test]
+fn a_folder_that_is_removed_during_the_run_is_a_fault() {
+    let desk = class_of(1);
+    let remover = format!("import shutil\nshutil.rmtree({:?}, True)\n{RIGHT}", desk.path("r"));
+    desk.write("class/s1.py", remover)
+        .run(&format!("{GRADE} --jobs 1"))
+        .exits(3)
+        .says("was removed");
+}
+
+#[test]
+fn shards_of_another_download_or_split_and_damaged_ones_are_refused() {
+    let desk = class_of(6);
+    let shard = |out: &str, share: &str| {
+        desk.run(&format!("grade double class --out {out} --shard {share} --no-sandbox"))
+    };
+    shard("1", "1/2").exits(0);
+    desk.write("class/s0.py", RIGHT);
+    shard("2", "2/2").exits(0);
+    desk.run("merge 1 2 --out m").exits(2).says("a different download");
+    desk.run("merge 2 2 --out m").exits(2).says("named twice");
+    shard("1", "1/3").exits(2).says("it holds shard 1/2, not shard 1/3");
+    shard("1", "1/2").exits(0);
+    let id = desk.json("1/results.json")["students"][0]["id"].as_str().unwrap().to_owned();
+    std::fs::remove_file(desk.path(&format!("1/store/{id}.record"))).unwrap();
+    desk.run("merge 1 2 --out m").exits(2).says("missing or damaged");
+    assert!(!desk.path("m").exists());
+
+    // A score that a shard could not renew does not pass for a new one.
+    shard("1", "1/2").exits(0);
+    let line = format!("grade double class --out 1 --shard 1/2 --no-sandbox --regrade {id}");
+    Ran::of(desk.command(&line).env("PATH", "/nowhere")).exits(3);
+    desk.run("merge 1 2 --out m").exits(3).says("the score is an earlier run's");
 }

@@ -1,5 +1,7 @@
 //! Downloads as the course systems give them.
 
+mod generated;
+
 use crate::support::*;
 
 fn graded<B: AsRef<[u8]>>(files: &[(&str, B)]) -> (Desk, serde_json::Value) {
@@ -40,6 +42,7 @@ fn canvas_with_renamed_files() {
         ("studentc_4003_text.html", "<p>hi</p>"),
     ]);
     assert_eq!(rows(&results), ["4001 2", "4002 1", "4003 no-program"]);
+    assert!(results["students"][0]["late"].is_null() && results["students"][1]["late"] == true);
 }
 
 #[test]
@@ -217,4 +220,52 @@ fn a_messy_moodle_class_of_300_comes_out_right_or_flagged() {
         .says("Need a person's look (90)")
         .says("Handed in nothing (30)");
     assert_eq!(desk.read("r/gradebook.csv"), header.to_owned() + &expected.concat());
+}
+
+#[test]
+fn a_blackboard_attempt_with_only_its_receipt_has_no_files() {
+    let (desk, results) = graded(&[
+        ("Lab_a_attempt_2031-02-03-14-05-06.txt", "Name: A (a)\n"),
+        ("Lab_b_attempt_2031-02-03-14-05-06_double.py", RIGHT),
+        ("Lab_b_attempt_2031-02-04-14-05-06.txt", "Name: B (b)\n"),
+    ]);
+    assert_eq!(rows(&results), ["a missing", "b empty-attempt"]);
+    assert!(desk.read("r/students/a.html").contains("no files were handed in"));
+}
+
+#[test]
+fn one_exercise_of_an_aplus_course_is_graded() {
+    let mut list = "filename,label,created_at,original_name,points,submission_id,submitter_name,exercise_id,exercise_name,exercise_form_name,submission_index\n".to_owned();
+    let mut files = Vec::new();
+    for (exercise, ids, names, program) in [
+        (42, "X1", "A, Student", RIGHT),
+        (43, "X1", "A, Student", HALF_RIGHT),
+        (42, "None+X2", "B;C", HALF_RIGHT),
+    ] {
+        let file = format!("exercise{exercise}_{ids}_file1_submission1");
+        list += &format!(
+            "{file},x,2031-03-01 09:00:00 +0000,a.py,0,9,{names},{exercise},Lab, part {exercise},,1\n"
+        );
+        files.push((file, program));
+    }
+    files.push(("info.csv".to_owned(), &list));
+    let desk = Desk::with_double();
+    let grade = "grade double d.zip --out r --no-sandbox --format json";
+    desk.zip("d.zip", &files).run(grade).exits(2).says("--exercise: 42 (Lab, part 42), 43");
+    desk.run(&format!("{grade} --exercise 7")).exits(2).says("no exercise 7");
+    let results = desk.run(&format!("{grade} --exercise 42")).exits(0).json();
+    assert_eq!(rows(&results), ["None+X2 B;C 1", "X1 2"]);
+    assert_eq!(each(&results["students"], "name"), ["B;C", "A, Student"]);
+}
+
+#[test]
+fn one_students_folder_is_not_taken_for_a_class() {
+    for (files, sign) in [
+        (["double.py", "notes.txt"], "double.py is named like a program"),
+        (["game.py", "tools.py"], "game.py imports tools.py"),
+        (["src/game.py", "README.md"], "src is named like a project's folder"),
+    ] {
+        let (_, results) = graded(&[(files[0], "import tools"), (files[1], "")]);
+        assert!(results["students"].to_string().contains(sign), "{results:#}");
+    }
 }

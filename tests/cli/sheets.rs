@@ -18,6 +18,15 @@ fn assert_filled(files: &[(&str, &str)], sheet: &str, options: &str, expected: &
     ran
 }
 
+fn feedback_names(desk: &Desk) -> Vec<String> {
+    let file = std::fs::File::open(desk.path("r/feedback.zip")).unwrap();
+    let mut zip = zip::ZipArchive::new(file).unwrap();
+    let count = zip.len();
+    let name =
+        |index| String::from_utf8_lossy(zip.by_index(index).unwrap().name_raw()).into_owned();
+    (0..count).map(name).collect()
+}
+
 #[test]
 fn canvas_is_scaled_and_other_cells_are_left_alone() {
     let sheet = |a: &str, b: &str| {
@@ -53,12 +62,21 @@ fn a_moodle_group_is_joined_by_its_name_not_by_its_number() {
     let desk = Desk::with_double();
     desk.zip("d.zip", &[("Team 1_55_assignsubmission_file/a.py", HALF_RIGHT)])
         .write("sheet.csv", sheet(""));
-    desk.run("grade double d.zip --out r --no-sandbox --gradebook sheet.csv").exits(0);
+    desk.run("grade double d.zip --out r --no-sandbox --gradebook sheet.csv")
+        .exits(0)
+        .says("The ids of groups and of participants collide (55)");
     assert_eq!(desk.read("r/gradebook.csv"), sheet("3"));
-    let feedback =
-        zip::ZipArchive::new(std::fs::File::open(desk.path("r/feedback.zip")).unwrap()).unwrap();
-    let own = "Team 1_55_assignsubmission_file/feedback.txt";
-    assert!(feedback.len() == 1 && feedback.index_for_name(own).is_some());
+    assert_eq!(feedback_names(&desk), ["Team 1_55_assignsubmission_file/feedback.txt"]);
+
+    // The folders of an older release, which looks feedback up among the participants.
+    desk.zip("d.zip", &[("Team 1_55_assignsubmission_file_/a.py", HALF_RIGHT)]);
+    desk.run("grade double d.zip --out r --no-sandbox --gradebook sheet.csv").exits(0);
+    let to = |id| format!("Team 1_{id}_assignsubmission_file_/feedback.txt");
+    assert_eq!(feedback_names(&desk), [to(56), to(57)]);
+
+    // The participant with the group's number is somebody else, in the overrides too.
+    desk.run("review r score 55 2 --reason Appeal").exits(0);
+    assert_eq!(desk.read("r/gradebook.csv"), sheet("6"));
 }
 
 #[test]
@@ -111,4 +129,46 @@ fn a_sheet_that_cannot_be_filled_is_refused_before_grading() {
         let ran = fill(&[("a.py", RIGHT)], sheet, "").0.exits(2).says("sheet.csv").says(message);
         assert!(!ran.err.contains("Found"));
     }
+}
+
+#[test]
+fn moodles_default_group_is_graded_and_a_teachers_comment_is_kept() {
+    let sheet = |first: &str, second: &str| {
+        format!(
+            "Identifier,Status,Group,Grade,Maximum grade,Feedback comments\n\
+             Participant 1,Submitted - 2 hours late,Q&A: <b>1</b>,{first},2.00,- good names\n\
+             Participant 2,Submitted,Default group,{second},2.00,=)\n\
+             Participant 3,No submission,Blue,,2.00,\n"
+        )
+    };
+    let files = [
+        ("Qamp;A 1_2_assignsubmission_file/a.py", HALF_RIGHT),
+        ("Default group_assignsubmission_file/a.py", RIGHT),
+    ];
+    assert_filled(&files, &sheet("", ""), "", &sheet("1", "2"))
+        .exits(0)
+        .says("Moodle takes no feedback file for \"Default group\"")
+        .says("Handed in late (1)\n  - Qamp;A 1 (2)")
+        .says("Handed in nothing (1)\n  - Participant 3 (3)");
+}
+
+#[test]
+fn a_moodle_number_does_not_fill_a_strangers_row() {
+    let files = [("Student A_1_assignsubmission_file/a.py", RIGHT)];
+    let worksheet = "Identifier,Full name,Grade,Maximum grade\nParticipant 1,Student B,,2.00\n";
+    assert_filled(&files, worksheet, "", worksheet).exits(1).says("another name for this number");
+    let roster = "id,name\n1,Student B\n2,Student A\n";
+    assert_filled(&files, roster, "", "id,name,Score\n1,Student B,\n2,Student A,2\n").exits(0);
+}
+
+#[test]
+fn the_others_of_a_canvas_group_are_not_called_missing() {
+    let sheet = |grade: &str| {
+        format!(
+            "Student,ID,Section,Lab (2)\n    Points Possible,,,2.00\n\"A, Student\",4001,S,{grade}\n\"B, Student\",4002,S,\n"
+        )
+    };
+    let ran = assert_filled(&[("teamred_4001_9001_a.py", RIGHT)], &sheet(""), "", &sheet("2"));
+    let ran = ran.exits(1).says("B, Student (4002): Canvas names only one member");
+    assert!(!ran.out.contains("Handed in nothing"));
 }

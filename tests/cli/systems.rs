@@ -1,7 +1,19 @@
 //! With real outside systems: a browser, and Slurm.
 
+use std::path::Path;
+
 use crate::class::class_of;
+use crate::review::graded_class;
 use crate::support::*;
+
+/// Runs one of the checks in `tests/browser_checks.py` on the results folder `r`.
+#[track_caller]
+fn in_chromium(desk: &Desk, check: &str, script: Option<&Path>) {
+    let mut python = desk.tool("python3");
+    python.arg("-B").arg(format!("{ROOT}/tests/browser_checks.py")).args([check, GRADER]);
+    python.arg(desk.path("r")).args(script).env_remove("TMPDIR");
+    Ran::of(&mut python).exits(0).says("all checks passed");
+}
 
 #[test]
 fn the_html_report_works_in_chromium_with_3000_students() {
@@ -12,14 +24,38 @@ fn the_html_report_works_in_chromium_with_3000_students() {
         desk.write("roster.csv", format!("id,name\n{roster}"))
             .run("grade double class --out r --gradebook roster.csv --no-sandbox")
             .exits(0);
-        Ran::of(
-            desk.tool("python3")
-                .arg(format!("{ROOT}/tests/browser.py"))
-                .arg(desk.path("r/index.html"))
-                .env_remove("TMPDIR"),
-        )
-        .exits(0)
-        .says("all checks passed");
+        in_chromium(&desk, "large", None);
+    }
+}
+
+#[test]
+fn the_html_report_leads_through_a_class_offline_and_prints_whole() {
+    if has("chromedriver") {
+        in_chromium(&graded_class(), "reading", None);
+    }
+}
+
+#[test]
+fn the_html_report_decides_and_undoes_across_tabs_and_a_restart() {
+    if has("chromedriver") {
+        in_chromium(&graded_class(), "deciding", None);
+    }
+}
+
+#[test]
+fn the_html_report_is_accessible_and_fits_a_phone() {
+    if !has("chromedriver") || !has("npm") {
+        return;
+    }
+    let installed = || {
+        let modules = Ran::of(Desk::new().tool("npm").args(["root", "-g"])).out;
+        Path::new(modules.trim()).join("axe-core/axe.min.js")
+    };
+    let axe = std::env::var_os("AXE_CORE").map_or_else(installed, Into::into);
+    if available("axe-core (npm install -g axe-core)", axe.exists()) {
+        let desk = graded_class();
+        desk.run("review r score s1 250 --reason Appeal").exits(0);
+        in_chromium(&desk, "accessible", Some(&axe));
     }
 }
 
