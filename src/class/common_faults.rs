@@ -103,8 +103,8 @@ fn gather<'a>(class: &'a [Standing], seen: &[Sighting], keys: &[&'a str]) -> Com
     for at in seen {
         let loss = losses.entry(at.student).or_default();
         for fault in finding_of(at).faults.iter().filter(|fault| keys.contains(&&*fault.key)) {
-            loss.broke = [loss.broke, fault.broke].into_iter().sum();
-            loss.blocked = [loss.blocked, fault.blocked].into_iter().sum();
+            loss.broke += fault.broke;
+            loss.blocked += fault.blocked;
         }
     }
     // The clearest example is a finding that stands for little else.

@@ -55,7 +55,7 @@ pub struct Activity {
     pub author_mistake: AtomicBool,
 }
 
-/// The keys that one case's outcome is stored under. What counts as a slip depends on the other
+/// The keys that one case's outcome is stored under. How a wrong line is read depends on the other
 /// cases' messages too, which a clean pass does not.
 struct OutcomeKeys {
     pass: String,
@@ -143,11 +143,7 @@ impl Class<'_> {
         for case in &assignment.cases {
             let hash = Fingerprint::default().add(&info.cases[&case.name]).add(grader).add(options);
             let pass = format!("{} {}", case.name, hash.short(16));
-            let other = match assignment.wording {
-                Some(_) => format!("{pass} {messages}"),
-                None => pass.clone(),
-            };
-            keys.push(OutcomeKeys { pass, other });
+            keys.push(OutcomeKeys { other: format!("{pass} {messages}"), pass });
         }
         keys
     }

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use serde::Serialize;
+
 use super::identity::Identity;
 use super::overrides::Overrides;
 use super::results::Student;
@@ -11,6 +13,20 @@ use crate::error::Error;
 use crate::result::{Graded, Status};
 use crate::text::natural_key;
 
+/// Something that a person must settle.
+#[derive(Clone, Serialize)]
+pub struct Warning {
+    pub why: String,
+    /// What to do, where `why` does not say it.
+    pub advice: &'static str,
+}
+
+impl Warning {
+    fn plain(why: String) -> Self {
+        Self { why, advice: "" }
+    }
+}
+
 /// One row of every report of the class.
 pub struct Standing {
     pub record: Record,
@@ -18,8 +34,8 @@ pub struct Standing {
     /// The record's brief result, after the decisions.
     pub result: Graded,
     pub placement: Placement,
-    /// What a person must settle, beside the result's own error.
-    pub warnings: Vec<String>,
+    /// Beside the result's own error.
+    pub warnings: Vec<Warning>,
     pub looked_at: bool,
     /// The submission that a score set by hand was first applied to.
     set_for: Option<String>,
@@ -31,13 +47,16 @@ impl Standing {
         let result = overrides.apply(&record, record.result.clone());
         let mut warnings = Vec::new();
         if let Some(setback) = &record.setback {
-            warnings.push(format!("the score is an earlier run's: {setback}"));
+            let why = format!("the score is an earlier run's: {setback}");
+            warnings.push(Warning { why, advice: "Mend the cause, and grade again." });
         } else if origin == Origin::Stored && record.grading != info.grading {
-            let warning = "the score is from other cases or settings or an older grader, and this download lacks the submission";
-            warnings.push(warning.to_owned());
+            warnings.push(Warning {
+                why: "the score is from other cases or settings or an older grader, and this download lacks the submission".to_owned(),
+                advice: "Grade a download that has it.",
+            });
         }
-        warnings.extend(record.who.caution.clone());
-        warnings.extend(overrides.outdated(&record));
+        warnings.extend(record.who.caution.clone().map(Warning::plain));
+        warnings.extend(overrides.outdated(&record).into_iter().map(Warning::plain));
         Self {
             placement: Placement::of_download(&record.who),
             looked_at: overrides.is_looked_at(&record),
@@ -63,16 +82,20 @@ impl Standing {
         self.set_for = Some(before.submission_tag.clone());
         if before.submission_tag != self.record.submission_tag() {
             let warning = "the override may be outdated: it was set before the latest submission. Set the score again, or undo it";
-            self.warnings.push(warning.to_owned());
+            self.warnings.push(Warning::plain(warning.to_owned()));
         }
     }
 
     fn place(&mut self, mut placement: Placement, sheet: &Sheet) {
-        self.warnings.append(&mut placement.warnings);
+        for why in std::mem::take(&mut placement.warnings) {
+            let advice = "Enter the grade in the course system by hand, or correct the sheet and grade again.";
+            self.warnings.push(Warning { why, advice });
+        }
         if self.result.score.is_some() {
             for excuse in placement.rows.iter().filter_map(|&row| sheet.excuse(row)) {
-                self.warnings
-                    .push(format!("the grade sheet says {excuse}, which was left as it is"));
+                let why = format!("the grade sheet says {excuse}, which was left as it is");
+                let advice = "If the score should count, enter it in the course system by hand.";
+                self.warnings.push(Warning { why, advice });
             }
         }
         self.placement = placement;
@@ -125,7 +148,7 @@ impl Standing {
             repriced: result.repriced.clone(),
             late: self.is_late(),
             looked_at: self.looked_at,
-            warnings: self.warnings.clone(),
+            warnings: self.warnings.iter().map(|warning| warning.why.clone()).collect(),
         }
     }
 

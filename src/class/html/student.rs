@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::marks::{Mark, sides};
 use crate::class::overrides::{Overrides, Subject};
-use crate::class::standing::Standing;
+use crate::class::standing::{Standing, Warning};
 use crate::class::store::Origin;
 use crate::error::{Doing, Result};
 use crate::files::file_name;
@@ -14,12 +14,6 @@ use crate::points::Points;
 use crate::result::outcome::{CaseLine, Location, Turn, Verdict};
 use crate::result::{CaseResult, Fault, Finding, Graded, GroupResult, Repriced, Status};
 use crate::text::{count, visible};
-
-/// Something unsettled, and what to do about it.
-struct Concern {
-    why: String,
-    advice: &'static str,
-}
 
 /// A line of the student's program.
 struct SourceLine {
@@ -43,22 +37,12 @@ struct Page<'a> {
     overrides: &'a Overrides,
 }
 
-fn advice_on_warning(warning: &str) -> &'static str {
-    if warning.contains("sheet") && !warning.contains("left as it is") {
-        "Enter this grade in the course system by hand, or correct the sheet and grade again."
-    } else if warning.starts_with("the score is") {
-        "Grade again, with a download that has this submission."
-    } else {
-        ""
-    }
-}
-
 impl Page<'_> {
     fn mark(&self) -> Mark {
         Mark::of(self.standing)
     }
 
-    fn concerns(&self) -> Vec<Concern> {
+    fn concerns(&self) -> Vec<Warning> {
         let mut concerns = Vec::new();
         let advice = match (self.result.status, self.standing.origin) {
             (Status::Graded | Status::Missing, _) => None,
@@ -71,11 +55,9 @@ impl Page<'_> {
             }
         };
         if let (Some(advice), Some(error)) = (advice, &self.result.error) {
-            concerns.push(Concern { why: error.message.clone(), advice });
+            concerns.push(Warning { why: error.message.clone(), advice });
         }
-        for warning in &self.standing.warnings {
-            concerns.push(Concern { why: warning.clone(), advice: advice_on_warning(warning) });
-        }
+        concerns.extend(self.standing.warnings.iter().cloned());
         concerns
     }
 

@@ -5,8 +5,9 @@ use crate::class::store::Record;
 use crate::points::Points;
 use crate::result::{Graded, Overridden, Repriced, Status};
 
-fn plus(first: Points, second: Points) -> Points {
-    [first, second].into_iter().sum()
+fn plus(mut first: Points, second: Points) -> Points {
+    first += second;
+    first
 }
 
 /// Sets what one fault itself costs. What it only kept the cases from reaching stays lost.
@@ -29,14 +30,20 @@ fn reprice(result: &mut Graded, key: &str, decision: &Cost) {
             let given = to_give.min(fault.broke);
             // Neither the score nor a group's goes below zero.
             let taken = to_take.min(score).min(group.as_ref().map_or(score, |group| group.score));
+            let charge = |points: Points| plus(points, taken).minus(given);
             match group {
-                Some(group) => group.score = plus(group.score, given).minus(taken),
-                None => result.deductions = plus(result.deductions, taken).minus(given),
+                Some(group) => {
+                    group.score = plus(group.score, given).minus(taken);
+                    if group.hidden {
+                        finding.hidden_cost = charge(finding.hidden_cost);
+                    }
+                }
+                None => result.deductions = charge(result.deductions),
             }
             score = plus(score, given).minus(taken);
-            finding.cost = plus(finding.cost, taken).minus(given);
-            fault.broke = plus(fault.broke, taken).minus(given);
-            cost = plus(cost, fault.broke);
+            finding.cost = charge(finding.cost);
+            fault.broke = charge(fault.broke);
+            cost += fault.broke;
             to_give = to_give.minus(given);
             to_take = to_take.minus(taken);
         }

@@ -68,6 +68,7 @@ fn brief(result: &Graded) -> Graded {
         finding.details = String::new();
         finding.stderr = String::new();
         finding.hint = None;
+        finding.typed = None;
         if let Some(difference) = &mut finding.difference {
             difference.expected = shorten(&difference.expected, 200);
             difference.actual = shorten(&difference.actual, 200);
