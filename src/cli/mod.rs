@@ -5,7 +5,9 @@ mod check;
 mod doctor;
 mod export;
 mod grade;
+mod handout;
 mod options;
+mod play;
 mod reference;
 mod review;
 mod verify;
@@ -14,10 +16,12 @@ mod watch;
 use std::io::Write;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
 use crate::error::{Doing, Error, Result};
 use crate::report::text::{BAD, BOLD, defuse, paint};
+use crate::text::catalogue::{Lang, say};
 use crate::text::visible;
 
 crate::text::catalogue::catalogue!("messages.toml");
@@ -36,6 +40,7 @@ enum Exit {
 
 const EXAMPLES: &str = "\
 Examples:
+  grader handout tikkupeli                               Read the assignment
   grader check tikkupeli tikkupeli.py                    Check your own program
   grader grade tikkupeli submissions.zip --out results   Grade a class
   grader new my-exercise                                 Start an assignment
@@ -55,6 +60,10 @@ struct Cli {
 enum Command {
     /// Check one program, and say what to fix
     Check(check::Check),
+    /// Play the model solution, or your own program
+    Play(play::Play),
+    /// Show what an assignment asks for
+    Handout(handout::Handout),
     /// Grade a class, from a course system's download or a folder
     Grade(grade::Grade),
     /// Join the results of a class that was graded in shards
@@ -73,13 +82,6 @@ enum Command {
     Generate(author::Generate),
     /// Make a Gradescope autograder, or a copy of an assignment for students
     Export(export::Export),
-    /// Run a bundled reference program
-    Play {
-        /// tikkupeli, minesweeper or bidding
-        name: String,
-        #[arg(hide = true, allow_hyphen_values = true)]
-        arguments: Vec<String>,
-    },
     /// Show what this machine offers, and how to get what is missing
     Doctor,
     /// Print completions for a shell
@@ -92,7 +94,14 @@ enum Command {
 
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
-    let done = match Cli::parse().command {
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(mistake) => match missing_verb(&mistake) {
+            Some(error) => return ExitCode::from(complain(&error) as u8),
+            None => mistake.exit(),
+        },
+    };
+    let done = match command {
         Command::Check(check) => check.run(),
         Command::Grade(grade) => grade.run(),
         Command::Merge(merge) => merge.run(),
@@ -103,19 +112,32 @@ pub fn main() -> ExitCode {
         Command::Import(import) => import.run(),
         Command::Generate(generate) => generate.run(),
         Command::Export(export) => export.run(),
-        Command::Play { name, arguments } => match crate::games::play(&name, &arguments) {
+        Command::Play(play) => match play.run_bundled() {
             Some(code) => return code,
-            None => Err(Error::Usage(format!(
-                "there is no game {name}. {}",
-                crate::text::suggest(&name, crate::games::NAMES)
-            ))),
+            None => play.run(),
         },
+        Command::Handout(handout) => handout.run(),
         Command::Doctor => doctor::run(),
         Command::Completions { shell } => reference::completions(shell),
         Command::Man => reference::man(),
         Command::Schema { file } => reference::schema(file),
     };
     ExitCode::from(done.unwrap_or_else(|error| complain(&error)) as u8)
+}
+
+/// The error for `grader tikkupeli.py` and its like.
+fn missing_verb(mistake: &clap::Error) -> Option<Error> {
+    // A mistyped command gets the parser's own suggestion.
+    let is_mistyped = mistake.get(ContextKind::SuggestedSubcommand).is_some();
+    let words: Vec<String> =
+        std::env::args_os().skip(1).take(2).map(|word| word.to_string_lossy().into()).collect();
+    if mistake.kind() != ErrorKind::InvalidSubcommand || is_mistyped && !words[0].contains('.') {
+        return None;
+    }
+    let lang = Lang::of_locale();
+    let words: Vec<&str> = words.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
+    let advice = check::meant::command("check", &words, lang)?;
+    Some(Error::Usage(format!("{}\n{advice}", say!(lang, "no-command", word = words.first()?))))
 }
 
 fn complain(error: &Error) -> Exit {

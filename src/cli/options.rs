@@ -3,13 +3,14 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use crate::assignment::Assignment;
 use crate::error::Result;
 use crate::pipeline::{self, Jobs};
 use crate::run::{Runner, Sandbox, Settings};
 use crate::text::catalogue::Lang;
+use crate::text::json_name;
 
 /// How programs are run.
 #[derive(Args, Clone, Default)]
@@ -30,12 +31,31 @@ pub struct Running {
     /// Do not ask the kernel when a program waits, as on macOS and Windows
     #[arg(long)]
     portable: bool,
-    /// Start Python anew for each case
+    /// Start the program anew for each case, with no short cuts
     #[arg(long)]
     cold: bool,
 }
 
 impl Running {
+    /// The options that were given and can change a verdict or its wording, to give them again.
+    pub fn words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        if let Some(lang) = self.lang {
+            words.extend(["--lang".to_owned(), json_name(lang)]);
+        }
+        if let Some(kind) = self.sandbox.to_possible_value().filter(|_| self.sandbox != Sandbox::default()) {
+            words.extend(["--sandbox", kind.get_name()].map(str::to_owned));
+        }
+        for (is_given, flag) in
+            [(self.no_sandbox, "--no-sandbox"), (self.portable, "--portable"), (self.cold, "--cold")]
+        {
+            if is_given {
+                words.push(flag.to_owned());
+            }
+        }
+        words
+    }
+
     /// How many cases may run at once.
     pub fn jobs(&self) -> Jobs {
         Jobs::new(self.jobs)

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::text;
 use super::view::View;
+use super::{text, wording};
 use crate::result::{Graded, GroupResult};
 
 fn plain_report(result: &Graded, view: &View) -> String {
@@ -21,13 +21,13 @@ pub fn gradescope(result: &Graded, view: &View) -> Value {
     });
     let Some(score) = result.score else { return report };
     let mut tests = Vec::new();
-    for (group, row) in result.groups.iter().zip(text::score_rows(result)) {
+    for (group, row) in result.groups.iter().zip(wording::score_rows(result)) {
         tests.push(json!({
             "name": row.title,
             "score": group.score,
             "max_score": group.max_score,
             "status": if row.is_full { "passed" } else { "failed" },
-            "output": losses(result, group).join("\n"),
+            "output": if row.is_full { String::new() } else { losses(result, group).join("\n") },
             "visibility": "visible",
         }));
     }
@@ -46,8 +46,9 @@ fn losses(result: &Graded, group: &GroupResult) -> Vec<String> {
     }
     let mut lines = Vec::new();
     for finding in &result.findings {
-        if finding.cases.iter().any(|case| failed.contains(case)) {
-            lines.push(text::heading(finding, result.lang));
+        let breaks_it = finding.faults.iter().any(|fault| fault.group.as_ref() == Some(&group.name));
+        if breaks_it || finding.cases.iter().any(|case| failed.contains(case)) {
+            lines.push(wording::priced_heading(finding, result));
         }
     }
     lines.extend(group.hint.clone());

@@ -2,14 +2,20 @@
 //! file, and each keeps a student's words text.
 
 mod course;
+mod dialogue;
 pub mod diff;
+mod evidence;
 mod format;
 mod github;
+mod gutter;
 mod json;
 mod junit;
 mod save;
+mod source;
+mod style;
 pub mod text;
 mod view;
+mod wording;
 
 pub use self::format::Format;
 pub use self::json::json;

@@ -1,26 +1,31 @@
 //! `grader check`: one program.
 
+pub(super) mod meant;
+mod news;
 mod output;
+pub(super) mod progress;
+mod repository;
+mod target;
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use self::output::Output;
+pub(super) use self::target::Target;
 use super::options::Running;
-use super::{Exit, MESSAGES, complain, note, print, warn, watch};
+use super::{Exit, MESSAGES, complain, note, warn, watch};
 use crate::assignment::{Assignment, Audience, Selection, Visibility};
 use crate::error::{Error, Result};
-use crate::files::Tree;
+use crate::interrupt;
 use crate::pipeline::{Grader, Work};
 use crate::points::Points;
-use crate::report::{Format, Replay};
+use crate::report::Replay;
 use crate::result::Graded;
+use crate::result::outcome::Verdict;
 use crate::run::Isolation;
 use crate::text::catalogue::say;
 use crate::text::shell_word;
-use crate::{interrupt, submission};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,12 +63,22 @@ pub struct Check {
     running: Running,
 }
 
+/// What one check came to.
+struct Checked {
+    result: Graded,
+    exit: Exit,
+    /// Whether typing a finding's inputs again shows its fault again.
+    is_playable: bool,
+}
+
 impl Check {
     /// Checks once, or on each save.
     pub(super) fn run(&self) -> Result<Exit> {
         interrupt::catch()?;
         if !self.watch {
-            return self.once();
+            let checked = self.once()?;
+            self.deliver(&checked, None)?;
+            return Ok(checked.exit);
         }
         match self.keep_checking() {
             Ok(()) | Err(Error::Interrupted) => Ok(Exit::Interrupted),
@@ -72,40 +87,51 @@ impl Check {
     }
 
     fn keep_checking(&self) -> Result<()> {
-        let assignment = Assignment::open(&self.assignment)?;
+        let assignment = self.open()?;
         let lang = self.running.lang(Some(&assignment));
         let mut named = Vec::from_iter(self.submission.as_deref());
         named.extend(self.command.iter().map(Path::new).filter(|path| path.is_file()));
         let is_source =
             |path: &Path| assignment.languages.of_file(&path.to_string_lossy()).is_some();
+        let mut last: Option<Graded> = None;
         watch::repeat(&named, is_source, || {
-            if std::io::stdout().is_terminal() && self.output.format == Format::Text {
-                print("\x1b[2J\x1b[H")?;
-            }
-            self.once()?;
+            self.output.clear_screen()?;
+            let checked = self.once()?;
+            let result = &checked.result;
+            let is_unbuilt = result.cases.iter().any(|case| case.verdict == Verdict::BuildFailed);
+            let has_run = result.score.is_some() && !is_unbuilt;
+            let news = last.as_ref().filter(|_| has_run).map(|last| news::since(last, result));
+            self.deliver(&checked, Some(&news.unwrap_or_default()))?;
             note(&format!("\n{}", say!(lang, "watching")));
+            // A save in the middle of an edit does not wipe out what there is to compare with.
+            if has_run || last.is_none() {
+                last = Some(checked.result);
+            }
             Ok(())
         })
     }
 
-    fn once(&self) -> Result<Exit> {
-        let mut result = Graded::unknown(&self.assignment, self.running.lang(None));
-        let exit = match self.grade(&mut result) {
-            Ok(graded) => {
-                result = graded;
-                self.exit_for(&result)
-            }
+    fn deliver(&self, checked: &Checked, news: Option<&[String]>) -> Result<()> {
+        let replay = self.cases.is_empty().then(|| self.replay(checked));
+        let submission = self.submission.as_deref();
+        self.output.deliver(&checked.result, submission, replay, news)
+    }
+
+    fn once(&self) -> Result<Checked> {
+        let result = Graded::unknown(&self.assignment, self.running.lang(None));
+        let mut checked = Checked { result, exit: Exit::Success, is_playable: false };
+        match self.grade(&mut checked) {
+            Ok(()) => checked.exit = self.exit_for(&checked.result),
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             Err(error) => {
-                result = result.failed(&error);
-                complain(&error)
+                checked.result = checked.result.failed(&error);
+                checked.exit = complain(&error);
             }
-        };
-        if !self.show_hidden {
-            result = result.for_student();
         }
-        self.output.deliver(&result, self.cases.is_empty().then(|| self.replay()))?;
-        Ok(exit)
+        if !self.show_hidden {
+            checked.result = checked.result.for_student();
+        }
+        Ok(checked)
     }
 
     fn exit_for(&self, result: &Graded) -> Exit {
@@ -116,32 +142,40 @@ impl Check {
         if is_enough { Exit::Success } else { Exit::FellShort }
     }
 
-    fn replay(&self) -> Replay {
-        let mut before = format!("grader check {}", shell_word(&self.assignment));
-        if let Some(path) = &self.submission {
-            before += &format!(" {}", shell_word(&path.to_string_lossy()));
-        }
+    fn replay(&self, checked: &Checked) -> Replay {
+        let mut named = vec![self.assignment.clone()];
+        named.extend(self.submission.iter().map(|path| path.to_string_lossy().into_owned()));
+        named.extend(self.running.words());
+        let line = |words: &[String]| -> String {
+            words.iter().map(|word| format!(" {}", shell_word(word))).collect()
+        };
+        let can_play = checked.is_playable && self.command.is_empty() && !self.show_hidden;
+        let play = can_play.then(|| format!("grader play{}", line(&named)));
         if self.show_hidden {
-            before += " --show-hidden";
+            named.push("--show-hidden".to_owned());
         }
-        let mut after = String::new();
-        if !self.command.is_empty() {
-            after += " --";
-        }
-        for word in &self.command {
-            after += &format!(" {}", shell_word(word));
-        }
-        Replay { before, after }
+        let after =
+            if self.command.is_empty() { String::new() } else { format!(" --{}", line(&self.command)) };
+        Replay { before: format!("grader check{}", line(&named)), after, play }
     }
 
-    /// `blank` is kept up to date, to be the result if grading fails.
-    fn grade(&self, blank: &mut Graded) -> Result<Graded> {
+    fn open(&self) -> Result<Assignment> {
         let for_students = self.output.is_for_a_course_system();
         let audience = if for_students { Audience::Students } else { Audience::Holder };
-        let mut assignment = Assignment::open_for(&self.assignment, audience)?;
+        Assignment::open_for(&self.assignment, audience).map_err(|error| {
+            let submission = self.submission.as_deref().and_then(Path::to_str);
+            let words = [Some(self.assignment.as_str()), submission];
+            meant::assignment_first(error, "check", &words, self.running.lang(None))
+        })
+    }
+
+    /// Keeps `checked` up to date, so that it says all that is known if grading fails.
+    fn grade(&self, checked: &mut Checked) -> Result<()> {
+        let mut assignment = self.open()?;
         warn(&assignment.warnings);
         let lang = self.running.lang(Some(&assignment));
-        *blank = Graded::blank(&assignment, lang, Isolation::None);
+        checked.result = Graded::blank(&assignment, lang, Isolation::None);
+        checked.is_playable = assignment.referee.is_none();
         if let Some(least) = self.fail_under.filter(|least| *least > assignment.max_score()) {
             return Err(Error::Usage(format!(
                 "--fail-under {least} can never be reached: the assignment gives {} points",
@@ -150,63 +184,42 @@ impl Check {
         }
         let sight = if self.show_hidden { Visibility::Staff } else { Visibility::Everyone };
         let selection = Selection::named(&assignment, &self.cases, sight)?;
-        let own_command = self.submission.is_none() && !self.command.is_empty();
         let mut running = self.running.clone();
-        running.no_sandbox |= own_command;
+        running.no_sandbox |= self.is_own_command();
         let runner = running.runner(&mut assignment, self.submission.iter().cloned().collect())?;
         if runner.isolation == Isolation::None && !running.no_sandbox {
             note(&say!(lang, "no-sandbox"));
         }
         let mut grader = Grader::new(&assignment, &runner, lang, running.jobs())?;
         grader.verbose = self.output.verbose;
-        let known = grader.left_out(&selection);
-        let work = if own_command {
-            let program = grader.builder.own_command(&self.command)?;
-            *blank = grader.blank_for_trusted(&program);
-            Work::Run(Box::new(program), known)
-        } else {
-            let mut found = grader.find(&self.files(&assignment, blank)?, &self.command)?;
-            if let Some(path) = self
-                .submission
-                .as_ref()
-                .filter(|path| path.is_file() && path.ends_with(&found.path))
-            {
-                found = grader.with_imports(found, path)?;
-                found.path = path.to_string_lossy().into_owned();
-            }
-            *blank = grader.blank(Some(&found));
-            grader.work(&found, &self.command, known)?
-        };
-        let outcomes = grader.run_one(work)?;
-        Ok(grader.score_selection(&selection, &outcomes, blank.clone()))
+        let chosen = (0..assignment.cases.len()).filter(|&index| selection.has(index)).count();
+        checked.result = progress::showing(chosen, lang, |done| {
+            let work = self.work(&grader, &selection, &mut checked.result)?;
+            let outcomes = grader.run_one_counting(work, done)?;
+            Ok::<_, Error>(grader.score_selection(&selection, &outcomes, checked.result.clone()))
+        })?;
+        Ok(())
     }
 
-    fn files(&self, assignment: &Assignment, blank: &Graded) -> Result<Tree> {
-        let folder = assignment.folder.as_deref();
-        if let Some(path) = &self.submission {
-            return submission::open(path, folder);
+    fn is_own_command(&self) -> bool {
+        self.submission.is_none() && !self.command.is_empty()
+    }
+
+    /// Finds the program, names it in `blank`, and builds it.
+    fn work(&self, grader: &Grader, selection: &Selection, blank: &mut Graded) -> Result<Work> {
+        let known = grader.left_out(selection);
+        if self.is_own_command() {
+            let program = grader.builder.own_command(&self.command)?;
+            *blank = grader.blank_for_trusted(&program);
+            return Ok(Work::Run(Box::new(program), known));
         }
-        let mut tree = submission::nearby(&assignment.languages, folder)?;
-        let wanted = assignment.file.as_deref();
-        let is_wanted = |path: &str| {
-            assignment.languages.of_file(path).is_some()
-                && wanted.is_none_or(|wanted| submission::has_name(path, wanted))
+        let target = Target {
+            invocation: format!("grader check {}", shell_word(&self.assignment)),
+            submission: self.submission.as_deref(),
+            command: &self.command,
         };
-        match wanted {
-            // The one in this very folder is meant, whatever copies lie about.
-            Some(wanted) if tree.contains_key(wanted) => {
-                tree.retain(|path, _| path == wanted || !is_wanted(path))
-            }
-            _ if tree.keys().any(|path| is_wanted(path)) => {}
-            _ => {
-                return Err(Error::Missing(say!(
-                    blank.lang,
-                    "no-submission",
-                    file = wanted.unwrap_or("program"),
-                    assignment = shell_word(&self.assignment)
-                )));
-            }
-        }
-        Ok(tree)
+        let found = target.find(grader)?;
+        *blank = grader.blank(Some(&found));
+        grader.work(&found, &self.command, known)
     }
 }

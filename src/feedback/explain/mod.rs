@@ -1,284 +1,161 @@
-//! Puts a failure into plain words.
+//! Puts a failure or a slip into plain words.
 
-use super::MESSAGES;
-use crate::assignment::{Assignment, Conditions};
+mod quote;
+mod sentence;
+
+pub(super) use self::quote::quote;
+use self::sentence::Sentence;
+use super::{MESSAGES, calls};
+use crate::assignment::Assignment;
 use crate::language::{self, Symptom};
-use crate::limits::{Limits, MEGABYTE};
-use crate::result::outcome::{Cause, Difference, Failure, Slip, Verdict};
+use crate::limits::Limits;
+use crate::result::outcome::{Cause, Difference, Failure, Position, Slip, Verdict};
 use crate::result::{Finding, Graded};
-use crate::run::{Limit, Refusal};
+use crate::run::Refusal;
 use crate::text::catalogue::{Lang, say};
-use crate::text::{last_line, shorten};
 
 /// How much of a referee's dialogue a finding shows. The whole of it is with the case.
 const REFEREED_TURNS: usize = 2;
 const COMPLAINT_LINES: usize = 14;
+/// That a few lines follow a difference goes without saying.
+const LINES_WORTH_TELLING: u64 = 10;
+const QUOTED_MESSAGE: usize = 45;
 
+/// Words the findings of one program.
 pub struct Explainer<'a> {
     assignment: &'a Assignment,
     lang: Lang,
     limits: Limits,
+    /// The program's.
     language: Option<String>,
 }
 
 impl<'a> Explainer<'a> {
+    /// For the program of `result`, in its language of feedback.
     pub fn new(assignment: &'a Assignment, result: &Graded) -> Self {
-        let language = result.program.as_ref().and_then(|program| program.language.as_deref());
-        let limits = assignment.limits(language);
-        Self { assignment, lang: result.lang, limits, language: language.map(str::to_owned) }
+        let language = result.program.as_ref().and_then(|program| program.language.clone());
+        let limits = assignment.limits(language.as_deref());
+        Self { assignment, lang: result.lang, limits, language }
     }
 
+    /// The finding of a typo that came after `inputs`. The caller adds its cases.
     pub fn slip(&self, slip: &Slip, inputs: Vec<String>) -> Finding {
-        let cost = self.assignment.wording.map(|wording| wording.cost).unwrap_or_default();
-        let difference = Some(Difference {
-            expected: slip.expected.trim().to_owned(),
-            actual: slip.actual.clone(),
-        });
-        let message =
-            say!(self.lang, "slip", text = shorten(slip.expected.trim(), 40), cost = cost);
-        let echoed = inputs.last().map(|input| format!("{input} {}", slip.expected.trim()));
-        let is_echo = echoed.is_some_and(|echoed| echoed == slip.actual);
-        Finding {
-            kind: Verdict::Wording,
-            message,
-            inputs,
-            notes: is_echo.then(|| say!(self.lang, "note-echo")).into_iter().collect(),
-            difference,
-            ..self.finding(&Failure::new(Cause::WrongText))
+        let lang = self.lang;
+        let expected = slip.expected.trim();
+        let mut finding = Finding { kind: Verdict::Wording, inputs, ..Finding::default() };
+        finding.message = say!(lang, "slip", text = quote(expected, QUOTED_MESSAGE, lang));
+        finding.difference =
+            Some(Difference { expected: expected.to_owned(), actual: slip.actual.clone() });
+        if finding.inputs.last().is_some_and(|input| format!("{input} {expected}") == slip.actual) {
+            finding.notes.push(say!(lang, "note-echo"));
         }
+        finding
     }
 
+    /// The finding of a failure. The caller adds its cases and its hint.
     pub fn finding(&self, failure: &Failure) -> Finding {
-        let lang = self.lang;
+        let sentence =
+            Sentence { assignment: self.assignment, lang: self.lang, limits: self.limits, failure };
         let mut finding = Finding {
             kind: failure.cause.verdict(),
-            message: self.message(failure),
-            signature: String::new(),
-            inputs: failure.inputs().map(str::to_owned).collect(),
-            cases: Vec::new(),
-            hidden: false,
-            hint: None,
-            dialogue: failure.before.clone(),
-            difference: failure.difference.clone(),
+            message: sentence.text(),
             location: failure.location.clone(),
-            details: String::new(),
-            stderr: failure.stderr.clone(),
-            notes: Vec::new(),
-            cost: Default::default(),
-            hidden_cost: Default::default(),
-            faults: Vec::new(),
-            trail: Vec::new(),
-            position: failure.position,
-            typed: failure.typed.clone(),
+            ..Finding::default()
         };
-        match &failure.cause {
-            Cause::BuildFailed(complaint) => {
-                let complaint = if failure.stderr.is_empty() { complaint } else { &failure.stderr };
-                let lines = complaint.lines().filter(|line| {
-                    !line.trim_start().starts_with("at ") && !line.trim().is_empty()
-                });
-                finding.details = lines.take(COMPLAINT_LINES).collect::<Vec<_>>().join("\n");
-                (finding.stderr, finding.dialogue, finding.difference, finding.inputs) =
-                    Default::default();
-            }
-            Cause::Reported(reported) => super::calls::add_detail(&mut finding, reported, lang),
-            Cause::Rejected(reason) => {
-                finding.details = reason.lines().skip(1).collect::<Vec<_>>().join("\n")
-            }
-            Cause::Crashed(_) | Cause::Signalled(_)
-                if failure.difference.as_ref().is_some_and(|both| both.actual.is_empty()) =>
-            {
-                finding.difference = None
-            }
-            _ => {}
+        if let Cause::BuildFailed(complaint) = &failure.cause {
+            let complaint = if failure.stderr.is_empty() { complaint } else { &failure.stderr };
+            finding.details = self.start_of(complaint);
+        } else {
+            self.add_run(&mut finding, failure);
         }
-        if self.assignment.referee.is_some() && finding.dialogue.len() > REFEREED_TURNS {
-            let left_out =
-                finding.dialogue.drain(..finding.dialogue.len() - REFEREED_TURNS).count();
-            finding.notes.push(say!(lang, "note-earlier-turns", count = left_out));
+        if let Cause::Reported(reported) = &failure.cause {
+            calls::add_detail(&mut finding, reported, self.lang);
         }
         finding.notes.extend(self.likely_mistake(failure));
-        finding.notes.extend(failure.refusals.iter().map(|refusal| match refusal {
-            Refusal::Read(path) => say!(lang, "refused-read", path = path),
-            Refusal::Write(path) => say!(lang, "refused-write", path = path),
-            Refusal::Network => say!(lang, "refused-network"),
-            Refusal::OtherProcess => say!(lang, "refused-process"),
-        }));
+        finding.notes.extend(failure.refusals.iter().map(|refusal| self.refused(refusal)));
         finding
+    }
+
+    /// The first lines of a compiler's complaint. Its later errors mostly follow from the first.
+    fn start_of(&self, complaint: &str) -> String {
+        let is_telling = |line: &&str| !line.trim().is_empty() && !line.trim().starts_with("at ");
+        let lines: Vec<&str> = complaint.lines().filter(is_telling).collect();
+        if lines.len() <= COMPLAINT_LINES {
+            return lines.join("\n");
+        }
+        let cut = say!(self.lang, "more-lines", count = lines.len() - COMPLAINT_LINES);
+        format!("{}\n{cut}", lines[..COMPLAINT_LINES].join("\n"))
+    }
+
+    /// Adds what was typed and printed.
+    fn add_run(&self, finding: &mut Finding, failure: &Failure) {
+        finding.inputs = failure.inputs().map(str::to_owned).collect();
+        finding.typed = failure.typed.clone();
+        finding.dialogue = failure.before.clone();
+        finding.stderr = failure.stderr.clone();
+        // After a crash, what should have come next is beside the point.
+        let has_crashed = matches!(failure.cause, Cause::Crashed(_) | Cause::Signalled(_));
+        finding.difference =
+            failure.difference.clone().filter(|both| !has_crashed || !both.actual.is_empty());
+        if let Some(difference) = &finding.difference {
+            finding.position = failure.position;
+            if !difference.actual.is_empty() {
+                finding.notes.extend(failure.position.map(|position| self.place(position, failure)));
+            }
+        }
+        if let Cause::Rejected(reason) = &failure.cause {
+            finding.details = reason.lines().skip(1).collect::<Vec<_>>().join("\n");
+        }
+        if self.assignment.referee.is_some() {
+            let earlier = finding.dialogue.len().saturating_sub(REFEREED_TURNS);
+            finding.dialogue.drain(..earlier);
+        }
+    }
+
+    fn place(&self, position: Position, failure: &Failure) -> String {
+        let lang = self.lang;
+        let Position { line, column, lines_after } = position;
+        let place = match &failure.cause {
+            Cause::FileDiffers(_) => say!(lang, "note-place-in-file", line = line, column = column),
+            _ => say!(lang, "note-place", line = line, column = column),
+        };
+        if lines_after < LINES_WORTH_TELLING {
+            return place;
+        }
+        format!("{place} {}", say!(lang, "note-lines-after", count = lines_after))
     }
 
     /// Mistakes that look right in a student's own terminal.
     fn likely_mistake(&self, failure: &Failure) -> Option<String> {
+        let lang = self.lang;
         let stays_open = failure.cause == Cause::WantsMore && failure.difference.is_none();
         let symptom = if stays_open { Symptom::StaysOpen } else { Symptom::Other };
-        let advice =
-            language::advice(self.language.as_deref(), symptom, &failure.stderr, self.lang);
+        let advice = language::advice(self.language.as_deref(), symptom, &failure.stderr, lang);
         if advice.is_some() {
             return advice;
         }
         let Difference { expected, actual } = failure.difference.as_ref()?;
         // A crash's trace may quote the line that prints the text.
-        let in_stderr = failure.location.is_none()
+        let is_in_stderr = failure.location.is_none()
             && expected.trim().len() > 3
             && failure.stderr.contains(expected.trim());
-        match () {
-            () if in_stderr => Some(say!(self.lang, "note-in-stderr")),
-            () if failure.is_echo() => Some(say!(self.lang, "note-echo")),
-            () if actual.contains('\x1b') && !expected.contains('\x1b') => {
-                Some(say!(self.lang, "note-escape-codes"))
-            }
-            () => None,
+        if is_in_stderr {
+            Some(say!(lang, "note-in-stderr"))
+        } else if failure.is_echo() {
+            Some(say!(lang, "note-echo"))
+        } else if actual.contains('\x1b') && !expected.contains('\x1b') {
+            Some(say!(lang, "note-escape-codes"))
+        } else {
+            None
         }
     }
 
-    /// What a prompt asks for, in the author's words.
-    fn asks(&self, line: &str) -> Option<&str> {
-        let prompts = self.assignment.generate.iter().flat_map(|generate| &generate.prompts);
-        prompts
-            .filter(|prompt| line.contains(&prompt.text))
-            .find_map(|prompt| prompt.asks.as_ref())
-            .map(|asks| asks.get(self.lang))
-    }
-
-    fn when(&self, failure: &Failure) -> String {
-        let lang = self.lang;
-        let shown = |input: &str| match input.parse::<f64>() {
-            Ok(_) => input.to_owned(),
-            Err(_) => format!("\"{}\"", shorten(input, 30)),
-        };
-        let inputs: Vec<String> = failure.inputs().map(shown).collect();
-        match (&inputs[..], failure.line) {
-            (_, Some(line)) => say!(lang, "when-line", line = line),
-            ([], None) if failure.before.is_empty() => say!(lang, "when-running"),
-            ([], None) => say!(lang, "when-start"),
-            ([empty], None) if empty == "\"\"" => say!(lang, "when-empty"),
-            ([_, _, _, _, _, ..], None) => say!(
-                lang,
-                "when-after",
-                inputs = format!("… {}", inputs[inputs.len() - 3..].join(", "))
-            ),
-            _ => say!(lang, "when-after", inputs = inputs.join(", ")),
-        }
-    }
-
-    fn message(&self, failure: &Failure) -> String {
-        let lang = self.lang;
-        let when = self.when(failure);
-        let Difference { expected, actual } = failure.difference.clone().unwrap_or_default();
-        let quoted = |text: &str| shorten(text.trim(), 60);
-        let should = match self.asks(&expected) {
-            Some(what) => say!(lang, "should-ask", what = what),
-            None if expected.trim().is_empty() && failure.cause == Cause::EndedEarly => {
-                say!(lang, "should-wait")
-            }
-            None if expected.trim().is_empty() => say!(lang, "should-nothing"),
-            None => say!(lang, "should-print", text = quoted(&expected)),
-        };
-        let place = failure
-            .location
-            .as_ref()
-            .map_or(String::new(), |at| say!(lang, "at-line", file = at.file, line = at.line));
-        let asked_before =
-            failure.before.iter().rev().nth(1).and_then(|turn| self.asks(last_line(&turn.output)));
-        let did = match self.asks(&actual) {
-            Some(what) if asked_before == Some(what) => say!(lang, "did-ask-again", what = what),
-            Some(what) => say!(lang, "did-ask", what = what),
-            None => say!(lang, "did-print", text = quoted(&actual)),
-        };
-        let only_spacing = expected.split_whitespace().collect::<String>()
-            == actual.split_whitespace().collect::<String>();
-        match &failure.cause {
-            Cause::WrongText | Cause::WaitsEarly
-                if only_spacing
-                    || failure.cause == Cause::WrongText && actual.trim().is_empty() =>
-            {
-                say!(lang, "wrong-spacing", when = when)
-            }
-            Cause::WrongText
-                if quoted(&expected) == quoted(&actual)
-                    || self
-                        .asks(&actual)
-                        .is_some_and(|what| Some(what) == self.asks(&expected)) =>
-            {
-                say!(lang, "wrong-detail", when = when)
-            }
-            Cause::WrongText => say!(lang, "wrong-text", when = when, did = did, should = should),
-            Cause::LeftOut => say!(lang, "left-out", when = when, text = quoted(&expected)),
-            Cause::WaitsEarly => say!(lang, "waits-early", when = when, should = should),
-            Cause::ReadsOn if failure.inputs().next_back() == Some("") => {
-                say!(lang, "skips-empty", when = when)
-            }
-            Cause::ReadsOn if failure.inputs().next().is_none() => {
-                say!(lang, "reads-first", should = should)
-            }
-            Cause::ReadsOn => say!(lang, "reads-on", when = when, should = should),
-            Cause::WantsMore if expected.trim().is_empty() => say!(lang, "wants-more", when = when),
-            Cause::WantsMore => say!(lang, "wants-more-instead", when = when, should = should),
-            Cause::EndedEarly => say!(lang, "ended-early", when = when, should = should),
-            Cause::PrintedNothing => say!(lang, "printed-nothing"),
-            Cause::Crashed(error) => {
-                say!(lang, "crashed", when = when, place = place, error = error)
-            }
-            Cause::Signalled(signal) => {
-                say!(lang, "crashed", when = when, place = place, error = self.signal(*signal))
-            }
-            Cause::ExitCode { expected, actual } => {
-                say!(lang, "exit-code", expected = expected, actual = actual)
-            }
-            Cause::Exceeded(limit) => self.limit(*limit, &when),
-            Cause::BuildFailed(_) if failure.stderr.is_empty() => {
-                say!(lang, "build-failed", place = place)
-            }
-            Cause::BuildFailed(_) => say!(lang, "syntax-error", place = place),
-            Cause::Rejected(reason) => {
-                reason.lines().next().map_or(say!(lang, "rejected"), str::to_owned)
-            }
-            Cause::Deadlock => say!(lang, "deadlock", when = when),
-            Cause::FileMissing(name) => say!(lang, "file-missing", name = name),
-            Cause::FileDiffers(name) => {
-                say!(lang, "file-differs", name = name, line = failure.line.unwrap_or(1))
-            }
-            Cause::Reported(reported) => super::calls::message(reported, lang),
-            Cause::NotRun => String::new(),
-        }
-    }
-
-    fn signal(&self, signal: i32) -> String {
-        match signal {
-            7 | 11 => say!(self.lang, "signal-memory"),
-            4 | 8 => say!(self.lang, "signal-arithmetic"),
-            6 => say!(self.lang, "signal-abort"),
-            _ => say!(self.lang, "signal-other", signal = signal),
-        }
-    }
-
-    fn limit(&self, limit: Limit, when: &str) -> String {
-        let (lang, limits) = (self.lang, self.limits);
-        let megabytes = |bytes: u64| (bytes as f64 / MEGABYTE as f64 * 10.0).round() / 10.0;
-        match limit {
-            Limit::Cpu
-                if self
-                    .assignment
-                    .cases
-                    .iter()
-                    .all(|case| case.conditions() == Conditions::Contest) =>
-            {
-                say!(lang, "limit-slow", seconds = limits.cpu.as_secs_f64())
-            }
-            Limit::Cpu => say!(lang, "limit-cpu", when = when, seconds = limits.cpu.as_secs_f64()),
-            Limit::Wall => {
-                say!(lang, "limit-wall", when = when, seconds = limits.wall.as_secs_f64())
-            }
-            Limit::Memory => {
-                say!(lang, "limit-memory", when = when, megabytes = megabytes(limits.memory))
-            }
-            Limit::Output => say!(lang, "limit-output", when = when),
-            Limit::Disk => {
-                say!(lang, "limit-disk", when = when, megabytes = megabytes(limits.disk))
-            }
-            Limit::Processes => {
-                say!(lang, "limit-processes", when = when, count = limits.processes)
-            }
+    fn refused(&self, refusal: &Refusal) -> String {
+        match refusal {
+            Refusal::Read(path) => say!(self.lang, "refused-read", path = path),
+            Refusal::Write(path) => say!(self.lang, "refused-write", path = path),
+            Refusal::Network => say!(self.lang, "refused-network"),
+            Refusal::OtherProcess => say!(self.lang, "refused-process"),
         }
     }
 }
