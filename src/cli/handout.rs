@@ -31,7 +31,8 @@ impl Handout {
         let assignment = Assignment::open_unfinished(&self.assignment)?;
         let lang = self.lang.or(assignment.lang).unwrap_or_else(Lang::of_locale);
         let handouts = assignment.inventory.with_role(&Role::Handout);
-        let ranked = handouts.iter().filter_map(|(path, blob)| Some((rank(path, lang)?, path, blob)));
+        let ranked =
+            handouts.iter().filter_map(|(path, blob)| Some((rank(path, lang)?, path, blob)));
         let Some((_, path, blob)) = ranked.min_by_key(|(rank, ..)| *rank) else {
             return Err(Error::Usage(say!(lang, "no-handout", assignment = self.assignment)));
         };

@@ -135,7 +135,8 @@ fn missing_verb(mistake: &clap::Error) -> Option<Error> {
         return None;
     }
     let lang = Lang::of_locale();
-    let words: Vec<&str> = words.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
+    let words: Vec<&str> =
+        words.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
     let advice = check::meant::command("check", &words, lang)?;
     Some(Error::Usage(format!("{}\n{advice}", say!(lang, "no-command", word = words.first()?))))
 }

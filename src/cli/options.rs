@@ -31,7 +31,7 @@ pub struct Running {
     /// Do not ask the kernel when a program waits, as on macOS and Windows
     #[arg(long)]
     portable: bool,
-    /// Start the program anew for each case, with no short cuts
+    /// Take no short cut: start the program anew for each case
     #[arg(long)]
     cold: bool,
 }
@@ -43,12 +43,16 @@ impl Running {
         if let Some(lang) = self.lang {
             words.extend(["--lang".to_owned(), json_name(lang)]);
         }
-        if let Some(kind) = self.sandbox.to_possible_value().filter(|_| self.sandbox != Sandbox::default()) {
+        if let Some(kind) =
+            self.sandbox.to_possible_value().filter(|_| self.sandbox != Sandbox::default())
+        {
             words.extend(["--sandbox", kind.get_name()].map(str::to_owned));
         }
-        for (is_given, flag) in
-            [(self.no_sandbox, "--no-sandbox"), (self.portable, "--portable"), (self.cold, "--cold")]
-        {
+        for (is_given, flag) in [
+            (self.no_sandbox, "--no-sandbox"),
+            (self.portable, "--portable"),
+            (self.cold, "--cold"),
+        ] {
             if is_given {
                 words.push(flag.to_owned());
             }

@@ -1,5 +1,5 @@
-//! The reference programs of the bundled assignments, and their referee and generator. Nothing
-//! else in `src` knows about a particular assignment.
+//! The reference programs of the bundled assignments, and their referee, checker and generator.
+//! Nothing else in `src` knows about a particular assignment.
 
 mod bidding;
 mod minesweeper;
@@ -24,6 +24,7 @@ pub fn play(name: &str, arguments: &[String]) -> Option<ExitCode> {
         "minesweeper" => minesweeper::play(input, output).map(|()| 0),
         "minesweeper-referee" => minesweeper::referee::judge(arguments, input, &mut *output),
         "bidding" => bidding::solve(input, output).map(|()| 0),
+        "bidding-checker" => bidding::checker::check(arguments, input),
         "bidding-generator" => bidding::generate(arguments, output).map(|()| 0),
         EMPTY => Ok(0),
         _ => return None,

@@ -46,7 +46,8 @@ fn losses(result: &Graded, group: &GroupResult) -> Vec<String> {
     }
     let mut lines = Vec::new();
     for finding in &result.findings {
-        let breaks_it = finding.faults.iter().any(|fault| fault.group.as_ref() == Some(&group.name));
+        let breaks_it =
+            finding.faults.iter().any(|fault| fault.group.as_ref() == Some(&group.name));
         if breaks_it || finding.cases.iter().any(|case| failed.contains(case)) {
             lines.push(wording::priced_heading(finding, result));
         }

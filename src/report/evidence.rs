@@ -113,9 +113,8 @@ fn advice(finding: &Finding, number: usize, lang: Lang, view: &View) -> String {
         return out;
     }
     // A command stays on one line, so that it can be copied.
-    let command = |label, text: String| {
-        format!("{INDENT}{} {}\n", paint(BOLD, label), visible::line(&text))
-    };
+    let command =
+        |label, text: String| format!("{INDENT}{} {}\n", paint(BOLD, label), visible::line(&text));
     let glue = if case.starts_with('-') { "=" } else { " " };
     let check = format!("{} --case{glue}{}{}", replay.before, shell_word(case), replay.after);
     out += &command(say!(lang, "replay"), check);

@@ -94,7 +94,8 @@ impl<'a> Told<'a> {
             (Verdict::NotRun, _) => TestCaseStatus::skipped(),
             (_, None) => failure(NonSuccessKind::Failure, &verdict, &verdict, &verdict),
             (_, Some(indexes)) => {
-                let texts: Vec<String> = indexes.iter().map(|&at| self.texts[at].join("\n")).collect();
+                let texts: Vec<String> =
+                    indexes.iter().map(|&at| self.texts[at].join("\n")).collect();
                 let [heading, _] = &self.texts[indexes[0]];
                 failure(NonSuccessKind::Failure, &verdict, heading, &texts.join("\n"))
             }

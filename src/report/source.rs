@@ -100,7 +100,8 @@ fn pointer(gutter: Gutter, text: &str, notes: &[&str]) -> String {
     for note in notes {
         let mut caret = '^';
         for row in wrap(&visible::line(note), gutter.width - indent - 2) {
-            out += &gutter.row("", &format!("{:indent$}{}", "", paint(BAD, format!("{caret} {row}"))));
+            out +=
+                &gutter.row("", &format!("{:indent$}{}", "", paint(BAD, format!("{caret} {row}"))));
             caret = ' ';
         }
     }

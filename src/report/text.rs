@@ -33,7 +33,9 @@ pub fn report(result: &Graded, view: &View) -> String {
     for number in 1..=result.findings.len() {
         let heading = numbered_heading(result, number, view);
         let room = match number {
-            1 => USUAL_ROWS.saturating_sub(height(&format!("{out}{heading}{closing}"), view.width())),
+            1 => {
+                USUAL_ROWS.saturating_sub(height(&format!("{out}{heading}{closing}"), view.width()))
+            }
             _ => USUAL_ROOM,
         };
         out += &heading;

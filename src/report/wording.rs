@@ -25,11 +25,11 @@ pub fn score_rows(result: &Graded) -> Vec<Row> {
         } else {
             group.score == group.max_score
         };
-        let score = format!("{} / {}", decimal(lang, group.score), decimal(lang, group.max_score));
+        let score = format!("{} / {}", lang.number(group.score), lang.number(group.max_score));
         rows.push(Row { title: visible::line(&group.title), score, is_full });
     }
     if result.deductions > Points::ZERO {
-        let score = format!("-{}", decimal(lang, result.deductions));
+        let score = format!("-{}", lang.number(result.deductions));
         rows.push(Row { title: say!(lang, "deductions"), score, is_full: false });
     }
     rows
@@ -42,7 +42,7 @@ pub fn headline(result: &Graded) -> String {
         let reason = result.error.as_ref().map_or("", |error| &error.message);
         return say!(lang, "no-score", reason = visible::line(reason));
     };
-    let [score, max, mark] = [points, result.max_score, result.pass_mark].map(|n| decimal(lang, n));
+    let [score, max, mark] = [points, result.max_score, result.pass_mark].map(|n| lang.number(n));
     if result.partial {
         let passed = result.cases.iter().filter(|case| case.verdict == Verdict::Passed).count();
         say!(lang, "partial", passed = passed, count = result.cases.len())
@@ -71,7 +71,7 @@ pub fn remarks(result: &Graded) -> Vec<String> {
         lines.push(say!(lang, "overridden", reason = visible::line(&overridden.reason)));
     }
     for Repriced { note, automatic_cost, cost, .. } in &result.repriced {
-        let [was, cost] = [automatic_cost, cost].map(|points| decimal(lang, points));
+        let [was, cost] = [automatic_cost, cost].map(|points| lang.number(points));
         lines.push(say!(lang, "repriced", was = was, cost = cost, note = visible::line(note)));
     }
     lines.extend(result.notes.iter().map(|note| visible::line(note)));
@@ -82,8 +82,9 @@ pub fn remarks(result: &Graded) -> Vec<String> {
 pub fn hidden_losses(result: &Graded) -> Vec<String> {
     let lang = result.lang;
     let mut lines = Vec::new();
-    for group in result.groups.iter().filter(|group| group.hidden && group.score < group.max_score) {
-        let lost = decimal(lang, group.max_score.minus(group.score));
+    for group in result.groups.iter().filter(|group| group.hidden && group.score < group.max_score)
+    {
+        let lost = lang.number(group.max_score.minus(group.score));
         let mut line = say!(lang, "hidden-group", title = visible::line(&group.title), lost = lost);
         if let Some(hint) = &group.hint {
             line += &format!(" {} {}", say!(lang, "hint"), visible::line(hint));
@@ -109,10 +110,10 @@ pub fn priced_heading(finding: &Finding, result: &Graded) -> String {
     if result.partial || finding.cost == Points::ZERO {
         return heading;
     }
-    let cost = decimal(lang, finding.cost);
+    let cost = lang.number(finding.cost);
     let blocked: Points = finding.faults.iter().map(|fault| fault.blocked).sum();
     let price = if Points::ZERO < blocked && blocked < finding.cost {
-        say!(lang, "cost-with-blocked", cost = cost, blocked = decimal(lang, blocked))
+        say!(lang, "cost-with-blocked", cost = cost, blocked = lang.number(blocked))
     } else {
         say!(lang, "cost", cost = cost)
     };

@@ -253,24 +253,98 @@ fn what_a_package_needs_and_we_lack_is_refused_by_name() {
     }
 }
 
+/// The right Minesweeper with some replacements, as `a.py`.
+fn minesweeper(edits: &[(&str, &str)]) -> Desk {
+    let path = format!("{ROOT}/fixtures/minesweeper/submissions/accepted/minesweeper.py");
+    let mut source = std::fs::read_to_string(path).unwrap();
+    for (old, new) in edits {
+        assert!(source.contains(old), "{old}");
+        source = source.replace(old, new);
+    }
+    let desk = Desk::new();
+    desk.write("a.py", source);
+    desk
+}
+
 #[test]
 fn the_minesweeper_referee_says_what_it_missed() {
-    let path = format!("{ROOT}/fixtures/minesweeper/submissions/accepted/minesweeper.py");
-    let right = std::fs::read_to_string(path).unwrap();
     for (old, new, advice) in [
         ("You quit.", "Bye.", r#"should print "You quit.""#),
         ("len(flags) < len(mines)", "False", "as many flags as mines"),
     ] {
-        let desk = Desk::new();
-        desk.write("a.py", right.replace(old, new));
+        let desk = minesweeper(&[(old, new)]);
         desk.run("check minesweeper a.py --case flags --case start/tall").exits(1).says(advice);
     }
 }
 
 #[test]
+fn minesweeper_charges_one_fault_once_and_shows_its_turn() {
+    let result = minesweeper(&[("len(flags) < len(mines)", "True")]).check("minesweeper a.py");
+    let finding = &result["findings"][0];
+    assert_eq!((&result["score"], &finding["cost"]), (&json!(90), &json!(10)), "{finding:#}");
+    // The game went on to its end, and the last command that is shown is the one too many.
+    let last = finding["inputs"].as_array().unwrap().last().unwrap().as_str().unwrap();
+    let (row, column) = last.strip_prefix("flag ").unwrap().split_once(' ').unwrap();
+    let message = finding["message"].as_str().unwrap();
+    assert!(message.contains(&format!("row {row}, column {column}")), "{finding:#}");
+}
+
+#[test]
+fn minesweeper_catches_mines_that_are_laid_at_zero_percent() {
+    minesweeper(&[("< percent", "<= percent")])
+        .run("check minesweeper a.py --case start/no-mines")
+        .exits(1)
+        .says("0 percent of mines had a mine");
+}
+
+#[test]
+fn minesweeper_takes_presentation_for_slips_and_colours_for_nothing() {
+    let banner = (
+        "rows, columns, percent =",
+        "print('Ready? Hit a mine and you lost!')\nrows, columns, percent =",
+    );
+    let goodbye = ("print(ending)", "print(ending)\ninput('Bye. Press Enter. ')");
+    let prompt = (r"Command?\n", "Your move: ");
+    let colours = (r#"return "*""#, r#"return "\x1b[31m*\x1b[0m""#);
+    let pauses = ("    show(False)", "    show(False)\n    __import__('time').sleep(0.3)");
+    for (edits, score) in [(&[banner, goodbye, prompt][..], 97), (&[colours, pauses], 100)] {
+        let result = minesweeper(edits).check("minesweeper a.py");
+        assert_eq!(result["score"], json!(score), "{:#}", result["findings"]);
+    }
+}
+
+#[test]
+fn bidding_shows_the_smallest_wrong_auction_with_a_hint_that_fits() {
+    let desk = Desk::new();
+    for (state, case, auction, hint) in [
+        ("x ^ (t - s) % (k + 1)", "small", "2 1 1", "at or over its target"),
+        ("x + max(t - s, 0) % (k + 1)", "small", "0 1 3", "several items"),
+        ("x ^ max(t - s, 0) % k", "small", "0 1 1", "only one item"),
+        ("(x ^ max(t - s, 0) % (k + 1)) % 2**32", "large", "0 4294967296 4294967296", "32 bits"),
+    ] {
+        let source = format!(
+            "for _ in range(int(input())):
+    x = 0
+    for _ in range(int(input())):
+        s, t, k = map(int, input().split())
+        x = {state}
+    print('First' if x else 'Second')"
+        );
+        let findings =
+            &desk.write("a.py", source).check(&format!("bidding a.py --case {case}"))["findings"];
+        let details = findings[0]["details"].as_str().unwrap();
+        assert!(details.contains(hint) && details.contains(auction), "{findings:#}");
+        assert_eq!(findings.as_array().unwrap().len(), 1);
+    }
+    desk.write("a.py", "input('How many? ')")
+        .run("check bidding a.py --case examples")
+        .says("no prompts");
+}
+
+#[test]
 fn the_other_bundled_assignments_grade_a_class_from_any_folder() {
     for (name, right, faulty) in [
-        ("minesweeper", "minesweeper.py", "never_wins.py"),
+        ("minesweeper", "minesweeper.py", "mines_move.py"),
         ("bidding", "bidding.py", "ignores_k.py"),
     ] {
         let desk = Desk::new();

@@ -37,7 +37,11 @@ fn word(path: &Path) -> String {
 /// alone, or the two in the wrong order.
 pub fn command(verb: &str, words: &[&str], lang: Lang) -> Option<String> {
     let assignment = words.iter().find(|word| is_assignment(word));
-    let file = words.iter().filter(|word| !is_assignment(word)).map(Path::new).find(|path| looks_like_a_file(path));
+    let file = words
+        .iter()
+        .filter(|word| !is_assignment(word))
+        .map(Path::new)
+        .find(|path| looks_like_a_file(path));
     let assignment = match (assignment, file) {
         (Some(named), _) => shell_word(named),
         (None, None) => return None,
@@ -89,6 +93,7 @@ fn neighbour(missing: &Path, assignment: &Assignment) -> Option<PathBuf> {
     }
     // Of two with one name, the last is taken: a source file before its notebook.
     programs.sort_by_key(|path| (!is_notebook(path), path.clone()));
-    let best = programs.iter().max_by(|a, b| likeness(a, missing).total_cmp(&likeness(b, missing)))?;
+    let best =
+        programs.iter().max_by(|a, b| likeness(a, missing).total_cmp(&likeness(b, missing)))?;
     (programs.len() == 1 || likeness(best, missing) > ALIKE).then(|| best.clone())
 }

@@ -154,8 +154,11 @@ impl Check {
         if self.show_hidden {
             named.push("--show-hidden".to_owned());
         }
-        let after =
-            if self.command.is_empty() { String::new() } else { format!(" --{}", line(&self.command)) };
+        let after = if self.command.is_empty() {
+            String::new()
+        } else {
+            format!(" --{}", line(&self.command))
+        };
         Replay { before: format!("grader check{}", line(&named)), after, play }
     }
 
@@ -176,6 +179,11 @@ impl Check {
         let lang = self.running.lang(Some(&assignment));
         checked.result = Graded::blank(&assignment, lang, Isolation::None);
         checked.is_playable = assignment.referee.is_none();
+        let mut running = self.running.clone();
+        running.no_sandbox |= self.is_own_command();
+        let runner = running.runner(&mut assignment, self.submission.iter().cloned().collect())?;
+        // A suite's tests have now become cases, and may have brought points.
+        checked.result = Graded::blank(&assignment, lang, Isolation::None);
         if let Some(least) = self.fail_under.filter(|least| *least > assignment.max_score()) {
             return Err(Error::Usage(format!(
                 "--fail-under {least} can never be reached: the assignment gives {} points",
@@ -184,9 +192,6 @@ impl Check {
         }
         let sight = if self.show_hidden { Visibility::Staff } else { Visibility::Everyone };
         let selection = Selection::named(&assignment, &self.cases, sight)?;
-        let mut running = self.running.clone();
-        running.no_sandbox |= self.is_own_command();
-        let runner = running.runner(&mut assignment, self.submission.iter().cloned().collect())?;
         if runner.isolation == Isolation::None && !running.no_sandbox {
             note(&say!(lang, "no-sandbox"));
         }

@@ -14,7 +14,7 @@ pub fn since(before: &Graded, now: &Graded) -> Vec<String> {
     let lang = now.lang;
     let mut lines = Vec::new();
     if let Some(was) = before.score.filter(|_| before.score != now.score && !now.partial) {
-        lines.push(say!(lang, "score-was", score = decimal(lang, was)));
+        lines.push(say!(lang, "score-was", score = lang.number(was)));
     }
     let mended: Vec<&Finding> = before.findings.iter().filter(|old| is_mended(old, now)).collect();
     if mended.len() > NAMED {

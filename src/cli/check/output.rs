@@ -92,7 +92,11 @@ impl Output {
             print(&self.format.render(result, &view(self.format))?)?;
         } else if result.error.is_none() {
             // Otherwise the person has had the error on standard error already.
-            print(&self.for_a_person(result, &View { columns: columns(), ..view(self.format) }, news))?;
+            print(&self.for_a_person(
+                result,
+                &View { columns: columns(), ..view(self.format) },
+                news,
+            ))?;
         }
         for (format, path) in &self.reports {
             format.write(result, &view(*format), path)?;

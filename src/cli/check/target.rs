@@ -38,7 +38,8 @@ impl Target<'_> {
     }
 
     fn with_advice(&self, error: Error, path: &Path, grader: &Grader) -> Error {
-        let Some(advice) = meant::file(&self.invocation, path, grader.assignment, grader.lang) else {
+        let Some(advice) = meant::file(&self.invocation, path, grader.assignment, grader.lang)
+        else {
             return error;
         };
         match error {
@@ -66,8 +67,9 @@ impl Target<'_> {
             Some(file) => say!(lang, "no-such-file-here", file = file),
             None => say!(lang, "no-program-here"),
         };
-        let advice = meant::file(&self.invocation, Path::new(wanted.unwrap_or("-")), assignment, lang)
-            .unwrap_or_else(|| say!(lang, "name-the-file", command = self.invocation));
+        let advice =
+            meant::file(&self.invocation, Path::new(wanted.unwrap_or("-")), assignment, lang)
+                .unwrap_or_else(|| say!(lang, "name-the-file", command = self.invocation));
         Err(Error::Missing(format!("{missing}\n{advice}")))
     }
 }

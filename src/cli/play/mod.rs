@@ -82,7 +82,8 @@ impl Play {
             return Err(Error::Usage(say!(lang, "one-program", extra = extra)));
         }
         let submission = self.submission.as_deref().map(Path::new);
-        let runner = self.running.runner(&mut assignment, Vec::from_iter(submission.map(Into::into)))?;
+        let runner =
+            self.running.runner(&mut assignment, Vec::from_iter(submission.map(Into::into)))?;
         let grader = Grader::new(&assignment, &runner, lang, self.running.jobs())?;
         let mut opening = match &self.case {
             Some(name) => case_opening(&assignment, name, lang)?,
@@ -95,7 +96,8 @@ impl Play {
             let model = grader.builder.helper(HelperRole::Reference, reference, None)?;
             return play(&grader, &model, opening);
         }
-        let found = Target { invocation: self.invocation(), submission, command: &[] }.find(&grader)?;
+        let found =
+            Target { invocation: self.invocation(), submission, command: &[] }.find(&grader)?;
         let program = match grader.builder.build(&found, &[])? {
             Built::Program(program) => program,
             Built::Failed(complaint) => {
@@ -130,14 +132,23 @@ fn case_opening<'a>(assignment: &'a Assignment, name: &str, lang: Lang) -> Resul
     Ok(Opening { case: Some(case), inputs })
 }
 
-fn finding_opening<'a>(grader: &Grader<'a>, found: &Found, number: NonZeroUsize) -> Result<Opening<'a>> {
+fn finding_opening<'a>(
+    grader: &Grader<'a>,
+    found: &Found,
+    number: NonZeroUsize,
+) -> Result<Opening<'a>> {
     let (assignment, lang) = (grader.assignment, grader.lang);
     let outcomes = progress::showing(assignment.cases.len(), lang, |done| {
         grader.run_one_counting(grader.work(found, &[], Vec::new())?, done)
     })?;
     let findings = grader.score(&outcomes, grader.blank(Some(found))).for_student().findings;
     let Some(finding) = findings.get(number.get() - 1) else {
-        return Err(Error::Usage(say!(lang, "no-finding", number = number, count = findings.len())));
+        return Err(Error::Usage(say!(
+            lang,
+            "no-finding",
+            number = number,
+            count = findings.len()
+        )));
     };
     note(&format!("{}\n", defuse(&format!("{number}. {}", visible::line(&finding.message)))));
     let case = assignment.cases.iter().find(|case| finding.cases.first() == Some(&case.name));
@@ -152,7 +163,8 @@ fn finding_opening<'a>(grader: &Grader<'a>, found: &Found, number: NonZeroUsize)
 
 fn play(grader: &Grader, program: &Program, opening: Opening) -> Result<Exit> {
     let lang = grader.lang;
-    let mode = LaunchMode { files: opening.case.is_some_and(Case::has_files), ..Default::default() };
+    let mode =
+        LaunchMode { files: opening.case.is_some_and(Case::has_files), ..Default::default() };
     let mut job = Job::default();
     if let Some(case) = opening.case {
         job.args = case.args();

@@ -3,7 +3,7 @@
 mod quote;
 mod sentence;
 
-pub(super) use self::quote::quote;
+use self::quote::quote;
 use self::sentence::Sentence;
 use super::{MESSAGES, calls};
 use crate::assignment::Assignment;
@@ -100,7 +100,9 @@ impl<'a> Explainer<'a> {
         if let Some(difference) = &finding.difference {
             finding.position = failure.position;
             if !difference.actual.is_empty() {
-                finding.notes.extend(failure.position.map(|position| self.place(position, failure)));
+                finding
+                    .notes
+                    .extend(failure.position.map(|position| self.place(position, failure)));
             }
         }
         if let Cause::Rejected(reason) = &failure.cause {

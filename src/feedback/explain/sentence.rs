@@ -37,7 +37,9 @@ impl Sentence<'_> {
         }
         match &failure.cause {
             Cause::WrongText => self.wrong_text(),
-            Cause::LeftOut => say!(lang, "left-out", when = when, text = self.quote(self.expected())),
+            Cause::LeftOut => {
+                say!(lang, "left-out", when = when, text = self.quote(self.expected()))
+            }
             Cause::WaitsEarly if self.only_spacing_differs() => {
                 say!(lang, "wrong-spacing", when = when)
             }
@@ -63,7 +65,9 @@ impl Sentence<'_> {
             }
             Cause::Exceeded(limit) => self.limit(*limit),
             // A compiler speaks in the build, and an interpreter in a run.
-            Cause::BuildFailed(_) if failure.stderr.is_empty() => say!(lang, "build-failed", place = place),
+            Cause::BuildFailed(_) if failure.stderr.is_empty() => {
+                say!(lang, "build-failed", place = place)
+            }
             Cause::BuildFailed(_) => say!(lang, "syntax-error", place = place),
             Cause::Rejected(reason) => {
                 reason.lines().next().map_or(say!(lang, "rejected"), str::to_owned)
@@ -126,7 +130,9 @@ impl Sentence<'_> {
             [] => say!(lang, "when-start"),
             [""] => say!(lang, "when-empty"),
             [_] => say!(lang, "when-after", input = named(&inputs)),
-            _ if inputs.len() <= NAMED_INPUTS => say!(lang, "when-after-many", inputs = named(&inputs)),
+            _ if inputs.len() <= NAMED_INPUTS => {
+                say!(lang, "when-after-many", inputs = named(&inputs))
+            }
             _ => {
                 let last = named(&inputs[inputs.len() + 1 - NAMED_INPUTS..]);
                 say!(lang, "when-after-many", inputs = format!("… {last}"))
@@ -200,9 +206,10 @@ impl Sentence<'_> {
     fn limit(&self, limit: Limit) -> String {
         let (lang, when) = (self.lang, self.when());
         let Limits { cpu, wall, memory, disk, processes, .. } = self.limits;
-        let megabytes = |bytes: u64| decimal(lang, (bytes as f64 / MEGABYTE as f64 * 10.0).round() / 10.0);
-        let cpu = decimal(lang, cpu.as_secs_f64());
-        let wall = decimal(lang, wall.as_secs_f64());
+        let megabytes =
+            |bytes: u64| lang.number((bytes as f64 / MEGABYTE as f64 * 10.0).round() / 10.0);
+        let cpu = lang.number(cpu.as_secs_f64());
+        let wall = lang.number(wall.as_secs_f64());
         let is_contest =
             self.assignment.cases.iter().all(|case| case.conditions() == Conditions::Contest);
         match limit {

@@ -1,57 +1,29 @@
-//! The bidding game, and the generator of its tests.
+//! The bidding game, with its checker and the generator of its tests.
+
+mod auction;
+pub mod checker;
 
 use std::io::{self, BufRead, Write};
 
+use self::auction::{Item, number, winner};
 use super::invalid;
 use crate::random::Random;
 
-/// An item is a Nim heap of `target - start`, from which a turn takes 1 to `raise`. Passing the
-/// target leads to the empty heap, which a smaller raise reaches too, so it adds no new position.
-fn grundy(start: u64, target: u64, raise: u64) -> u64 {
-    target.saturating_sub(start) % raise.saturating_add(1)
-}
+crate::text::catalogue::catalogue!("messages.toml");
 
-fn number(input: &mut impl BufRead) -> io::Result<u64> {
-    let (mut value, mut digits) = (0u64, 0);
-    loop {
-        let bytes = input.fill_buf()?;
-        let (mut used, mut whole) = (0, bytes.is_empty());
-        for &byte in bytes {
-            match byte {
-                b'0'..=b'9' if digits < 19 => {
-                    (value, digits) = (value * 10 + u64::from(byte - b'0'), digits + 1)
-                }
-                b' ' | b'\t' | b'\r' | b'\n' if digits == 0 => {}
-                b' ' | b'\t' | b'\r' | b'\n' => {
-                    whole = true;
-                    break;
-                }
-                _ => return Err(invalid("the input must be whole numbers from 0 to 10^18")),
-            }
-            used += 1;
-        }
-        input.consume(used);
-        if whole {
-            return if digits > 0 {
-                Ok(value)
-            } else {
-                Err(invalid("the input ended in the middle of an auction"))
-            };
-        }
-    }
-}
-
+/// The model solution.
 pub fn solve(input: &mut impl BufRead, output: &mut impl Write) -> io::Result<()> {
     for _ in 0..number(input)? {
         let mut sum = 0;
         for _ in 0..number(input)? {
-            sum ^= grundy(number(input)?, number(input)?, number(input)?);
+            sum ^= Item::read(input)?.grundy();
         }
-        writeln!(output, "{}", if sum == 0 { "Second" } else { "First" })?;
+        writeln!(output, "{}", winner(sum))?;
     }
     Ok(())
 }
 
+/// Prints the input of a case. The same arguments must always give the same input.
 pub fn generate(arguments: &[String], output: &mut impl Write) -> io::Result<()> {
     let numbers: Vec<u64> = arguments.iter().map_while(|argument| argument.parse().ok()).collect();
     let &[
@@ -72,21 +44,22 @@ pub fn generate(arguments: &[String], output: &mut impl Write) -> io::Result<()>
     for _ in 0..auctions {
         writeln!(output, "{items}")?;
         let mut sum = 0;
-        for item in 1..=items {
-            let (low, raise) = (random.between(0, price - 1), random.between(1, most_raise));
+        for place in 1..=items {
+            let low = random.between(0, price - 1);
+            let raise = random.between(1, most_raise);
             let high = random.between(low + 1, price);
             // A random auction is nearly always the first bidder's, so half are balanced.
-            let (start, target, raise) = match () {
-                () if item == items && (1..=price).contains(&sum) && random.between(0, 1) == 0 => {
-                    (price - sum, price, sum.max(raise))
-                }
-                () if random.between(1, 100) <= sold_percent => {
-                    (high, if random.between(0, 3) == 0 { high } else { low }, raise)
-                }
-                () => (low, high, raise),
+            let can_balance = place == items && (1..=price).contains(&sum);
+            let item = if can_balance && random.between(0, 1) == 0 {
+                Item { start: price - sum, target: price, raise: sum.max(raise) }
+            } else if random.between(1, 100) <= sold_percent {
+                let target = if random.between(0, 3) == 0 { high } else { low };
+                Item { start: high, target, raise }
+            } else {
+                Item { start: low, target: high, raise }
             };
-            sum ^= grundy(start, target, raise);
-            writeln!(output, "{start} {target} {raise}")?;
+            sum ^= item.grundy();
+            writeln!(output, "{item}")?;
         }
     }
     Ok(())
