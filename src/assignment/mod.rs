@@ -5,6 +5,7 @@
 pub mod calls;
 mod classroom;
 mod comparing;
+pub mod directives;
 mod fingerprint;
 mod folder;
 pub mod generate;

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::directives::{Directive, Exit, Like};
+
 const INPUT: &str = "<<";
 const INPUT_END: &str = ">>";
 const ANY_TEXT: &str = "[..]";
@@ -9,7 +11,18 @@ const ANY_LINES: &str = "...";
 const DIRECTIVE: &str = "[[";
 const STOP: &str = "[[stop]]";
 const COMMENT: &str = "[[#";
+/// How reports show the end of the input.
+const END_OF_INPUT: &str = "Ctrl-D";
 
+/// Which markers a transcript may have.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    Format1,
+    /// Those of [`Directive`] too.
+    Format2,
+}
+
+/// A part of the expected output.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Piece {
     Text(String),
@@ -17,6 +30,7 @@ pub enum Piece {
     AnyText,
     /// `...`
     AnyLines,
+    Like(Like),
 }
 
 /// What the program prints, and the line that it is then given.
@@ -27,14 +41,20 @@ pub struct Step {
 }
 
 /// Every step but the last has an input.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Transcript {
     pub steps: Vec<Step>,
     /// The case ends while the program waits, not when it exits.
     pub stops: bool,
+    /// The last input is no line: the input is closed there.
+    pub closes: bool,
+    /// Texts that standard error must hold, with `[..]` for any text.
+    pub stderr: Vec<String>,
+    pub exit: Option<Exit>,
 }
 
 impl Step {
+    /// A step with no wildcards.
     pub fn plain(output: &str, input: Option<&str>) -> Self {
         let mut step = Self { output: Vec::new(), input: input.map(str::to_owned) };
         step.push_text(output);
@@ -53,14 +73,30 @@ impl Step {
     pub fn text(&self) -> String {
         self.output.iter().map(Piece::text).collect()
     }
+
+    /// The lines of [`text`](Self::text) that have a value with more than one form.
+    pub fn lines_with_likes(&self) -> Vec<String> {
+        let text = self.text();
+        let mut lines = Vec::new();
+        let mut line = 0;
+        for piece in &self.output {
+            if matches!(piece, Piece::Like(_)) {
+                lines.extend(text.lines().nth(line).map(str::to_owned));
+            }
+            line += piece.text().matches('\n').count();
+        }
+        lines
+    }
 }
 
 impl Piece {
+    /// How it reads to people.
     pub fn text(&self) -> &str {
         match self {
             Self::Text(text) => text,
             Self::AnyText => ANY_TEXT,
             Self::AnyLines => "...\n",
+            Self::Like(like) => &like.example,
         }
     }
 }
@@ -69,25 +105,28 @@ enum LineEnd {
     Break,
     Input(String),
     Stop,
+    Close,
+    /// The line says something of the whole run, and is no output.
+    Stderr(String),
+    Exit(Exit),
 }
 
 impl Transcript {
     /// With `stops`, the case ends while the program waits.
     pub fn new(steps: Vec<Step>, stops: bool) -> Self {
-        Self { steps, stops }
+        Self { steps, stops, ..Self::default() }
     }
 
     /// On failure, every mistake with its line number.
-    pub fn parse(source: &str) -> Result<Self, Vec<(usize, String)>> {
-        let mut steps = Vec::new();
+    pub fn parse(source: &str, syntax: Syntax) -> Result<Self, Vec<(usize, String)>> {
+        let mut transcript = Self::default();
         let mut step = Step::default();
-        let mut stops = false;
         let mut mistakes = Vec::new();
         for (number, line) in (1..).zip(source.lines()) {
-            if line.starts_with(COMMENT) || stops && line.trim().is_empty() {
+            if line.starts_with(COMMENT) || transcript.stops && line.trim().is_empty() {
                 continue;
             }
-            if stops {
+            if transcript.stops {
                 mistakes.push((
                     number,
                     format!(
@@ -100,22 +139,47 @@ impl Transcript {
                 step.output.push(Piece::AnyLines);
                 continue;
             }
-            match parse_line(line, &mut step) {
-                Ok(LineEnd::Break) => step.push_text("\n"),
-                Ok(LineEnd::Stop) => stops = true,
-                Ok(LineEnd::Input(input)) => {
-                    step.input = Some(input);
-                    steps.push(std::mem::take(&mut step));
-                }
-                Err(mistake) => mistakes.push((number, mistake)),
-            }
+            let taken = parse_line(line, &mut step, syntax)
+                .and_then(|end| transcript.end_line(end, &mut step));
+            mistakes.extend(taken.err().map(|mistake| (number, mistake)));
         }
-        steps.push(step);
-        if mistakes.is_empty() { Ok(Self { steps, stops }) } else { Err(mistakes) }
+        transcript.steps.push(step);
+        if mistakes.is_empty() { Ok(transcript) } else { Err(mistakes) }
     }
 
+    fn end_line(&mut self, end: LineEnd, step: &mut Step) -> Result<(), String> {
+        match end {
+            LineEnd::Input(_) | LineEnd::Close | LineEnd::Stop if self.closes => {
+                return Err("after [[eof]] the program cannot wait for input again".to_owned());
+            }
+            LineEnd::Stop if self.exit.is_some() || !self.stderr.is_empty() => {
+                return Err(format!(
+                    "the exit code and standard error are known only when the program ends. Remove {STOP}"
+                ));
+            }
+            LineEnd::Exit(_) if self.exit.is_some() => {
+                return Err("an earlier line gives the exit code. Keep one".to_owned());
+            }
+            LineEnd::Break => step.push_text("\n"),
+            LineEnd::Stop => self.stops = true,
+            LineEnd::Input(input) => {
+                step.input = Some(input);
+                self.steps.push(std::mem::take(step));
+            }
+            LineEnd::Close => {
+                self.end_line(LineEnd::Input(END_OF_INPUT.to_owned()), step)?;
+                self.closes = true;
+            }
+            LineEnd::Stderr(text) => self.stderr.push(text),
+            LineEnd::Exit(exit) => self.exit = Some(exit),
+        }
+        Ok(())
+    }
+
+    /// The lines that are typed.
     pub fn inputs(&self) -> impl Iterator<Item = &str> {
-        self.steps.iter().filter_map(|step| step.input.as_deref())
+        let typed = &self.steps[..self.steps.len() - 2 * usize::from(self.closes)];
+        typed.iter().filter_map(|step| step.input.as_deref())
     }
 
     /// The file that parses back to this transcript, if it has no wildcards.
@@ -153,7 +217,7 @@ fn marker_at(text: &str) -> Option<&'static str> {
     marker.or_else(directive)
 }
 
-fn parse_line(line: &str, step: &mut Step) -> Result<LineEnd, String> {
+fn parse_line(line: &str, step: &mut Step, syntax: Syntax) -> Result<LineEnd, String> {
     if line.starts_with('\\') && line.trim_start_matches('\\').trim_end() == ANY_LINES {
         step.push_text(&line[1..]);
         return Ok(LineEnd::Break);
@@ -162,7 +226,8 @@ fn parse_line(line: &str, step: &mut Step) -> Result<LineEnd, String> {
     while let Some(first) = rest.chars().next() {
         let after = rest.trim_start_matches('\\');
         let backslashes = rest.len() - after.len();
-        let Some(marker) = marker_at(after) else {
+        let is_directive = syntax == Syntax::Format2 && Directive::starts(after);
+        let Some(marker) = marker_at(after).or(is_directive.then_some(DIRECTIVE)) else {
             let (text, later) = rest.split_at(backslashes.max(first.len_utf8()));
             step.push_text(text);
             rest = later;
@@ -188,6 +253,25 @@ fn parse_line(line: &str, step: &mut Step) -> Result<LineEnd, String> {
                 return Ok(LineEnd::Input(guarded.unwrap_or(input).to_owned()));
             }
             _ if after.trim_end() == STOP => return Ok(LineEnd::Stop),
+            _ if is_directive => {
+                let (directive, later) = Directive::parse(after)?;
+                let ends_line = later.trim().is_empty();
+                let is_alone = ends_line && after == line;
+                rest = later;
+                match directive {
+                    Directive::Like(like) => step.output.push(Piece::Like(like)),
+                    Directive::EndOfInput if ends_line => return Ok(LineEnd::Close),
+                    Directive::Stderr(text) if is_alone => return Ok(LineEnd::Stderr(text)),
+                    Directive::Exit(exit) if is_alone => return Ok(LineEnd::Exit(exit)),
+                    Directive::EndOfInput => return Err("[[eof]] must end its line".to_owned()),
+                    Directive::Stderr(_) | Directive::Exit(_) => {
+                        return Err("this marker needs a line of its own".to_owned());
+                    }
+                }
+            }
+            _ if Directive::starts(after) => {
+                return Err("this marker needs `format = 2` in assignment.toml".to_owned());
+            }
             _ => {
                 return Err(format!(
                     "{STOP} must end its line, and a comment {COMMENT} like this ]] must start it. For a literal [[, write \\[["
@@ -238,9 +322,11 @@ mod tests {
 
     #[test]
     fn reads_inputs_wildcards_and_the_stop() {
-        let transcript =
-            Transcript::parse("[[# note ]]\nName? <<Ada>> \nHi [..]!\n...\n\\<< [[1]]\n[[stop]]")
-                .unwrap();
+        let transcript = Transcript::parse(
+            "[[# note ]]\nName? <<Ada>> \nHi [..]!\n...\n\\<< [[1]]\n[[stop]]",
+            Syntax::Format1,
+        )
+        .unwrap();
         let text = |text: &str| Piece::Text(text.to_owned());
         assert_eq!(transcript.steps[0], Step::plain("Name? ", Some("Ada")));
         let expected =
@@ -251,7 +337,8 @@ mod tests {
 
     #[test]
     fn reports_every_mistake_with_its_line() {
-        let mistakes = Transcript::parse("a <<1>\n[[stpo]]\n[[stop]]\nmore\n").unwrap_err();
+        let mistakes =
+            Transcript::parse("a <<1>\n[[stpo]]\n[[stop]]\nmore\n", Syntax::Format1).unwrap_err();
         assert_eq!(mistakes.iter().map(|mistake| mistake.0).collect::<Vec<_>>(), [1, 2, 4]);
     }
 
@@ -270,8 +357,8 @@ mod tests {
             let turn = |(line, prompt, input): &(String, String, String)| Step::plain(&format!("{line}\n{prompt}"), Some(input));
             let mut steps: Vec<Step> = turns.iter().map(turn).collect();
             steps.push(Step::plain(&if stops { last } else { last + "\n" }, None));
-            let transcript = Transcript { steps, stops };
-            prop_assert_eq!(Transcript::parse(&transcript.source(Some("x"))), Ok(transcript));
+            let transcript = Transcript::new(steps, stops);
+            prop_assert_eq!(Transcript::parse(&transcript.source(Some("x")), Syntax::Format1), Ok(transcript));
         }
     }
 }

@@ -18,6 +18,6 @@ mod tracing;
 
 pub use self::builder::Builder;
 pub use self::helper::HelperRole;
-pub use self::program::{Built, Complaint, Kind, LaunchMode, Program};
+pub use self::program::{Built, LaunchMode, Program};
 pub use self::stand_in::StandIn;
 pub use self::tracing::Inspection;

@@ -30,7 +30,6 @@ impl Verify {
     pub(super) fn run(&self) -> Result<Exit> {
         crate::interrupt::catch()?;
         let mut assignment = Assignment::open(&self.assignment)?;
-        super::warn(&assignment.warnings);
         let runner = self.running.runner(&mut assignment, Vec::new())?;
         let grader = Grader::new(
             &assignment,

@@ -1,5 +1,9 @@
 //! What is wrong with the way that a run ended, whatever it printed.
 
+use super::matcher::fits;
+use crate::assignment::directives::Exit;
+use crate::assignment::transcript::{Piece, Transcript};
+use crate::assignment::{Compare, Mode};
 use crate::files::Tree;
 use crate::language::crash::{Crash, CrashKind};
 use crate::language::{locate, read_crash};
@@ -12,6 +16,41 @@ pub struct Context<'a> {
     pub sources: &'a Tree,
     pub language: Option<&'a str>,
     pub exit_code: Option<i32>,
+}
+
+/// What a transcript asks of a run's end, beside its output and an exact exit code.
+pub struct Farewell {
+    stderr: Vec<String>,
+    exit: Option<Exit>,
+}
+
+impl Farewell {
+    /// That of `transcript`.
+    pub fn of(transcript: &Transcript) -> Self {
+        Self { stderr: transcript.stderr.clone(), exit: transcript.exit }
+    }
+
+    /// Whether the transcript says nothing of a failing end.
+    pub fn is_free(&self) -> bool {
+        self.stderr.is_empty() && matches!(self.exit, None | Some(Exit::Code(0)))
+    }
+
+    /// What `run` left undone.
+    pub fn fault_in(&self, run: &Run, compare: &Compare) -> Option<Cause> {
+        let compare = Compare { mode: Mode::Lines, ..*compare };
+        for wanted in &self.stderr {
+            let mut pieces = vec![Piece::AnyLines, Piece::AnyText];
+            for part in wanted.split("[..]") {
+                pieces.extend([Piece::Text(part.to_owned()), Piece::AnyText]);
+            }
+            pieces.extend([Piece::Text("\n".to_owned()), Piece::AnyLines]);
+            if !fits(&pieces, &format!("{}\n", run.stderr), &compare) {
+                return Some(Cause::StderrLacks(wanted.replace("[..]", "…")));
+            }
+        }
+        let succeeded = run.ending == Ending::Exited(0);
+        (self.exit == Some(Exit::Failing) && succeeded).then_some(Cause::DidNotFail)
+    }
 }
 
 /// A crash, a limit or a wrong exit code. A failing exit code alone is no crash: beginners end a

@@ -2,11 +2,14 @@
 //! never backtracks and never takes a first hit for the only one.
 
 use super::messages::Messages;
-use super::pattern::{Atom, LineEnd, Unit, compile, is_space, number_at};
+use super::pattern::{Atom, LineEnd, Unit, compile, is_space, is_within, number_at};
 use crate::assignment::Compare;
 use crate::assignment::Mode;
 use crate::assignment::transcript::Piece;
 use crate::result::slip::{Slip, SlipKind};
+
+/// The most characters that a regular expression takes.
+const LONGEST_REGEX_MATCH: usize = 200;
 
 /// Where inputs went in, for a pair: white space is optional there.
 #[derive(Clone, Copy)]
@@ -172,6 +175,10 @@ impl Matcher<'_> {
                     );
                     places.push(self.text.len());
                 }
+                (Atom::Regex(regexes), _) => {
+                    *ran_out |= places.last() == Some(&self.text.len());
+                    places = places.iter().flat_map(|&at| self.regex_ends(regexes, at)).collect();
+                }
                 (Atom::AnyText | Atom::Blanks | Atom::AnyBreak, _) => {
                     let passes = |c: char| match atom {
                         Atom::AnyText => c != '\n',
@@ -203,6 +210,20 @@ impl Matcher<'_> {
         places
     }
 
+    /// Every place within its line where a match that starts at `at` can end.
+    fn regex_ends(&self, [start, whole]: &[regex_lite::Regex; 2], at: usize) -> Vec<usize> {
+        let line = self.text[at..].chars().take_while(|&c| c != '\n').take(LONGEST_REGEX_MATCH);
+        let mut ends = vec![at];
+        for character in line {
+            ends.push(ends[ends.len() - 1] + character.len_utf8());
+        }
+        if !start.is_match(&self.text[at..ends[ends.len() - 1]]) {
+            return Vec::new();
+        }
+        ends.retain(|&end| whole.is_match(&self.text[at..end]));
+        ends
+    }
+
     /// An atom that can match in one way at most.
     fn step(&self, atom: &Atom, mut at: usize, ran_out: &mut bool) -> Option<usize> {
         match atom {
@@ -228,6 +249,12 @@ impl Matcher<'_> {
                 *ran_out |= at == self.text.len();
                 number_at(&self.text[at..], self.compare.alphabet)
                     .filter(|(actual, _)| self.compare.is_close(*expected, *actual))
+                    .map(|(_, length)| at + length)
+            }
+            Atom::Near { value, allowed } => {
+                *ran_out |= at == self.text.len();
+                number_at(&self.text[at..], self.compare.alphabet)
+                    .filter(|(actual, _)| is_within(*value, *actual, *allowed))
                     .map(|(_, length)| at + length)
             }
             _ => {

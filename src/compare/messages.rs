@@ -62,12 +62,14 @@ impl Messages {
     pub fn of(assignment: &Assignment) -> Self {
         let mut lines = BTreeSet::new();
         let mut prompts = BTreeSet::new();
+        let mut with_values = BTreeSet::new();
         for script in assignment.cases.iter().filter_map(|case| case.check.script()) {
             match script {
                 Script::Transcript(transcript) => {
                     for step in &transcript.steps {
                         let text = step.text();
                         lines.extend(text.lines().map(str::to_owned));
+                        with_values.extend(step.lines_with_likes());
                         prompts.extend(step.input.as_ref().map(|_| last_line(&text).to_owned()));
                     }
                 }
@@ -79,6 +81,9 @@ impl Messages {
         messages.presentation = assignment.presentation;
         for prompt in prompts {
             messages.known.entry(template(&prompt)).and_modify(|message| message.is_prompt = true);
+        }
+        for line in with_values {
+            messages.known.entry(template(&line)).and_modify(|message| message.varies = true);
         }
         messages.prompts = assignment.prompts;
         if messages.is_lenient()

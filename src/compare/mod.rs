@@ -20,9 +20,8 @@ mod stream;
 mod wildcards;
 
 pub use self::ending::{Context, trouble};
-pub use self::follower::{Delivery, Dialogue, Follower};
+pub use self::follower::{Delivery, Dialogue, Follower, Keep};
 pub use self::lenient::settle;
-pub use self::matcher::fits;
 pub use self::reactions::Shape;
 pub use self::recording::Recording;
 pub use self::screen::Screen;

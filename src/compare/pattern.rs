@@ -2,6 +2,9 @@
 
 use std::collections::VecDeque;
 
+use regex_lite::Regex;
+
+use crate::assignment::directives::Rule;
 use crate::assignment::transcript::{Piece, Transcript};
 use crate::assignment::{Alphabet, Compare, Mode};
 
@@ -11,6 +14,13 @@ pub enum Atom {
     Text(String),
     /// A number within the case's tolerance of this one.
     Number(f64),
+    /// A number with a tolerance of its own.
+    Near {
+        value: f64,
+        allowed: f64,
+    },
+    /// The first matches the start of a text that may fit, and the second a whole text that does.
+    Regex(Box<[Regex; 2]>),
     /// Some white space.
     Gap,
     /// Any white space, or none.
@@ -101,7 +111,8 @@ fn numeral_length(bytes: &[u8]) -> usize {
 }
 
 impl Compare {
-    pub(super) fn has_tolerance(&self) -> bool {
+    /// Whether a number may differ from the expected one.
+    pub fn has_tolerance(&self) -> bool {
         self.absolute_tolerance.or(self.relative_tolerance).is_some()
     }
 
@@ -153,10 +164,11 @@ pub fn is_within(expected: f64, actual: f64, allowed: f64) -> bool {
 }
 
 fn is_blank(line: &[Piece]) -> bool {
-    line.iter().all(|piece| piece.text().chars().all(is_space))
+    line.iter().all(|piece| matches!(piece, Piece::Text(text) if text.chars().all(is_space)))
 }
 
 impl Lines {
+    /// With no text yet.
     pub fn new(compare: Compare) -> Self {
         Self { compare, unfinished: Vec::new(), held: Vec::new(), ready: VecDeque::new() }
     }
@@ -239,6 +251,7 @@ pub fn compile_transcript(transcript: &Transcript, compare: &Compare) -> Vec<Vec
 }
 
 impl Unit {
+    /// `line`, which comes after `step` inputs.
     pub fn new(line: Line, compare: &Compare, step: usize) -> Self {
         let Line { pieces, end } = line;
         let line_break = || Atom::Text("\n".to_owned());
@@ -285,9 +298,20 @@ fn atoms(line: &[Piece], compare: &Compare) -> Vec<Atom> {
             Piece::Text(text) => push_text(&mut atoms, text, compare),
             Piece::AnyText => atoms.push(Atom::AnyText),
             Piece::AnyLines => atoms.push(Atom::AnyLines),
+            Piece::Like(like) => atoms.push(atom_of(&like.rule)),
         }
     }
     atoms
+}
+
+fn atom_of(rule: &Rule) -> Atom {
+    match rule {
+        &Rule::Near { value, allowed } => Atom::Near { value, allowed },
+        Rule::Regex(start) => {
+            let compiled = |source: &str| Regex::new(source).expect("the loader checked it");
+            Atom::Regex(Box::new([compiled(start), compiled(&format!("{start}$"))]))
+        }
+    }
 }
 
 fn push_text(atoms: &mut Vec<Atom>, mut rest: &str, compare: &Compare) {

@@ -20,8 +20,8 @@ pub fn fill(pieces: &[Piece], actual: &str) -> Filled {
     let mut wanted: Vec<Option<char>> = Vec::new();
     for piece in pieces {
         match piece {
-            Piece::Text(text) => wanted.extend(text.chars().map(Some)),
-            _ => wanted.push(None),
+            Piece::Text(_) | Piece::Like(_) => wanted.extend(piece.text().chars().map(Some)),
+            Piece::AnyText | Piece::AnyLines => wanted.push(None),
         }
     }
     let found: Vec<char> = actual.chars().collect();

@@ -9,8 +9,8 @@ use super::explain::Explainer;
 use super::slips;
 use crate::assignment::{Assignment, Script};
 use crate::compare::messages::Messages;
+use crate::result::Graded;
 use crate::result::outcome::{Cause, Judged, Verdict};
-use crate::result::{Finding, Graded};
 use crate::score::{Rubric, Score};
 
 /// Adds to `result` the findings that explain `score`.

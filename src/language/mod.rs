@@ -32,5 +32,7 @@ pub use self::list::{
 pub use self::python::calls::Driver;
 pub use self::recipe::{Method, Recipe, Sources};
 pub use self::settings::{Language, PLACEHOLDERS};
-pub use self::support::{Buffering, Evidence, Host, Origin, Pauses, Setup, Symptom, Tracer};
+pub use self::support::{
+    Buffering, Evidence, Host, Origin, Pauses, Setup, Support, Symptom, Tracer,
+};
 pub use self::table::Languages;

@@ -137,7 +137,7 @@ impl<'a> CaseRunner<'a> {
         let executor = self.executors.for_case(case, grader, self.program)?;
         let mut follower = Follower::new(dialogue, &grader.messages, Delivery::of(executor));
         let run = executor.run(job(case, None), &mut follower)?;
-        let outcome = follower.outcome(&run, context, grader.verbose);
+        let outcome = follower.outcome(&run, context, grader.keep);
         Ok((run, outcome))
     }
 

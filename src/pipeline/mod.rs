@@ -19,6 +19,7 @@ pub use self::pool::{Jobs, Work};
 use crate::assignment::{Assignment, Selection, bundled_names};
 use crate::build::{self, Builder, Built, HelperRole, Program};
 use crate::compare::Dialogue;
+pub use crate::compare::Keep;
 use crate::compare::messages::Messages;
 use crate::error::Result;
 use crate::files::Tree;
@@ -46,8 +47,7 @@ pub struct Grader<'a> {
     pub rubric: Rubric,
     pub lang: Lang,
     pub jobs: Jobs,
-    /// Keep the whole dialogue of every case.
-    pub verbose: bool,
+    pub keep: Keep,
     referee: Option<Program>,
     checkers: Vec<Program>,
     /// For each case, if it is a dialogue.
@@ -90,7 +90,7 @@ impl<'a> Grader<'a> {
             messages,
             lang,
             jobs,
-            verbose: false,
+            keep: Keep::Failures,
             referee,
             checkers,
             dialogues,

@@ -48,13 +48,3 @@ impl View {
         self.columns.unwrap_or(USUAL_COLUMNS)
     }
 }
-
-impl crate::text::catalogue::Lang {
-    /// A number with this language's decimal mark.
-    pub fn number(self, number: impl std::fmt::Display) -> String {
-        match self {
-            Self::En => number.to_string(),
-            Self::Fi => number.to_string().replace('.', ","),
-        }
-    }
-}

@@ -157,6 +157,10 @@ pub enum Cause {
         expected: i32,
         actual: i32,
     },
+    /// It ended with 0, where any other code would do.
+    DidNotFail,
+    /// It did not write this text to standard error.
+    StderrLacks(String),
     Exceeded(Limit),
     /// With the compiler's or the interpreter's own message.
     BuildFailed(String),
@@ -186,7 +190,7 @@ impl Cause {
             | Self::Signalled(_)
             | Self::ExitCode { expected: 0, .. }
             | Self::Exceeded(Limit::Processes) => Verdict::Crashed,
-            Self::ExitCode { .. } => Verdict::WrongOutput,
+            Self::ExitCode { .. } | Self::DidNotFail | Self::StderrLacks(_) => Verdict::WrongOutput,
             Self::Exceeded(Limit::Cpu | Limit::Wall) => Verdict::TimeLimit,
             Self::Exceeded(Limit::Memory) => Verdict::MemoryLimit,
             Self::Exceeded(Limit::Output | Limit::Disk) => Verdict::OutputLimit,

@@ -127,12 +127,3 @@ impl<'a> Cutoff<'a> {
         [0, roads.len() / 2, roads.len() - 1].iter().any(|&place| roads[place] == index)
     }
 }
-
-/// [`Cutoff::is_cut`] where no group is scored by rules.
-pub fn is_cut(cases: &[Case], strikes: &[usize], index: usize) -> bool {
-    let hopeless = index >= STRIKES && (0..STRIKES).all(|first| strikes.contains(&first));
-    let earlier = strikes
-        .iter()
-        .filter(|&&strike| strike < index && cases[strike].group == cases[index].group);
-    earlier.count() >= if hopeless { 1 } else { STRIKES }
-}

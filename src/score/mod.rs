@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 pub use self::evidence::Culprit;
 use self::evidence::{Evidence, State};
 pub use self::rubric::Rubric;
+pub use self::rules::rule_earns;
 pub use self::slips::SlipSet;
 use crate::assignment::{Assignment, Scoring};
 use crate::points::Points;
@@ -112,7 +113,7 @@ pub fn score<'a>(assignment: &Assignment, rubric: &Rubric, judged: &[Judged<'a>]
                 }
             }
             let earned = if is_rule {
-                rules::rule_earns(group.points, group.least_loss, causes.len(), counted.len())
+                rule_earns(group.points, group.least_loss, causes.len(), counted.len())
             } else {
                 rules::examples_earn(group.points, causes.len(), counted.len())
             };

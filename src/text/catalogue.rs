@@ -31,6 +31,14 @@ pub enum Lang {
 }
 
 impl Lang {
+    /// `number` with this language's decimal mark.
+    pub fn number(self, number: impl Display) -> String {
+        match self {
+            Self::En => number.to_string(),
+            Self::Fi => number.to_string().replace('.', ","),
+        }
+    }
+
     /// The language that the user's environment asks for.
     pub fn of_locale() -> Self {
         let variables = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter();

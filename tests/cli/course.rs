@@ -2,6 +2,7 @@
 
 mod calls;
 mod commands;
+mod dialogues;
 mod layouts;
 mod suites;
 

@@ -69,3 +69,51 @@ fn imports_run_one_way() {
     }
     assert!(imports > 100);
 }
+
+/// Each Rust file's path under `src`, with its code before any tests.
+fn sources() -> Vec<(String, String)> {
+    let root = format!("{ROOT}/src/");
+    let mut sources = Vec::new();
+    for entry in walkdir::WalkDir::new(&root) {
+        let path = entry.unwrap().path().display().to_string();
+        if let Some(name) = path.strip_prefix(&root).and_then(|name| name.strip_suffix(".rs")) {
+            let source = std::fs::read_to_string(&path).unwrap();
+            let code = source.split("#[cfg(test)]\nmod tests").next().unwrap().to_owned();
+            sources.push((name.trim_end_matches("/mod").to_owned(), code));
+        }
+    }
+    assert!(sources.len() > 100);
+    sources
+}
+
+#[test]
+fn no_two_files_side_by_side_import_each_other() {
+    let sources = sources();
+    let imports = |(own, code): &(String, String), other: &str| {
+        let (folder, name) = other.rsplit_once('/').unwrap_or_default();
+        let paths = [format!("super::{name}::"), format!("crate::{}::", other.replace('/', "::"))];
+        own.rsplit_once('/').is_some_and(|(own, _)| own == folder)
+            && paths.iter().any(|path| code.contains(path))
+    };
+    let mut cycles = Vec::new();
+    for one in &sources {
+        for other in sources.iter().filter(|other| one.0 < other.0) {
+            if imports(one, &other.0) && imports(other, &one.0) {
+                cycles.push((&one.0, &other.0));
+            }
+        }
+    }
+    assert_eq!(cycles, []);
+}
+
+#[test]
+fn only_its_module_names_a_language_and_only_games_an_assignment() {
+    let language = regex_lite::Regex::new(r#""(python3?|javac?|node|javascript|cpp|rust|gcc)""#);
+    let game = regex_lite::Regex::new(r#""(tikkupeli|minesweeper|bidding)""#);
+    let (language, game) = (language.unwrap(), game.unwrap());
+    for (name, code) in sources() {
+        assert!(name.starts_with("language") || !language.is_match(&code), "{name}");
+        let is_a_games = name.starts_with("games") || name.starts_with("bin");
+        assert!(is_a_games || !game.is_match(&code), "{name}");
+    }
+}

@@ -1,1 +1,128 @@
-//! The source line that a finding points at.
+//! A finding points at the line to fix.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const DIALOGUE: &str = "Age? <<18>>\nWelcome in.\n";
+
+fn door(name: &str, program: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("a/1.transcript", DIALOGUE).write(name, program);
+    desk
+}
+
+fn line(result: &Value) -> Option<u64> {
+    result["findings"][0]["location"]["line"].as_u64()
+}
+
+const PYTHON: &str = "age = int(input('Age? '))
+if age > 18:
+    print('Welcome in.')
+else:
+    print('Too young.')
+";
+
+#[test]
+fn wrong_output_shows_the_line_that_printed_and_the_decision_before_it() {
+    let desk = door("main.py", PYTHON);
+    let result = desk.check("a main.py");
+    assert_eq!(
+        (line(&result), &result["findings"][0]["location"]["file"]),
+        (Some(5), &"main.py".into())
+    );
+    let ran = desk.run("check a main.py").exits(1).says("print('Too young.')");
+    ran.says("`age > 18` was false, with `age` = 18");
+}
+
+#[test]
+fn a_slip_a_wrong_question_and_an_early_end_have_lines_too() {
+    for (program, expected) in [
+        ("input('Age? ')\n\nprint('Welcom in.')", 3),
+        ("input('Age? ')\ninput('Name? ')\nprint('Welcome in.')", 2),
+        ("if input('Age? '):\n    exit()\nprint('Welcome in.')", 2),
+    ] {
+        let desk = door("main.py", program);
+        desk.write("a/assignment.toml", "wording = { cost = 0.1, max = 1 }");
+        assert_eq!(line(&desk.check("a main.py")), Some(expected), "{program}");
+    }
+}
+
+#[test]
+fn a_hidden_case_gives_no_line() {
+    let desk = door("main.py", PYTHON);
+    desk.write("a/assignment.toml", "groups.cases.hidden = true");
+    for options in ["", "--show-hidden"] {
+        assert_eq!(line(&desk.check(&format!("a main.py {options}"))), None);
+    }
+}
+
+#[test]
+fn a_program_that_acts_otherwise_when_traced_gets_no_line_and_the_same_verdict() {
+    let program = "import sys\ninput('Age? ')\nprint('Welcome in.' if sys.gettrace() else 'No.')";
+    let result = door("main.py", program).check("a main.py");
+    assert_verdicts(&result, &["wrong-output"]);
+    assert_eq!(line(&result), None);
+}
+
+#[test]
+fn c_and_java_show_the_line_that_printed() {
+    let c = "#include <stdio.h>
+int main(void) {
+    int age;
+    printf(\"Age? \");
+    scanf(\"%d\", &age);
+    if (age > 18) puts(\"Welcome in.\");
+    else puts(\"Too young.\");
+}";
+    let java = "public class Main {
+    public static void main(String[] arguments) {
+        System.out.print(\"Age? \");
+        int age = new java.util.Scanner(System.in).nextInt();
+        if (age > 18)
+            System.out.println(\"Welcome in.\");
+        else System.out.println(\"Too young.\");
+    }
+}";
+    for (tool, name, program) in [("gcc", "main.c", c), ("javac", "Main.java", java)] {
+        if has(tool) {
+            assert_eq!(line(&door(name, program).check(&format!("a {name}"))), Some(7), "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_classic_causes_are_named() {
+    let java = "public class Main { public static void main(String[] arguments) {
+        var in = new java.util.Scanner(System.in);
+        System.out.print(\"Age? \");
+        in.nextInt();
+        System.out.println(in.nextLine().isEmpty() ? \"Who?\" : \"Welcome in.\");
+    } }";
+    let unset = "#include <stdio.h>
+int main(void) { int age, sum; printf(\"Age? \"); scanf(\"%d\", &age); printf(\"%d\\n\", sum + age); }";
+    let no_return = "#include <iostream>
+int next(int age) { if (age > 18) return 1; }
+int main() { int age; std::cout << \"Age? \"; std::cin >> age; std::cout << next(age); }";
+    for (tool, name, program, cause) in [
+        ("python3", "main.py", "input(print('Age? '))\nprint('Welcome in.')", "input(print("),
+        ("javac", "Main.java", java, "nextLine"),
+        ("gcc", "main.c", unset, "`sum`"),
+        ("g++", "main.cpp", no_return, "return"),
+    ] {
+        if has(tool) {
+            let result = door(name, program).check(&format!("a {name}"));
+            let notes = result["findings"][0]["notes"].to_string();
+            assert!(notes.contains(cause), "{name}: {notes}");
+        }
+    }
+}
+
+#[test]
+fn a_loop_that_swallows_the_end_of_input_is_named() {
+    let desk = Desk::new();
+    desk.pair("a/1", "x\n", "Not a number.\n");
+    let program = "while True:\n    try: int(input()); break\n    except: print('Not a number.')";
+    let notes = desk.check_python("a", program)["findings"][0]["notes"].to_string();
+    assert!(notes.contains("input"), "{notes}");
+}

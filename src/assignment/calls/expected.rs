@@ -132,7 +132,7 @@ fn transcript(lines: &[&str]) -> Result<Transcript, Mistakes> {
         source += if line.trim_end() == BLANK_LINE { "" } else { line };
         source += "\n";
     }
-    let transcript = Transcript::parse(&source)?;
+    let transcript = Transcript::parse(&source, crate::assignment::transcript::Syntax::Format1)?;
     if transcript.stops {
         return Err(vec![(lines.len(), "a call cannot be stopped: remove [[stop]]".to_owned())]);
     }

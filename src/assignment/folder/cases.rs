@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::find::{self, CALLS, owner_of};
 use super::manifest::{self, CaseSettings, Manifest};
 use crate::assignment::calls::{Calls, CallsFile};
+use crate::assignment::directives::Exit;
 use crate::assignment::transcript::Transcript;
 use crate::assignment::{
     Alphabet, Assignment, Case, CaseFiles, Check, Compare, Conditions, Data, Form, Input, Mode,
@@ -78,7 +79,11 @@ fn read_cases(manifest: &Manifest, name: &str, parts: &Parts) -> Result<Vec<Case
             let is_batch = matches!(check, Check::Output(_) | Check::Checkers(_));
             let conditions = if is_batch { Conditions::Contest } else { Conditions::Classroom };
             let start = Start::Program { args: settings.args, conditions };
-            let exit_code = settings.exit_code.or(manifest.exit_code);
+            let exit_code = match &check {
+                Check::Transcript(Transcript { exit: Some(Exit::Code(code)), .. }) => Some(*code),
+                Check::Transcript(Transcript { exit: Some(Exit::Failing), .. }) => None,
+                _ => settings.exit_code.or(manifest.exit_code),
+            };
             vec![Case { exit_code, ..Case::new(name.to_owned(), start, check) }]
         }
     };
@@ -168,7 +173,7 @@ fn read_check(
                 "{name}.transcript: a pair has the same name. Rename one of them"
             ));
         }
-        return read_transcript(name, &transcript.text()?).map(Check::Transcript);
+        return read_transcript(manifest, name, &transcript.text()?).map(Check::Transcript);
     }
     match (input, answer) {
         (Some(input), Some(answer)) => read_pair(manifest, input, answer),
@@ -210,11 +215,12 @@ fn read_pair(manifest: &Manifest, input: Input, answer: Blob) -> Result<Check> {
     Ok(Check::Output(data))
 }
 
-fn read_transcript(name: &str, source: &str) -> Result<Transcript> {
+fn read_transcript(manifest: &Manifest, name: &str, source: &str) -> Result<Transcript> {
     if source.trim().is_empty() {
         return mistake(format!(
             "{name}.transcript: it is empty. Write the dialogue into it, or remove it"
         ));
     }
-    Transcript::parse(source).map_err(|mistakes| located(name, "transcript", &mistakes))
+    Transcript::parse(source, manifest.syntax())
+        .map_err(|mistakes| located(name, "transcript", &mistakes))
 }

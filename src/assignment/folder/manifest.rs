@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::assignment::generate::Generate;
+use crate::assignment::transcript::Syntax;
 use crate::assignment::{
     Assignment, Case, CommandLine, Group, Helper, LimitSettings, Mode, Prompts, Scoring, Start,
     Wording,
@@ -131,6 +132,11 @@ impl Manifest {
         self.format > Some(1)
             || self.each_call.is_some()
             || self.groups.values().any(GroupSettings::has_staff_checks)
+    }
+
+    /// Which markers its transcripts may have.
+    pub fn syntax(&self) -> Syntax {
+        if self.format > Some(1) { Syntax::Format2 } else { Syntax::Format1 }
     }
 
     /// Whether a checker or a referee judges the pairs.

@@ -2,6 +2,8 @@
 
 use super::find::{CALLS, PARTS};
 use super::manifest::{FILE, Manifest};
+use crate::assignment::directives::Directive;
+use crate::assignment::transcript::Syntax;
 use crate::assignment::{Assignment, Case, Check, Prompts, Role, Scoring, Script};
 use crate::files::split_extension;
 use crate::text::pattern;
@@ -23,6 +25,14 @@ pub fn of(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
         ));
     }
     warnings.extend(unread_cases(assignment));
+    if manifest.syntax() == Syntax::Format1
+        && let Some(case) = assignment.cases.iter().find(|case| has_newer_marker(case))
+    {
+        warnings.push(format!(
+            "{}.transcript has what looks like a marker of format 2, and it is read as text. Put `format = 2` in {FILE}",
+            case.name
+        ));
+    }
     let is_calls = |path: &str| split_extension(path).1.eq_ignore_ascii_case(CALLS);
     for path in
         assignment.inventory.select(|path, role| *role == Role::Unknown && is_calls(path)).keys()
@@ -32,6 +42,14 @@ pub fn of(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
         ));
     }
     warnings
+}
+
+fn has_newer_marker(case: &Case) -> bool {
+    let Check::Transcript(transcript) = &case.check else { return false };
+    transcript.steps.iter().any(|step| {
+        let text = step.text();
+        text.match_indices("[[").any(|(at, _)| Directive::starts(&text[at..]))
+    })
 }
 
 /// Each key that is set and can change nothing, with the reason.

@@ -2,6 +2,7 @@
 
 mod labels;
 mod programs;
+mod rubric;
 mod status;
 mod suite;
 
@@ -41,8 +42,11 @@ pub fn verify(
         report(claim, status);
         Ok(())
     };
-    for warning in &assignment.warnings {
+    for warning in assignment.warnings.iter().chain(&rubric::loose_tolerance(assignment)) {
         check(warning, Ok(Status::Warns(String::new())))?;
+    }
+    for (rule, made_of) in rubric::rules(grader) {
+        check(&rule, Ok(made_of))?;
     }
     check("the reference gets full marks, twice alike", programs::reference(grader))?;
     check("an empty program does not pass", programs::empty(grader, empty_program))?;

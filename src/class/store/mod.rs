@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::earlier::{ByHand, Earlier, Origin, Snapshot};
+pub use self::earlier::{Earlier, Origin, Snapshot};
 use self::file::{RecordFile, checksum};
 pub use self::info::{FORMAT, KeptSheet, Presence, RunInfo, Shard};
 pub use self::record::{Basis, Details, Outcomes, Record};

@@ -196,7 +196,9 @@ impl Check {
             note(&say!(lang, "no-sandbox"));
         }
         let mut grader = Grader::new(&assignment, &runner, lang, running.jobs())?;
-        grader.verbose = self.output.verbose;
+        if self.output.verbose {
+            grader.keep = crate::pipeline::Keep::Dialogue;
+        }
         let chosen = (0..assignment.cases.len()).filter(|&index| selection.has(index)).count();
         checked.result = progress::showing(chosen, lang, |done| {
             let work = self.work(&grader, &selection, &mut checked.result)?;

@@ -1,6 +1,6 @@
 //! Judges what a follower heard: whether it was right, and if not, why and where.
 
-use super::{Afterwards, Dialogue, Follower, View};
+use super::{Afterwards, Dialogue, Follower, Keep, View};
 use crate::compare::difference::{Spot, position};
 use crate::compare::ending::{Context, trouble};
 use crate::compare::matcher::{Fit, Match};
@@ -14,7 +14,7 @@ use crate::text::shorten;
 
 impl Follower<'_> {
     /// What became of the case, once `run` has ended.
-    pub fn outcome(self, run: &Run, context: Context, keep_dialogue: bool) -> Outcome {
+    pub fn outcome(self, run: &Run, context: Context, keep: Keep) -> Outcome {
         let view = self.view();
         let Match { slips, fit } = self.latest.clone().unwrap_or_else(|| self.matched(&view));
         let mut outcome = Outcome::of(self.failure(&view, fit, run, context));
@@ -32,7 +32,13 @@ impl Follower<'_> {
         }
         let mut seen = std::collections::BTreeSet::new();
         outcome.slips.retain(|slip| seen.insert((slip.kind, template(&slip.expected))));
-        if keep_dialogue {
+        if outcome.failure.is_none()
+            && let Some(cause) = self.dialogue.farewell.fault_in(run, &self.dialogue.compare)
+        {
+            let before = self.recording.excerpt();
+            outcome.add_failure(Failure { before, ..Failure::in_run(cause, run) });
+        }
+        if keep == Keep::Dialogue {
             outcome.dialogue = self.recording.excerpt();
         }
         outcome

@@ -20,7 +20,7 @@ impl Follower<'_> {
     /// What `sys.exit("text")` and its like showed, on a lenient screen.
     pub(super) fn exit_message(&self, run: &Run, context: Context) -> Option<String> {
         match (run.ending, self.messages.presentation) {
-            (Ending::Exited(code), Presentation::Lenient) => {
+            (Ending::Exited(code), Presentation::Lenient) if self.dialogue.farewell.is_free() => {
                 let message = exit_message(context.language, &run.stderr, code)?;
                 Some(anstream::adapter::strip_str(&message).to_string())
             }

@@ -5,6 +5,7 @@ mod leniency;
 
 use std::borrow::Cow;
 
+use super::ending::Farewell;
 use super::lenient::{Plan, Review};
 use super::matcher::{Fit, Inputs, Match, Matcher};
 use super::messages::{Messages, template};
@@ -33,6 +34,9 @@ pub struct Dialogue {
     /// For a pair: its lines that the assignment's transcripts show to be prompts.
     prompts: Vec<String>,
     stops: bool,
+    /// The last of the inputs stands for closing the input.
+    closes: bool,
+    farewell: Farewell,
     compare: Compare,
 }
 
@@ -46,7 +50,7 @@ impl Dialogue {
         let (whole, inputs, prompts) = match script {
             Script::Transcript(transcript) => (
                 Cow::Borrowed(transcript),
-                transcript.inputs().map(str::to_owned).collect(),
+                transcript.steps.iter().filter_map(|step| step.input.clone()).collect(),
                 Vec::new(),
             ),
             Script::Pair { inputs, expected } => {
@@ -66,6 +70,8 @@ impl Dialogue {
             is_pair: matches!(script, Script::Pair { .. }),
             prompts,
             stops: whole.stops,
+            closes: whole.closes,
+            farewell: Farewell::of(&whole),
             compare,
         }
     }
@@ -102,6 +108,14 @@ impl Delivery {
     }
 }
 
+/// How much of a run its outcome keeps.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    /// What came before a failure.
+    Failures,
+    Dialogue,
+}
+
 /// Gives a program a dialogue's inputs, and then says what became of it.
 pub struct Follower<'a> {
     dialogue: &'a Dialogue,
@@ -129,6 +143,7 @@ struct View<'a> {
 }
 
 impl<'a> Follower<'a> {
+    /// For one run of a program.
     pub fn new(dialogue: &'a Dialogue, messages: &'a Messages, delivery: Delivery) -> Self {
         Self {
             dialogue,
@@ -297,7 +312,8 @@ impl Partner for Follower<'_> {
             let latest = self.latest.take().filter(|_| self.by_step());
             self.slips.extend(latest.into_iter().flat_map(|latest| latest.slips));
             self.recording.input(format!("{input}\n").as_bytes());
-            return Ok(Reply::line(input));
+            let closes = self.dialogue.closes && self.all_sent();
+            return Ok(if closes { Reply::Close } else { Reply::line(input) });
         }
         let at = self.recording.size();
         let unfinished = match self.fit() {
@@ -364,7 +380,7 @@ mod tests {
         follower.outcome(
             &run,
             Context { sources: &Default::default(), language: None, exit_code: None },
-            true,
+            Keep::Dialogue,
         )
     }
 
@@ -378,7 +394,7 @@ mod tests {
             mode in prop::sample::select(&[Mode::Exact, Mode::Lines, Mode::Words][..]),
             (ordered, is_pair, waits_at_end, loose, lenient) in any::<(bool, bool, bool, bool, bool)>(),
         ) {
-            let Ok(transcript) = Transcript::parse(&source) else { return Ok(()) };
+            let Ok(transcript) = Transcript::parse(&source, crate::assignment::transcript::Syntax::Format1) else { return Ok(()) };
             let compare = Compare { mode, normalize_unicode: loose, absolute_tolerance: loose.then_some(0.1), ..Default::default() };
             let texts: Vec<String> = transcript.steps.iter().map(|step| step.text()).collect();
             let mut messages = Messages::from_lines(["Päivä on 1.", "Yö on 22!", "Mitä?"].into_iter());

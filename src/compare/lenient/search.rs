@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::assignment::Mode;
+use crate::assignment::transcript::Piece;
 use crate::compare::matcher::Matcher;
 use crate::compare::messages::{Messages, allowed_distance, numbers};
 use crate::compare::pattern::{Unit, is_space};
@@ -127,6 +128,10 @@ impl<'a> Search<'a> {
     fn typo_end(&self, unit: &Unit, at: usize) -> Option<usize> {
         if !unit.has_wildcard() {
             return Some(at + self.messages.slip(&unit.text, &self.matcher.text[at..], 0)?.0);
+        }
+        if unit.pieces.iter().any(|piece| matches!(piece, Piece::Like(_))) {
+            // To be near the example is not to be near the rule.
+            return None;
         }
         let line = self.line_from(at).trim_end();
         let filled = wildcards::fill(&unit.pieces, line);

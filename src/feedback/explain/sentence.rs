@@ -63,6 +63,10 @@ impl Sentence<'_> {
             Cause::ExitCode { expected, actual } => {
                 say!(lang, "exit-code", expected = expected, actual = actual)
             }
+            Cause::DidNotFail => say!(lang, "did-not-fail", when = when),
+            Cause::StderrLacks(text) => {
+                say!(lang, "stderr-lacks", when = when, text = self.quote(text))
+            }
             Cause::Exceeded(limit) => self.limit(*limit),
             // A compiler speaks in the build, and an interpreter in a run.
             Cause::BuildFailed(_) if failure.stderr.is_empty() => {

@@ -8,7 +8,7 @@ use super::suites::TestResults;
 use crate::assignment::{Case, Check, Start};
 use crate::build::{LaunchMode, Program};
 use crate::error::Result;
-use crate::pipeline::Grader;
+use crate::pipeline::{Grader, Keep};
 use crate::result::outcome::Outcome;
 use crate::run::Run;
 
@@ -37,7 +37,7 @@ impl<'a> Reporter<'a> {
         loop {
             run = Some(match (&case.check, &case.start) {
                 (Check::Calls(calls), _) => match self.calls.outcome(calls) {
-                    Some(outcome) if grader.verbose => return Ok((run, outcome)),
+                    Some(outcome) if grader.keep == Keep::Dialogue => return Ok((run, outcome)),
                     Some(outcome) => return Ok((run, Outcome { dialogue: Vec::new(), ..outcome })),
                     None => {
                         placed.run_calls(case, calls, grader.assignment.prompts, &mut self.calls)?

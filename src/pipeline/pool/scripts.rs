@@ -24,6 +24,7 @@ impl<'a> Script<'a> {
             Self { visibility: case.visibility, args, replies: Vec::new(), stops: false };
         if let Check::Transcript(transcript) = &case.check {
             script.replies.extend(transcript.inputs().map(Reply::line));
+            script.replies.extend(transcript.closes.then_some(Reply::Close));
             script.stops = transcript.stops;
         } else if let Check::Pair { inputs, .. } = &case.check {
             script.replies.extend(inputs.iter().map(|input| Reply::line(input)));
