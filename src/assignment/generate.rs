@@ -24,6 +24,23 @@ pub struct Generate {
     /// Whole runs that become cases, and from which the search goes on. Each lists its inputs.
     #[serde(default)]
     pub seeds: Vec<Vec<Answer>>,
+    /// The functions to call, and with what.
+    #[serde(default)]
+    pub calls: Vec<CallPattern>,
+}
+
+/// A call with places for its arguments.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CallPattern {
+    /// Such as `count([{...}], "{}")`. `{}` takes a value of its field, and `{...}` any number of them.
+    pub call: String,
+    /// What may stand in each place.
+    pub fields: Vec<Values>,
+    pub group: String,
+    /// Values to leave out, and the kinds "zero", "negative", "empty" and "non-ascii".
+    #[serde(default)]
+    pub skip: Vec<Answer>,
 }
 
 /// One of the reference's questions, and what to answer to it.
@@ -94,7 +111,16 @@ impl Generate {
             groups.push(&prompt.group);
             groups.extend(prompt.trap_group.as_deref());
         }
+        groups.extend(self.calls.iter().map(|pattern| pattern.group.as_str()));
         groups
+    }
+
+    /// Whether it describes calls, and no way to run the reference as a program.
+    pub fn has_only_calls(&self) -> bool {
+        !self.calls.is_empty()
+            && self.prompts.is_empty()
+            && self.arguments.is_none()
+            && self.seeds.is_empty()
     }
 }
 

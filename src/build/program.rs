@@ -23,9 +23,6 @@ pub struct Complaint {
     pub location: Option<Location>,
 }
 
-/// Gives way to [`LaunchMode`].
-pub type Kind = LaunchMode;
-
 /// A submission, an author's program or the user's own command, ready to be started.
 #[derive(Clone)]
 pub struct Program {

@@ -252,7 +252,10 @@ impl Grading<'_> {
         let error = match outcomes {
             Ok(outcomes) => {
                 self.activity.graded.fetch_add(1, Ordering::Relaxed);
-                let result = self.class.grader.score(&outcomes, blank);
+                let mut result = self.class.grader.score(&outcomes, blank);
+                if let Some(found) = &pending.found {
+                    self.class.grader.locate_found(&mut result, found, self.class.command)?;
+                }
                 return self.save(pending, result, outcomes);
             }
             Err(error) => error,

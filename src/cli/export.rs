@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::options::Running;
 use super::{Exit, print};
 use crate::assignment::{self, Assignment};
 use crate::author::{self, export};
@@ -36,7 +37,11 @@ pub struct Export {
 
 impl Export {
     pub(super) fn run(&self) -> Result<Exit> {
-        let assignment = Assignment::open_for(&self.assignment, assignment::Audience::Students)?;
+        let mut assignment =
+            Assignment::open_for(&self.assignment, assignment::Audience::Students)?;
+        if assignment.has_unlisted_tests() {
+            Running::default().runner(&mut assignment, Vec::new())?;
+        }
         let out = self.out.display();
         print(&match (self.kind, self.binary.clone()) {
             (Audience::Gradescope, binary) => {

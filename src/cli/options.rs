@@ -72,8 +72,8 @@ impl Running {
             .unwrap_or_else(Lang::of_locale)
     }
 
-    /// A runner that keeps `hidden` from programs. It also settles the assignment's time limit,
-    /// if that stores none.
+    /// A runner that keeps `hidden` from programs. It also settles what only a run can tell: the
+    /// tests of the assignment's suites, and a time limit that it does not store.
     pub fn runner(&self, assignment: &mut Assignment, hidden: Vec<PathBuf>) -> Result<Runner> {
         let sandbox = if self.no_sandbox { Sandbox::Off } else { self.sandbox };
         let runner = pipeline::runner_for(
@@ -86,6 +86,7 @@ impl Running {
                 ..Default::default()
             },
         )?;
+        pipeline::Grader::list_tests(assignment, &runner)?;
         pipeline::derive_time_limit(assignment, &runner, self.jobs())?;
         Ok(runner)
     }

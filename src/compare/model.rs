@@ -5,7 +5,7 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::Comparison;
-use super::fits;
+use super::matcher::fits;
 use crate::assignment::transcript::Piece;
 use crate::assignment::{Compare, Mode};
 use crate::text::decode;

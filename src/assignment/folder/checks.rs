@@ -42,7 +42,9 @@ pub fn settings(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
             "`least_loss` is a share of a rule's points: write a number from 0 to 1".to_owned(),
         );
     }
-    if manifest.wording.is_some() && (manifest.has_judge() || manifest.batch) {
+    // A judge that reports on behaviours may report slips too.
+    let names_behaviours = manifest.groups.values().any(|group| !group.behaviours.is_empty());
+    if manifest.wording.is_some() && (manifest.has_judge() || manifest.batch) && !names_behaviours {
         mistakes.push(
             "`wording` applies to dialogues, not with `batch`, `checker` or `referee`: remove it"
                 .to_owned(),

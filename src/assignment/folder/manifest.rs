@@ -131,6 +131,7 @@ impl Manifest {
     pub fn is_newer_than_format_1(&self) -> bool {
         self.format > Some(1)
             || self.each_call.is_some()
+            || self.generate.as_ref().is_some_and(|generate| !generate.calls.is_empty())
             || self.groups.values().any(GroupSettings::has_staff_checks)
     }
 

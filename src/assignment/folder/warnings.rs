@@ -93,7 +93,11 @@ fn idle_settings(
             manifest.tolerance.is_some() && compares && !any(may_expect_a_number),
             "no expected output has a number",
         ),
-        ("wording", manifest.wording.is_some() && !has_dialogues, no_dialogues),
+        (
+            "wording",
+            manifest.wording.is_some() && !has_dialogues && !manifest.has_judge(),
+            no_dialogues,
+        ),
         (
             "prompts",
             manifest.prompts == Prompts::Any && !has_transcripts && !has_calls,

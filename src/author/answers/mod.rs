@@ -1,5 +1,6 @@
 //! The answers to try at each kind of prompt: the author's, and the traps made from them.
 
+mod arguments;
 mod entry;
 mod field;
 mod form;
@@ -10,6 +11,7 @@ mod traps;
 
 use std::sync::Arc;
 
+pub use self::arguments::calls;
 pub use self::entry::{ARGUMENT_BREAK, command_line};
 use self::entry::{Destination, Entry};
 pub use self::range::numbers_in;

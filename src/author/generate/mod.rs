@@ -1,5 +1,6 @@
 //! Writes cases, and the answers of cases, from the reference.
 
+mod calls;
 mod exploration;
 mod outputs;
 mod strengthening;
@@ -40,14 +41,36 @@ pub fn explored_cases(
     progress: &Progress,
 ) -> Result<CaseFiles> {
     let prompts = checked_prompts(settings)?;
-    let mut explorer = Explorer::of_reference(&grader.builder, &prompts, progress)?;
-    Ok(explore(&mut explorer, settings)?.files)
+    let mut files = CaseFiles::default();
+    if !settings.has_only_calls() {
+        let mut explorer = Explorer::of_reference(&grader.builder, &prompts, progress)?;
+        files = explore(&mut explorer, settings)?.files;
+    }
+    calls::add(grader, settings, &mut files)?;
+    Ok(files)
 }
 
-/// Explores the reference, measures it, writes the cases, and says what it did.
+/// Writes the cases, and says what it did.
 fn write_cases(grader: &Grader, settings: &Generate, progress: &Progress) -> Result<String> {
     let prompts = checked_prompts(settings)?;
-    let mut explorer = Explorer::of_reference(&grader.builder, &prompts, progress)?;
+    let (mut files, mut account) = if settings.has_only_calls() {
+        Default::default()
+    } else {
+        dialogues(grader, settings, &prompts, progress)?
+    };
+    account.extend(calls::add(grader, settings, &mut files)?);
+    account.push(files.write(grader.assignment, CaseFiles::marked_in(grader.assignment)?)?);
+    Ok(account.join("\n"))
+}
+
+/// Explores the reference and measures it. The lines tell what was found.
+fn dialogues(
+    grader: &Grader,
+    settings: &Generate,
+    prompts: &Prompts,
+    progress: &Progress,
+) -> Result<(CaseFiles, Vec<String>)> {
+    let mut explorer = Explorer::of_reference(&grader.builder, prompts, progress)?;
     let Explored { roads, mut files, mut account } = explore(&mut explorer, settings)?;
     if !roads.is_empty() {
         let most_cases = settings.most_cases();
@@ -61,14 +84,13 @@ fn write_cases(grader: &Grader, settings: &Generate, progress: &Progress) -> Res
         };
         account.extend(strengthening.run()?);
         let added = strengthening.added;
-        let vocabulary = Vocabulary::of(&explorer.roads, &prompts);
+        let vocabulary = Vocabulary::of(&explorer.roads, prompts);
         let groups = Groups::new(&explorer, &vocabulary, settings.ending_group.as_deref());
         for (road, purpose) in &added {
             files.add(&explorer.roads, *road, groups.of(*road), Origin::Added(purpose));
         }
     }
-    account.push(files.write(grader.assignment, CaseFiles::marked_in(grader.assignment)?)?);
-    Ok(account.join("\n"))
+    Ok((files, account))
 }
 
 /// Does what the assignment calls for, and returns an account of it.
@@ -78,12 +100,13 @@ pub fn generate(grader: &Grader, progress: &Progress) -> Result<String> {
     let reference = reference::program(&grader.builder)?;
     // Beside a table, a pair is likely the handout's, which the reference must obey and not rewrite.
     let refresh = if assignment.generate.is_some() { Refresh::Missing } else { Refresh::All };
-    let answers = outputs::write(grader, &reference, refresh, progress)?;
+    let answers = [outputs::write(grader, &reference, refresh, progress)?, calls::fill_in(grader)?];
+    let answers = answers.into_iter().flatten().reduce(|one, other| one + &other);
     match (&assignment.generate, answers) {
         (Some(settings), answers) => Ok(answers.unwrap_or_default() + &write_cases(grader, settings, progress)?),
         (None, Some(answers)) => Ok(answers),
         (None, None) => Err(Error::Author(
-            "assignment.toml has no [[generate.prompts]], and there is no NAME.in to answer. Add one for each prompt, with its `text`, `answers` and `group`: `grader new` writes an example".to_owned(),
+            "assignment.toml has no [[generate.prompts]], and there is no NAME.in or NAME.calls to answer. Add one for each prompt, with its `text`, `answers` and `group`: `grader new` writes an example".to_owned(),
         )),
     }
 }

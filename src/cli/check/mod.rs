@@ -18,7 +18,7 @@ use super::{Exit, MESSAGES, complain, note, warn, watch};
 use crate::assignment::{Assignment, Audience, Selection, Visibility};
 use crate::error::{Error, Result};
 use crate::interrupt;
-use crate::pipeline::{Grader, Work};
+use crate::pipeline::{Grader, Keep, Work};
 use crate::points::Points;
 use crate::report::Replay;
 use crate::result::Graded;
@@ -197,13 +197,18 @@ impl Check {
         }
         let mut grader = Grader::new(&assignment, &runner, lang, running.jobs())?;
         if self.output.verbose {
-            grader.keep = crate::pipeline::Keep::Dialogue;
+            grader.keep = Keep::Dialogue;
         }
         let chosen = (0..assignment.cases.len()).filter(|&index| selection.has(index)).count();
         checked.result = progress::showing(chosen, lang, |done| {
             let work = self.work(&grader, &selection, &mut checked.result)?;
+            let program = work.program().cloned();
             let outcomes = grader.run_one_counting(work, done)?;
-            Ok::<_, Error>(grader.score_selection(&selection, &outcomes, checked.result.clone()))
+            let mut result = grader.score_selection(&selection, &outcomes, checked.result.clone());
+            if let Some(program) = program {
+                grader.locate(&mut result, &program)?;
+            }
+            Ok::<_, Error>(result)
         })?;
         Ok(())
     }

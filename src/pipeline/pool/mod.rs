@@ -53,6 +53,16 @@ pub enum Work {
     Done(Vec<Outcome>),
 }
 
+impl Work {
+    /// The program, if any of it is left to run.
+    pub fn program(&self) -> Option<&Program> {
+        match self {
+            Self::Run(program, _) => Some(program),
+            Self::Done(_) => None,
+        }
+    }
+}
+
 /// The work for the submission of a number, with the caller's tag for it. `None` if it needs
 /// nothing. The inner error is that submission's own, and the outer one ends the whole run.
 type Prepare<'a, T> = &'a (dyn Fn(usize) -> Result<Option<(T, Result<Work>)>> + Sync);

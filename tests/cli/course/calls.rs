@@ -191,3 +191,31 @@ fn a_folder_that_was_whole_without_its_calls_keeps_its_cases() {
     desk.write("double/assignment.toml", "format = 2");
     assert_verdicts(&desk.check("double main.py"), &["passed", "passed", "wrong-output"]);
 }
+
+const COUNT: &str = "def count(numbers, least, label):
+    return f'{label}: {sum(number >= least for number in numbers)}'
+";
+
+#[test]
+fn generate_fills_in_results_and_makes_up_arguments() {
+    let desk = Desk::new();
+    desk.write("a/reference.py", COUNT).write("a/own.calls", ">>> count([1, 2], 2, 'x')\n");
+    desk.write(
+        "a/assignment.toml",
+        r#"reference = "reference.py"
+[[generate.calls]]
+call = 'count([{...}], {}, "{}")'
+fields = ["-5..5", "-5..5", "<text>"]
+group = "count""#,
+    );
+    desk.run("generate a").exits(0).says("Filled in own.calls");
+    assert_eq!(desk.read("a/own.calls"), ">>> count([1, 2], 2, 'x')\n'x: 1'\n");
+    assert!(desk.read("a/count/count-generated.calls").contains(">>> count([], "));
+    desk.run("generate a").exits(0).says("0 written, 0 removed");
+    desk.run("verify a").exits(0);
+    assert_full_marks(&desk.check_python("a", COUNT));
+    for fault in [(">= least", ">= abs(least)"), ("{label}", "{label.lower()}")] {
+        let result = desk.check_python("a", &COUNT.replace(fault.0, fault.1));
+        assert!(result["score"].as_f64().unwrap() < result["max_score"].as_f64().unwrap());
+    }
+}
