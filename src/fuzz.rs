@@ -78,7 +78,7 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
             let (usage, refusals) = Default::default();
             let run = Run { ending, stderr: stderr.clone(), usage, refusals, input_left: false };
             let context = Context { sources: &sources, language: None, exit_code: case.exit_code };
-            Some(follower.outcome(&run, context, ordered))
+            Some(follower.outcome(&run, context, crate::compare::Keep::Dialogue))
         });
         let blank = Graded::blank(&assignment, Lang::default(), Isolation::None);
         let outcomes = outcomes.collect::<Option<Vec<_>>>()?;
