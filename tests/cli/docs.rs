@@ -79,6 +79,42 @@ fn the_guide_for_authors_works() {
 }
 
 #[test]
+fn the_guide_to_calls_works() {
+    follow("docs/code.md");
+}
+
+#[test]
+fn the_guide_to_generating_works() {
+    if !sandboxes().is_empty() {
+        follow("docs/generate.md");
+    }
+}
+
+#[test]
+fn the_guide_to_reviewing_works() {
+    follow("docs/review.md");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let link = regex_lite::Regex::new(r"\]\(([^)#:]*)(?:#([^)]*))?\)").unwrap();
+    let root = std::path::Path::new(ROOT);
+    let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for page in docs.chain([root.join("README.md")]) {
+        let Ok(text) = std::fs::read_to_string(&page) else { continue };
+        for found in link.captures_iter(&text) {
+            let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            assert!(target.exists(), "{page:?}: {}", &found[0]);
+            let Some(anchor) = found.get(2) else { continue };
+            let target = std::fs::read_to_string(target).unwrap().to_lowercase().replace(' ', "-");
+            let headings = target.lines().filter_map(|line| line.rsplit_once("#-"));
+            let mut anchors = headings.map(|(_, title)| title.replace(['`', '.', ','], ""));
+            assert!(anchors.any(|own| own == anchor.as_str()), "{page:?}: {}", &found[0]);
+        }
+    }
+}
+
+#[test]
 fn the_guide_for_ci_works() {
     follow("docs/ci.md");
 }
