@@ -3,8 +3,10 @@
 use std::fmt::Display;
 use std::path::Path;
 
+/// A wrong answer is a value. An `Err` means that grading could not be done.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Why there is no score, and whose problem that is.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     /// The command line, or a file that it names, is wrong.
@@ -27,10 +29,12 @@ pub enum Error {
 }
 
 impl Error {
+    /// A fault of the grader or the machine. `kind` is its name in JSON.
     pub fn fault(kind: &'static str, message: impl Display) -> Self {
         Self::Fault { kind, message: message.to_string() }
     }
 
+    /// A submission that a person must look at. `kind` is its name in JSON.
     pub fn review(kind: &'static str, message: impl Display) -> Self {
         Self::Review { kind, message: message.to_string() }
     }

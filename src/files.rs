@@ -14,6 +14,7 @@ use crate::text::decode::{Saved, TextLines};
 /// Files by their relative path, with `/` between its parts.
 pub type Tree = BTreeMap<String, Blob>;
 
+/// A file's content, wherever it is kept.
 #[derive(Clone, Debug)]
 pub enum Blob {
     Bundled(&'static [u8]),
@@ -22,10 +23,12 @@ pub enum Blob {
 }
 
 impl Blob {
+    /// One that is held in memory.
     pub fn of(bytes: impl Into<Vec<u8>>) -> Self {
         Self::Memory(bytes.into().into())
     }
 
+    /// Its bytes, as a stream.
     pub fn open(&self) -> Result<Box<dyn BufRead + Send>> {
         Ok(match self {
             Self::Bundled(bytes) => Box::new(*bytes),
@@ -34,6 +37,7 @@ impl Blob {
         })
     }
 
+    /// All its bytes.
     pub fn bytes(&self) -> Result<Vec<u8>> {
         match self {
             Self::Bundled(bytes) => Ok(bytes.to_vec()),
@@ -42,6 +46,7 @@ impl Blob {
         }
     }
 
+    /// Its text, which is the same however it was saved.
     pub fn text(&self) -> Result<String> {
         Ok(crate::text::decode::clean(&self.bytes()?))
     }
@@ -61,11 +66,13 @@ impl Blob {
         }
     }
 
+    /// Copies it to a file.
     pub fn write_to(&self, path: &Path) -> Result<()> {
         copy_to(self.open()?, path)
     }
 }
 
+/// Writes all of `source` to a file.
 pub fn copy_to(mut source: impl Read, path: &Path) -> Result<()> {
     File::create(path).and_then(|mut file| io::copy(&mut source, &mut file)).on("write", path)?;
     Ok(())
@@ -79,6 +86,7 @@ pub fn subtree(tree: &Tree, folder: &str) -> Tree {
         .collect()
 }
 
+/// Writes each file under `folder`.
 pub fn write_tree(tree: &Tree, folder: &Path) -> Result<()> {
     for (name, blob) in tree {
         if let Some((parent, _)) = name.rsplit_once('/') {
@@ -89,6 +97,7 @@ pub fn write_tree(tree: &Tree, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Lets the file be run, where that takes a permission.
 pub fn make_executable(path: &Path) -> Result<()> {
     #[cfg(unix)]
     let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o755);
@@ -121,14 +130,17 @@ pub fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     replace_with(path, |file| file.write_all(bytes))
 }
 
+/// The last part of a path in a tree.
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// The folder of a path in a tree. It is empty at the top.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
+/// The path of `name` in a folder of a tree.
 pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
@@ -156,12 +168,14 @@ pub fn key(path: &Path, root: &Path) -> String {
 pub struct Fingerprint(Sha256);
 
 impl Fingerprint {
+    /// Takes in one more field.
     pub fn add(mut self, field: impl AsRef<[u8]>) -> Self {
         self.0.update((field.as_ref().len() as u64).to_le_bytes());
         self.0.update(field);
         self
     }
 
+    /// Takes in a file's content.
     pub fn add_blob(mut self, blob: &Blob) -> Result<Self> {
         self.0.update(blob.size().to_le_bytes());
         let mut reader = blob.open()?;
@@ -176,11 +190,13 @@ impl Fingerprint {
         }
     }
 
+    /// Takes in the names and the contents of files.
     pub fn add_tree(self, tree: &Tree) -> Result<Self> {
         let start = self.add(tree.len().to_string());
         tree.iter().try_fold(start, |print, (name, blob)| print.add(name).add_blob(blob))
     }
 
+    /// The whole hash.
     pub fn hex(self) -> String {
         self.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }

@@ -6,16 +6,20 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+/// A score in whole hundredths, so that sums are exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Points(u64);
 
 impl Points {
+    /// No points.
     pub const ZERO: Self = Self(0);
 
+    /// So many whole points.
     pub const fn whole(points: usize) -> Self {
         Self(points as u64 * 100)
     }
 
+    /// An error says why the number cannot be a score.
     pub fn new(points: f64) -> Result<Self, String> {
         let hundredths = (points * 100.0).round();
         if (0.0..=1e11).contains(&hundredths) && (hundredths - points * 100.0).abs() < 1e-4 {
@@ -25,10 +29,12 @@ impl Points {
         }
     }
 
+    /// The exact value.
     pub fn hundredths(self) -> u64 {
         self.0
     }
 
+    /// For formats that want a number.
     pub fn as_f64(self) -> f64 {
         self.0 as f64 / 100.0
     }

@@ -34,6 +34,7 @@ fn write_cases(argument: &str, running: &Running) -> Result<String> {
     generate::generate(&grader, &Progress::new())
 }
 
+/// The arguments of `grader new`.
 #[derive(Args)]
 #[command(after_help = "Example:\n  grader new my-exercise")]
 pub struct New {
@@ -59,6 +60,7 @@ impl New {
     }
 }
 
+/// The arguments of `grader record`.
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  grader record my-exercise examples/first\n  grader record my-exercise options/loud -- --loud"
@@ -87,6 +89,7 @@ impl Record {
     }
 }
 
+/// The arguments of `grader import`.
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  grader import my-exercise runs.txt --start '[run starts]' --end '[run ends]'"
@@ -128,6 +131,7 @@ impl Import {
     }
 }
 
+/// The arguments of `grader generate`.
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  grader generate my-exercise\n  grader generate my-exercise --against submissions.zip\n  grader generate my-exercise --against submissions.zip --take"

@@ -19,6 +19,7 @@ enum Audience {
     Student,
 }
 
+/// The arguments of `grader export`.
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  grader export gradescope ./lab3 --out autograder.zip\n  grader export student ./lab3 --out lab3-public"

@@ -12,6 +12,7 @@ use crate::pipeline::Grader;
 use crate::report::text::mark;
 use crate::text::{count, visible};
 
+/// The arguments of `grader verify`.
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  grader verify ./my-exercise\n  grader verify ./my-exercise --mutants"

@@ -15,6 +15,7 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// That of the reaction which is due in `exchange`.
     pub fn of(exchange: &Exchange) -> Self {
         let mut messages: Vec<String> = exchange.lines.iter().map(|line| template(line)).collect();
         messages.dedup();

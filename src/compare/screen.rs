@@ -10,6 +10,7 @@ use crate::run::{Flow, Partner, Readiness, Reply, Wait};
 pub(super) struct EscapeFilter(Option<StripBytes>);
 
 impl EscapeFilter {
+    /// It removes nothing unless presentation is lenient.
     pub fn new(presentation: Presentation) -> Self {
         Self((presentation == Presentation::Lenient).then(StripBytes::new))
     }
@@ -30,6 +31,7 @@ pub struct Screen<'a> {
 }
 
 impl<'a> Screen<'a> {
+    /// Stands between a program and `partner`.
     pub fn new(partner: &'a mut dyn Partner, presentation: Presentation) -> Self {
         Self { partner, filter: EscapeFilter::new(presentation) }
     }

@@ -70,6 +70,7 @@ impl io::Write for Comparison {
 }
 
 impl Comparison {
+    /// Before any output has come.
     pub fn of(answer: TextLines, compare: Compare) -> Self {
         Self {
             compare,

@@ -55,6 +55,7 @@ pub struct SymptomReader<'a> {
 }
 
 impl<'a> SymptomReader<'a> {
+    /// For the failures of one program.
     pub fn new(messages: &'a Messages) -> Self {
         Self { messages, kinds: HashMap::new() }
     }

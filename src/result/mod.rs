@@ -15,8 +15,10 @@ use crate::points::Points;
 use crate::run::Isolation;
 use crate::text::catalogue::Lang;
 
+/// The version of the JSON.
 pub const FORMAT: u32 = 1;
 
+/// Whether there is a score, and if not, whose turn it is.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -63,12 +65,14 @@ pub struct Graded {
     pub notes: Vec<String>,
 }
 
+/// Why there is no score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Problem {
     pub kind: String,
     pub message: String,
 }
 
+/// Why staff set the score by hand.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Overridden {
     pub reason: String,
@@ -84,6 +88,7 @@ pub struct Chosen {
     pub why: String,
 }
 
+/// What one group earned.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct GroupResult {
     pub name: String,
@@ -96,6 +101,7 @@ pub struct GroupResult {
     pub hint: Option<String>,
 }
 
+/// What became of one case.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CaseResult {
     pub name: String,
@@ -223,6 +229,7 @@ impl Graded {
         }
     }
 
+    /// This result, with `error` in the place of a score.
     pub fn failed(self, error: &Error) -> Self {
         let status = match error {
             Error::Missing(_) => Status::Missing,
@@ -238,6 +245,7 @@ impl Graded {
         }
     }
 
+    /// Whether every case passed, with no slip.
     pub fn all_passed(&self) -> bool {
         self.status == Status::Graded
             && self.cases.iter().all(|case| case.verdict == Verdict::Passed)

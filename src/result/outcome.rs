@@ -14,6 +14,7 @@ pub use crate::language::crash::Location;
 use crate::language::{missing_from_machine, without_backtrace};
 use crate::run::{Limit, Refusal, Run};
 
+/// What became of a case, in a word.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -33,6 +34,7 @@ pub enum Verdict {
     NotRun,
 }
 
+/// All that is known of one case.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Outcome {
@@ -136,6 +138,7 @@ pub struct Failure {
     pub refusals: Vec<Refusal>,
 }
 
+/// What went wrong in a failure.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
@@ -176,6 +179,7 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// The verdict of a case that fails so.
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::WrongText
@@ -208,6 +212,7 @@ impl Cause {
 }
 
 impl Failure {
+    /// With nothing known but its cause.
     pub fn new(cause: Cause) -> Self {
         Self {
             cause,
@@ -295,6 +300,7 @@ impl Failure {
 }
 
 impl Outcome {
+    /// A clean pass, unless there is a failure.
     pub fn of(failure: Option<Failure>) -> Self {
         Self { failure: failure.map(Box::new), ..Default::default() }
     }
@@ -364,10 +370,12 @@ impl Outcome {
 }
 
 impl Verdict {
+    /// Its name in JSON.
     pub fn name(self) -> String {
         crate::text::json_name(self)
     }
 
+    /// Whether the case counts as passed.
     pub fn keeps_points(self) -> bool {
         matches!(self, Self::Passed | Self::Wording)
     }
@@ -380,6 +388,7 @@ pub enum CaseLine<'a> {
 }
 
 impl Turn {
+    /// The lines of both sides, in order.
     pub fn lines(turns: &[Self]) -> impl Iterator<Item = CaseLine<'_>> {
         turns.iter().flat_map(|turn| {
             let output =

@@ -104,6 +104,7 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
+    /// Records what passes between a program and `partner`.
     pub fn new(partner: &'a mut dyn Partner) -> Self {
         Self { partner, steps: Some(Vec::new()), heard: 0 }
     }

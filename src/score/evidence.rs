@@ -89,6 +89,7 @@ fn trouble_site(failure: &Failure) -> Option<(Verdict, Option<usize>)> {
 }
 
 impl Evidence {
+    /// Weighs all the judged cases together.
     pub fn of(assignment: &Assignment, rubric: &Rubric, judged: &[Judged]) -> Self {
         let count = rubric.behaviours.len();
         let mut tally = Tally {

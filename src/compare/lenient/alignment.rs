@@ -62,6 +62,7 @@ pub struct Aligner<'a> {
 }
 
 impl Aligner<'_> {
+    /// The reading of the step with the fewest deviations.
     pub fn align(&self) -> Alignment {
         let literal = self.to_the_letter();
         let is_strict = self.search.messages.presentation == Presentation::Strict;

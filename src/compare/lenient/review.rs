@@ -63,6 +63,7 @@ struct Flaw {
 }
 
 impl Plan {
+    /// Compiles each step of `transcript`.
     pub fn of(transcript: &Transcript, compare: Compare) -> Self {
         let asked = exchanges(transcript).into_iter().map(|exchange| exchange.asked);
         Self { steps: asked.zip(compile_transcript(transcript, &compare)).collect(), compare }

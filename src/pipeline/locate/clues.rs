@@ -20,6 +20,7 @@ pub(super) struct History<'a> {
 }
 
 impl<'a> History<'a> {
+    /// The steps that led to `spot`.
     pub fn new(steps: &'a [Step<'a>], spot: Spot) -> Self {
         let end = spot.index();
         let turn = steps[..end].iter().rposition(Step::is_read).map_or(0, |read| read + 1);

@@ -31,6 +31,7 @@ pub(super) struct Replayer<'a> {
 }
 
 impl<'a> Replayer<'a> {
+    /// A replay gets tighter limits than a case, as it decides nothing.
     pub fn new(grader: &'a Grader<'a>, traced: &Program) -> Self {
         let own = traced.limits();
         let limits = Limits { cpu: LONGEST, wall: LONGEST, output: 8 * MEGABYTE, ..own };

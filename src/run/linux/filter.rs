@@ -113,6 +113,7 @@ pub const TERMINAL_REQUESTS: [u32; 11] = [
     TCSBRK as u32,
     TIOCGWINSZ as u32,
 ];
+/// The calls that look into another process.
 pub const TRACING: &[c_long] = &[
     SYS_ptrace,
     SYS_process_vm_readv,

@@ -61,6 +61,7 @@ impl Behaviour {
 }
 
 impl RouteStep {
+    /// Its values and its reaction.
     pub fn behaviours(&self) -> impl Iterator<Item = usize> {
         self.values.iter().map(|&(_, behaviour)| behaviour).chain([self.reaction])
     }
