@@ -103,7 +103,8 @@ fn every_link_leads_to_a_file_and_a_heading() {
     for page in docs.chain([root.join("README.md")]) {
         let Ok(text) = std::fs::read_to_string(&page) else { continue };
         for found in link.captures_iter(&text) {
-            let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let target =
+                if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
             assert!(target.exists(), "{page:?}: {}", &found[0]);
             let Some(anchor) = found.get(2) else { continue };
             let target = std::fs::read_to_string(target).unwrap().to_lowercase().replace(' ', "-");
