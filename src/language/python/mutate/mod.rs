@@ -9,5 +9,5 @@ use crate::language::mutant::Mutant;
 
 /// In the order of their lines. `folder` is empty.
 pub(super) fn mutants(python: &Path, sources: &Tree, folder: &Path) -> Result<Vec<Mutant>, String> {
-    analyse(python, &[include_str!("mutants.py"), EXEMPTION], sources, folder)
+    analyse(python, &[include_str!("mutator.py"), EXEMPTION], sources, folder)
 }

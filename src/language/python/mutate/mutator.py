@@ -1,4 +1,4 @@
-"""mutants.py EXEMPTION FILE...: prints as JSON each file with one small change, for every such change."""
+"""mutator.py EXEMPTION FILE...: prints as JSON each file with one small change, for every such change."""
 
 from __future__ import annotations
 
