@@ -1,7 +1,7 @@
 """Speed, as ratios to baselines in the same run: speed.py [--quick] [PART...].
 
-The parts are python, pairs, forking, compiled, java, node, check, sandbox, batch and scale. By default,
-all run. With --quick, classes are smaller, and the shell loop is timed on every eighth case.
+The parts are python, pairs, forking, compiled, java, node, calls, lines, check, sandbox, batch and scale.
+By default, all run. With --quick, classes are smaller, and the shell loop is timed on every eighth case.
 """
 
 import json
@@ -145,6 +145,38 @@ def compiled(bench: Bench) -> None:
     compare("C, built beforehand", loop, grade_with_peak(bench, "tikkupeli", folder, "--out", "c-results"))
 
 
+def calls(bench: Bench) -> None:
+    (bench.folder / "twice.py").write_text("def twice(number):\n    return 2 * number\n")
+    (bench.folder / "calls").mkdir()
+    session = "".join(f">>> twice({number})\n{2 * number}\n" for number in range(20))
+    (bench.folder / "calls" / "twice.calls").write_text(session)
+    starts = [f"{bench.python} -c 'from twice import *; assert twice({n}) == {2 * n}'" for n in range(20)]
+
+    def ratio() -> float:
+        slow = bench.run("sh", "-c", "\n".join(starts)).seconds
+        return slow / bench.run(GRADER, "check", "./calls", "twice.py").seconds
+
+    print(f"20 calls: {statistics.median(ratio() for _ in range(9)):.1f} times as fast as starting Python for each")
+
+
+def lines(bench: Bench) -> None:
+    """A hidden case gives no lines, so the same suite with every group hidden is the baseline."""
+    for name in ("open", "hidden"):
+        shutil.copytree(FIXTURES / "tikkupeli", bench.folder / name, ignore=shutil.ignore_patterns("submissions"))
+    manifest = bench.folder / "hidden" / "assignment.toml"
+    manifest.write_text(re.sub(r"(?m)^\[groups\.[\w-]+\]$", "\\g<0>\nhidden = true", manifest.read_text()))
+    faulty = [path.read_text() for path in sorted(sample("wrong-output").glob("*.py"))]
+    for what, sources in (("a quarter", distinct(STUDENTS * 2)), ("all", faulty)):
+        folder = bench.write_class(what, sources)
+
+        def seconds(suite: str, folder: Path = folder) -> float:
+            shutil.rmtree(bench.folder / "traced", ignore_errors=True)
+            return bench.run(GRADER, "grade", suite, folder, "--out", "traced").seconds
+
+        added = statistics.median(seconds("./open") / seconds("./hidden") - 1 for _ in range(9))
+        print(f"Finding the lines, where {what} of the programs have a fault: {added:+.0%}")
+
+
 def check(bench: Bench) -> None:
     seconds = statistics.median(
         bench.run(GRADER, "check", "tikkupeli", sample("accepted/loop.py")).seconds for _ in range(7)
@@ -204,7 +236,8 @@ def batch(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[Bench], None]] = [python, pairs, forking, compiled, java, node, check, sandbox, batch, scale]
+    parts: list[Callable[[Bench], None]] = [python, pairs, forking, compiled, java, node]
+    parts += [calls, lines, check, sandbox, batch, scale]
     named = set(sys.argv[1:]) - {"--quick"}
     chosen = [part for part in parts if part.__name__ in named]
     if len(chosen) != len(named):

@@ -22,6 +22,8 @@ pub struct Builder<'a> {
     cache: OnceLock<Cache>,
     helpers: OnceLock<Result<PathBuf>>,
     pub(super) host_build: Mutex<()>,
+    #[cfg(linux_kernel)]
+    pub(super) compilers: super::warm::Compilers,
     /// For each language that has been tried, whether it works here.
     pub(super) proofs: Mutex<HashMap<String, Result<()>>>,
 }
@@ -36,7 +38,9 @@ impl<'a> Builder<'a> {
             cache: OnceLock::new(),
             helpers: OnceLock::new(),
             host_build: Mutex::default(),
-            proofs: Mutex::default(),
+            #[cfg(linux_kernel)]
+compilers: Default::default(),
+proofs: Mutex::default(),
         }
     }
 
@@ -81,14 +85,19 @@ impl<'a> Builder<'a> {
 
     /// For a compiler or a build script, whose output nobody converses with.
     pub(super) fn tool_executor(&self, mut launch: Launch) -> Result<Executor<'a>> {
+self.set_tool_environment(&mut launch)?;
+Executor::new(self.runner, launch)
+}
+
+pub(super) fn set_tool_environment(&self, launch: &mut Launch) -> Result<()> {
         let setup = Setup {
             buffering: Buffering::Allowed,
             origin: Origin::Known,
             pauses: Pauses::Real,
             helpers: self.helpers()?,
         };
-        language::set_environment(&mut launch, &setup);
-        Executor::new(self.runner, launch)
+        language::set_environment(launch, &setup);
+Ok(())
     }
 }
 

@@ -212,7 +212,17 @@ impl Builder<'_> {
         compiler: &Tool,
         out: &Path,
     ) -> Result<Option<String>> {
-        let mut executor = self.tool_executor(self.launch_of(order, attempt, compiler, out)?)?;
+        let launch = self.launch_of(order, attempt, compiler, out)?;
+        #[cfg(linux_kernel)]
+        if let Some(language) = order.language
+            && order.trust == Trust::Stranger
+            && !order.has_authors_build()
+            && !self.runner.settings.cold
+            && self.build_warm(language, &launch, out)?
+        {
+            return Ok(None);
+        }
+        let mut executor = self.tool_executor(launch)?;
         let (run, output) = executor.run_alone(Job::default())?;
         let output = decode::output(&output);
         let complaint = format!("{}{}", shorten(&output, 4000), run.stderr);

@@ -15,6 +15,8 @@ mod stand_in;
 mod submission;
 mod syntax;
 mod tracing;
+#[cfg(linux_kernel)]
+mod warm;
 
 pub use self::builder::Builder;
 pub use self::helper::HelperRole;

@@ -36,3 +36,5 @@ pub use self::support::{
     Buffering, Evidence, Host, Origin, Pauses, Setup, Support, Symptom, Tracer,
 };
 pub use self::table::Languages;
+#[cfg(linux_kernel)]
+pub use self::support::WarmBuild;

@@ -63,6 +63,17 @@ pub struct Host {
     pub command: fn(&[String], &Path) -> Option<Vec<String>>,
 }
 
+/// A build, for a compiler that stays running.
+#[cfg(linux_kernel)]
+pub struct WarmBuild {
+    /// What starts that compiler, in a folder with `files`.
+    pub command: Vec<String>,
+    pub files: Tree,
+    pub arguments: Vec<String>,
+    /// Those of the program's files that a compiler could read.
+    pub sources: Tree,
+}
+
 /// How a language's programs are made to write the records of [`super::trace`].
 pub enum Tracer {
     /// The runtime loads it. This adjusts a launch, given the files to follow and the helpers' folder.
@@ -150,6 +161,12 @@ pub trait Support: Sync {
     /// The files of ours that its `build` command names.
     fn build_files(&self, _pauses: Pauses) -> Tree {
         Tree::new()
+    }
+
+    /// The same build as its built-in `command` makes of `files`, if a running compiler can do it.
+    #[cfg(linux_kernel)]
+    fn warm_build(&self, _command: &[String], _files: &Tree) -> Option<WarmBuild> {
+        None
     }
 
     /// The arguments with which its interpreter only compiles `file`, and fails if it cannot.

@@ -7,11 +7,14 @@ mod folder;
 mod linux;
 #[cfg(unix)]
 mod machine;
+pub mod message;
 mod meter;
 mod portable;
 pub mod referee;
 mod resident;
 mod runner;
+#[cfg(linux_kernel)]
+mod service;
 mod shortage;
 mod start;
 mod trace;
@@ -30,6 +33,8 @@ pub use self::executor::{Executor, Job};
 pub use self::linux::keeper;
 pub use self::resident::{Played, Resident};
 pub use self::runner::{Runner, Sandbox, Settings};
+#[cfg(linux_kernel)]
+pub use self::service::Service;
 pub use self::shortage::Shortage;
 pub use self::start::SANDBOX_PATH;
 pub use self::trace::{Followed, Tape, Trace};

@@ -2,9 +2,7 @@
 //! as a [`Trace`]. It takes only a program that cannot tell, and that does the same for the same
 //! input, so a case of which it is unsure can be run again in the plain way.
 //!
-//! A message is a letter, the length of its body in four bytes, big end first, and the body.
-//!
-//! | From | Letter | |
+//! | From | Letter of the [message] | |
 //! | --- | --- | --- |
 //! | resident | `R` | It takes the program. Otherwise it exits. |
 //! | grader | `I`, `C`, `G` | A case: its lines of input, perhaps the end of input, and go. |
@@ -13,6 +11,7 @@
 
 use std::time::Duration;
 
+use super::message;
 use super::trace::{Step, Trace};
 use super::{Ending, Event, Executor, Job, Launch, Limit, Process, Readiness, Reply, Run, Runner};
 use crate::error::Result;
@@ -116,11 +115,7 @@ impl<'a> Resident<'a> {
     /// The next message, or `None` if the resident has ended.
     fn receive(&mut self) -> Result<Option<(u8, Vec<u8>)>> {
         while self.ending.is_none() {
-            if let [kind, a, b, c, d, rest @ ..] = &self.heard[..]
-                && let Some(body) = rest.get(..u32::from_be_bytes([*a, *b, *c, *d]) as usize)
-            {
-                let message = (*kind, body.to_vec());
-                self.heard.drain(..5 + message.1.len());
+            if let Some(message) = message::take(&mut self.heard) {
                 return Ok(Some(message));
             }
             match self.process.next(Readiness::Due)? {
@@ -137,11 +132,7 @@ impl<'a> Resident<'a> {
 
 fn request(replies: &[Reply]) -> Option<Vec<u8>> {
     let mut request = Vec::new();
-    let mut add = |kind: u8, body: &[u8]| {
-        request.push(kind);
-        request.extend((body.len() as u32).to_be_bytes());
-        request.extend(body);
-    };
+    let mut add = |kind: u8, body: &[u8]| message::put(&mut request, kind, body);
     for reply in replies {
         match reply {
             Reply::Send(line) if (1..=LONGEST_TEXT).contains(&line.len()) => add(b'I', line),

@@ -1,6 +1,8 @@
 //! Java.
 
 mod arrange;
+#[cfg(linux_kernel)]
+mod compiler;
 mod source;
 mod warm;
 
@@ -84,6 +86,11 @@ impl Support for Java {
     fn recipes<'a>(&self, own: &'a Sources, _: Option<&'a Sources>) -> Vec<Recipe<'a>> {
         let lacks_a_class = |complaint: &str| complaint.contains("cannot find symbol");
         vec![Recipe::alone(own), Recipe::with_modules(own, lacks_a_class)]
+    }
+
+    #[cfg(linux_kernel)]
+    fn warm_build(&self, command: &[String], files: &Tree) -> Option<super::WarmBuild> {
+        compiler::build(command, files)
     }
 
     fn prepare(&self, launch: &mut Launch, tool: &Tool, _: &Path) {

@@ -1,6 +1,7 @@
 //! A program must not be able to tell a warm start from a cold one.
 #![cfg(target_os = "linux")]
 
+mod compiler;
 mod resident;
 mod shared;
 
