@@ -263,8 +263,8 @@ fn the_users_terminal_settings_do_not_reach_their_own_command() {
 fn faulty_programs_lose_points_on_the_portable_path_too() {
     let desk = Desk::new();
     for (file, case, verdict) in [
-        ("wants-more-input/press_enter.py", "illegal/20-kayttaja-4", "wants-more-input"),
-        ("wants-more-input/press_enter.py", "examples/3", "wants-more-input"),
+        ("presentation/press_enter.py", "illegal/20-kayttaja-4", "wants-more-input"),
+        ("presentation/press_enter.py", "examples/3", "wants-more-input"),
         ("wrong-output/refuses_40.py", "pile/40", "wrong-output"),
         ("wording/typos.py", "strategy/21-tietokone", "wording"),
         ("below-pass-mark/empty.py", "pile/20", "ended-early"),
@@ -282,7 +282,7 @@ fn failure_reports_read_well() {
     for file in [
         "wrong-output/two_faults.py",
         "wording/umlauts.py",
-        "wants-more-input/press_enter.py",
+        "presentation/press_enter.py",
         "wants-more-input/reads_everything.py",
         "ended-early/no_result.py",
         "time-limit/never_asks_again.py",
