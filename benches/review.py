@@ -14,7 +14,7 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-from common import GRADER, ROOT, Bench, sample, smaller_suite
+from common import GRADER, ROOT, Bench, Word, sample, smaller_suite
 
 sys.path.append(str(ROOT / "tests"))
 browser_tools = importlib.import_module("browser")
@@ -97,7 +97,7 @@ def main() -> None:
     roster = bench.folder / "roster.csv"
     roster.write_text("id,name\n" + "".join(f"{number},Student {number}\n" for number in range(STUDENTS)))
     results = bench.folder / "results"
-    grade = [GRADER, "grade", suite, submissions, "--out", results, "--gradebook", roster]
+    grade: list[Word] = [GRADER, "grade", suite, submissions, "--out", results, "--gradebook", roster]
     bench.run(*grade)
     shutil.rmtree(results / "students")
     shutil.rmtree(results / "feedback")

@@ -58,7 +58,7 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
     let (stdout, stderr) = (take("stdout"), decode::output(&take("stderr")));
     files::write_tree(&tree, folder).ok()?;
     let assignment = Assignment::open(folder.to_str()?).ok()?;
-    assignment.limits(Some("java"));
+    assignment.limits(assignment.languages.of_file("a.java"));
     let messages = Messages::of(&assignment);
     let sources = Tree::from([("a.py".to_owned(), Blob::of("one\ntwo"))]);
     for ordered in [true, false] {

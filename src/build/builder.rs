@@ -23,7 +23,7 @@ pub struct Builder<'a> {
     helpers: OnceLock<Result<PathBuf>>,
     pub(super) host_build: Mutex<()>,
     #[cfg(linux_kernel)]
-    pub(super) compilers: super::warm::Compilers,
+    pub(super) compilers: super::compilers::Compilers,
     /// For each language that has been tried, whether it works here.
     pub(super) proofs: Mutex<HashMap<String, Result<()>>>,
 }
@@ -39,8 +39,8 @@ impl<'a> Builder<'a> {
             helpers: OnceLock::new(),
             host_build: Mutex::default(),
             #[cfg(linux_kernel)]
-compilers: Default::default(),
-proofs: Mutex::default(),
+            compilers: Default::default(),
+            proofs: Mutex::default(),
         }
     }
 
@@ -85,11 +85,11 @@ proofs: Mutex::default(),
 
     /// For a compiler or a build script, whose output nobody converses with.
     pub(super) fn tool_executor(&self, mut launch: Launch) -> Result<Executor<'a>> {
-self.set_tool_environment(&mut launch)?;
-Executor::new(self.runner, launch)
-}
+        self.set_tool_environment(&mut launch)?;
+        Executor::new(self.runner, launch)
+    }
 
-pub(super) fn set_tool_environment(&self, launch: &mut Launch) -> Result<()> {
+    pub(super) fn set_tool_environment(&self, launch: &mut Launch) -> Result<()> {
         let setup = Setup {
             buffering: Buffering::Allowed,
             origin: Origin::Known,
@@ -97,7 +97,7 @@ pub(super) fn set_tool_environment(&self, launch: &mut Launch) -> Result<()> {
             helpers: self.helpers()?,
         };
         language::set_environment(launch, &setup);
-Ok(())
+        Ok(())
     }
 }
 

@@ -4,6 +4,8 @@ mod builder;
 pub mod cache;
 mod command;
 mod compile;
+#[cfg(linux_kernel)]
+mod compilers;
 mod helper;
 mod host;
 mod places;

@@ -6,12 +6,12 @@
 //! | grader | `F`, `A`, `G` | A file (its name, a zero byte and its bytes), an argument, and go. |
 //! | compiler | `F`, `X` | A file that it made, and success. |
 
-use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use std::time::Duration;
 
 use super::builder::Builder;
+use super::compilers::Offer;
 use crate::error::Result;
 use crate::files::{self, Blob, Tree};
 use crate::language::{self, WarmBuild};
@@ -21,25 +21,6 @@ use crate::run::{Launch, Place, Service, message};
 /// In bytes, for the sources and for what is made of them.
 const LARGEST: usize = 4 * MEGABYTE as usize;
 const LONGEST_BUILD: Duration = Duration::from_secs(10);
-/// After this many have been lost, the machine is taken not to suit them.
-const MOST_LOST: usize = 8;
-
-/// The running compilers of each language.
-#[derive(Default)]
-pub(super) struct Compilers(Mutex<HashMap<String, Pool>>);
-
-#[derive(Default)]
-struct Pool {
-    idle: Vec<Service>,
-    builds: usize,
-    lost: usize,
-}
-
-impl Compilers {
-    fn lock(&self) -> MutexGuard<'_, HashMap<String, Pool>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 impl Builder<'_> {
     /// Whether a running compiler did into `out` what `cold` would.
@@ -49,30 +30,14 @@ impl Builder<'_> {
             return Ok(false);
         };
         let Some(request) = request(&warm)? else { return Ok(false) };
-        let idle = {
-            let mut pools = self.compilers.lock();
-            let pool = pools.entry(language.to_owned()).or_default();
-            pool.builds += 1;
-            // A lone build, as in `check`, is over sooner than a compiler is ready.
-            if pool.builds == 1 || pool.lost >= MOST_LOST {
-                return Ok(false);
-            }
-            pool.idle.pop()
-        };
-        let mut service = match idle {
-            Some(service) => Some(service),
-            None => self.start_compiler(&warm, cold)?,
+        let mut service = match self.compilers.offer(language) {
+            Offer::Nothing => return Ok(false),
+            Offer::Running(service) => Some(service),
+            Offer::StartOne => self.start_compiler(&warm, cold)?,
         };
         let answer = service.as_mut().and_then(|service| service.ask(request));
-        let mut pools = self.compilers.lock();
-        let pool = pools.entry(language.to_owned()).or_default();
-        let Some(answer) = answer else {
-            pool.lost += 1;
-            return Ok(false);
-        };
-        pool.idle.extend(service);
-        drop(pools);
-        let Some(made) = products(answer) else { return Ok(false) };
+        self.compilers.give_back(language, service.filter(|_| answer.is_some()));
+        let Some(made) = answer.and_then(products) else { return Ok(false) };
         files::write_tree(&made, out)?;
         Ok(true)
     }

@@ -3,7 +3,7 @@
 use super::pattern::{LineEnd, Unit, is_space};
 use super::wildcards;
 use crate::assignment::{Compare, Mode};
-use crate::result::outcome::{Difference, Position};
+use crate::result::outcome::{Difference, Position, Turn};
 use crate::text::{shorten, template, words};
 
 /// How many more characters of the actual line are kept than the expected one has.
@@ -128,4 +128,12 @@ pub fn position(text: &str, offset: usize) -> Position {
         column: own_line.chars().count() as u64 + 1,
         lines_after: after.lines().count().saturating_sub(1) as u64,
     }
+}
+
+/// The same for output that follows the `earlier` turns on a screen, which shows what was typed too.
+pub fn position_on_screen(earlier: &[Turn], text: &str, offset: usize) -> Position {
+    let mut position = position(text, offset);
+    position.line +=
+        earlier.iter().map(|turn| turn.output.matches('\n').count() as u64 + 1).sum::<u64>();
+    position
 }

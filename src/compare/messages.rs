@@ -18,6 +18,8 @@ use crate::text::{last_line, pattern, words};
 
 /// The most edits that any slip may have.
 const MOST_EDITS: usize = 8;
+/// A line that is the same in all of so many cases does not depend on the input.
+const MANY_CASES: usize = 3;
 
 /// What an assignment's dialogues say, and how far a program may stray from it.
 #[derive(Default)]
@@ -85,6 +87,9 @@ impl Messages {
         for line in with_values {
             messages.known.entry(template(&line)).and_modify(|message| message.varies = true);
         }
+        if assignment.presentation == Presentation::Lenient {
+            messages.take_numbers_for_values(assignment);
+        }
         messages.prompts = assignment.prompts;
         if messages.is_lenient()
             || assignment.groups.iter().any(|group| group.scoring == Scoring::Rules)
@@ -97,6 +102,33 @@ impl Messages {
             messages.reactions = Reactions::of(assignment, all, |message| messages.varies(message));
         }
         messages
+    }
+
+    /// A small suite may have one case for a result, whose number then never varies. A number is
+    /// only wording in a prompt, before a transcript's first input, or in every one of many cases.
+    fn take_numbers_for_values(&mut self, assignment: &Assignment) {
+        let scripts: Vec<Script> =
+            assignment.cases.iter().filter_map(|case| case.check.script()).collect();
+        let mut greetings = BTreeSet::new();
+        let mut cases_with: BTreeMap<String, usize> = BTreeMap::new();
+        for script in &scripts {
+            match script {
+                Script::Transcript(transcript) if transcript.steps.len() > 1 => {
+                    greetings.extend(transcript.steps[0].text().lines().map(template));
+                }
+                Script::Transcript(_) => {}
+                Script::Pair { expected, .. } => {
+                    for line in BTreeSet::from_iter(expected.lines().map(template)) {
+                        *cases_with.entry(line).or_default() += 1;
+                    }
+                }
+            }
+        }
+        for (known, message) in &mut self.known {
+            let is_everywhere = cases_with.get(known) >= Some(&scripts.len().max(MANY_CASES));
+            let is_wording = message.is_prompt || is_everywhere || greetings.contains(known);
+            message.varies |= !is_wording && !numbers(&message.example).is_empty();
+        }
     }
 
     /// Whether output may differ from a dialogue by more than typos.

@@ -205,8 +205,13 @@ impl Comparison {
             Spot { text: &self.text, marks: &[], units, unit: index, at: self.at + offset };
         let described = spot.describe(&self.compare);
         let only_space_is_missing = self.text[spot.at..].trim() == unit.text.trim();
+        let ends_in_a_word = described.difference.as_ref().is_some_and(|both| {
+            let rest = both.expected.strip_prefix(both.actual.trim_end()).unwrap_or_default();
+            !both.actual.trim().is_empty() && rest.starts_with(|next| !is_space(next))
+        });
         let cause = match fit {
             Fit::Short { .. } if self.text.is_empty() => Cause::PrintedNothing,
+            Fit::Short { .. } if ends_in_a_word => Cause::WrongText,
             Fit::Short { .. } if !only_space_is_missing || self.answer.is_some() => {
                 Cause::EndedEarly
             }

@@ -29,7 +29,7 @@ pub fn explain(
     if clusters.iter().all(|cluster| cluster[0].failure.cause.verdict() == Verdict::BuildFailed) {
         // A program that cannot start fails in the same way for everyone, and shows no case.
         let mut all: Vec<Failed> = clusters.drain(..).flatten().collect();
-        all.sort_by_key(|failed| failed.case.is_hidden());
+        all.sort_by_key(|failed| (failed.case.is_hidden(), failed.culprit));
         clusters.extend(Some(all).filter(|all| !all.is_empty()));
     }
     let mut findings = Vec::new();

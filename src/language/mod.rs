@@ -32,9 +32,9 @@ pub use self::list::{
 pub use self::python::calls::Driver;
 pub use self::recipe::{Method, Recipe, Sources};
 pub use self::settings::{Language, PLACEHOLDERS};
+#[cfg(linux_kernel)]
+pub use self::support::WarmBuild;
 pub use self::support::{
     Buffering, Evidence, Host, Origin, Pauses, Setup, Support, Symptom, Tracer,
 };
 pub use self::table::Languages;
-#[cfg(linux_kernel)]
-pub use self::support::WarmBuild;

@@ -13,6 +13,8 @@ const LEAST_CUT: usize = 3;
 
 fn draw(gutter: Gutter, line: &CaseLine) -> String {
     match line {
+        // What is stored of a long dialogue has this line where it was cut.
+        CaseLine::Output("…") => gutter.aside(&say!(gutter.lang, "cut-here")),
         CaseLine::Output(text) => gutter.printed("", text),
         CaseLine::Input(text) => gutter.typed(&say!(gutter.lang, "label-input"), text),
     }

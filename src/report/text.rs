@@ -63,20 +63,17 @@ pub fn glance(result: &Graded, news: &[String], view: &View, rows: usize) -> Str
         let room = rows.saturating_sub(height(&format!("{top}{closing}"), view.width()));
         top += &evidence(first, 1, lang, view, room);
     }
-    let mut out = top + &closing;
-    for start in [title(result) + &table(result), title(result)] {
-        if fits(&format!("{start}{out}"), rows) {
-            return defuse(&(start + &out));
+    for start in [title(result) + &table(result), title(result), String::new()] {
+        let out = format!("{start}{top}{closing}");
+        if fits(&out, rows) {
+            return defuse(&out);
         }
     }
-    if !fits(&out, rows) {
-        let cut = paragraph("", &say!(lang, "cut-to-screen"), view.columns);
-        while !out.is_empty() && !fits(&format!("{out}{cut}"), rows) {
-            out.truncate(out[..out.len() - 1].rfind('\n').map_or(0, |end| end + 1));
-        }
-        out += &format!("{}{cut}", anstyle::Reset);
+    closing.insert_str(0, &paragraph("", &say!(lang, "cut-to-screen"), view.columns));
+    while !top.is_empty() && !fits(&format!("{top}{closing}"), rows) {
+        top.truncate(top[..top.len() - 1].rfind('\n').map_or(0, |end| end + 1));
     }
-    defuse(&out)
+    defuse(&format!("{top}{}{closing}", anstyle::Reset))
 }
 
 /// A paragraph after an empty line.

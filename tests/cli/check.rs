@@ -217,11 +217,15 @@ fn mistakes_that_look_right_in_a_terminal_are_named() {
     let echo =
         "def input(prompt, ask=input):\n    print(answer := ask(prompt))\n    return answer\n";
     let stderr = "import sys\nprint = lambda *text, say=print: (sys.exit if 'Laiton' in str(text) else say)(*text)\n";
+    let desk = Desk::new();
+    Ran::of(desk.tool("cp").args(["-R", &format!("{ROOT}/fixtures/tikkupeli"), "strict"])).exits(0);
+    let manifest = desk.read("strict/assignment.toml").replace("scoring = \"rules\"", "");
+    desk.write("strict/assignment.toml", manifest);
     for (mistake, note) in
         [(bold, "a code for a colour"), (echo, "the input itself"), (stderr, "went to stderr")]
     {
         let source = format!("{mistake}{}", sample("accepted/loop.py"));
-        let findings = &Desk::new().check_python("tikkupeli", &source)["findings"];
+        let findings = &desk.check_python("./strict", &source)["findings"];
         let has_note = |finding: &serde_json::Value| finding["notes"].to_string().contains(note);
         assert!(has_note(&findings[0]), "{findings:#}");
         // A short input before a message is also a slip of that message.
@@ -263,8 +267,9 @@ fn the_users_terminal_settings_do_not_reach_their_own_command() {
 fn faulty_programs_lose_points_on_the_portable_path_too() {
     let desk = Desk::new();
     for (file, case, verdict) in [
-        ("presentation/press_enter.py", "illegal/20-kayttaja-4", "wants-more-input"),
-        ("presentation/press_enter.py", "examples/3", "wants-more-input"),
+        ("presentation/press_enter.py", "illegal/20-kayttaja-4", "wording"),
+        ("presentation/press_enter.py", "examples/3", "wording"),
+        ("wants-more-input/reads_everything.py", "pile/20", "wants-more-input"),
         ("wrong-output/refuses_40.py", "pile/40", "wrong-output"),
         ("wording/typos.py", "strategy/21-tietokone", "wording"),
         ("below-pass-mark/empty.py", "pile/20", "ended-early"),
@@ -306,7 +311,7 @@ fn one_fault_is_one_finding_wherever_it_shows() {
     for (right, faulty, message) in [
         ("tikut - maara", "tikut - maara; print('debug', tikut)", "printed \"debug 17\""),
         ("print(\"Tikkuja on jaljella 0 kpl.\")", "", "left out \"Tikkuja on jaljella 0 kpl.\""),
-        ("ottaa?\\n", "ottaa? > ", "has a slip in its wording"),
+        ("ottaa?\\n", "ottaa? > ", "printed \">\""),
     ] {
         let result = Desk::new()
             .check_python("tikkupeli", &sample("accepted/loop.py").replace(right, faulty));

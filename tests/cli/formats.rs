@@ -89,7 +89,7 @@ fn output_forges_no_grade_line_and_no_workflow_command() {
     let commands: Vec<&str> =
         github.split_once(&format!("\n::{token}::\n")).unwrap().1.lines().collect();
     assert!(
-        commands.len() == 2 && commands[0].starts_with("::error file=main.py,title=a::"),
+        commands.len() == 2 && commands[0].starts_with("::error file=main.py,line=3,title=a::"),
         "{commands:?}"
     );
     assert!(desk.read("summary").contains("2.5 / 10"));

@@ -177,5 +177,9 @@ fn a_student_sees_only_the_total_of_a_hidden_rule() {
     desk.write("bank/assignment.toml", format!("groups.money.hidden = true\n{manifest}"));
     let result = desk.check_python("bank", &BANK.replace(CHANGES[0].0, CHANGES[0].1));
     assert_eq!(spoilt_groups(&result), ["money"]);
-    assert!(!result.to_string().contains("positive"), "{result:#}");
+    assert!(!result.to_string().contains("money/"), "{result:#}");
+    // An open case may pass the same fault, but its finding tells nothing of the hidden rule.
+    for finding in result["findings"].as_array().unwrap() {
+        assert!(finding["cost"] == 0 && finding["faults"].is_null(), "{finding:#}");
+    }
 }

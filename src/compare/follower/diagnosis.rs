@@ -1,7 +1,7 @@
 //! Judges what a follower heard: whether it was right, and if not, why and where.
 
 use super::{Afterwards, Dialogue, Follower, Keep, View};
-use crate::compare::difference::{Spot, position};
+use crate::compare::difference::{Spot, position_on_screen};
 use crate::compare::ending::{Context, trouble};
 use crate::compare::matcher::{Fit, Match};
 use crate::compare::messages::template;
@@ -160,9 +160,8 @@ impl Follower<'_> {
                 Some(Typed { lines: self.dialogue.inputs[..typed].to_vec(), total: typed as u64 });
         }
         let first = if self.by_step() { step } else { 0 };
-        let earlier: String = (0..first).map(|step| self.recording.segment(step)).collect();
-        failure.position =
-            Some(position(&(earlier.clone() + &view.text), earlier.len() + described.offset));
+        let earlier = &self.recording.turns()[..first];
+        failure.position = Some(position_on_screen(earlier, &view.text, described.offset));
         failure.reached_subject = !self.dialogue.is_pair && step == self.dialogue.inputs.len();
         failure.difference = described.difference;
         failure.before = turns;

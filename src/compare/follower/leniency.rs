@@ -83,6 +83,10 @@ impl Follower<'_> {
         let mut outcome = best.unwrap_or_default();
         for failure in outcome.failures_mut() {
             failure.take_remarks_of(run);
+            if matches!(self.afterwards, Afterwards::Offered { .. }) && !run.input_left {
+                // It would be about our empty line, which is no part of the case.
+                failure.stderr.clear();
+            }
             if !marks.is_empty() {
                 let lines = self.dialogue.inputs[..marks.len()].to_vec();
                 failure.typed = Some(Typed { total: lines.len() as u64, lines });

@@ -222,6 +222,12 @@ impl<'a> Follower<'a> {
             || self.messages.prompt_templates().any(|prompt| latest.ends_with(prompt))
     }
 
+    /// Whether the latest step has printed all that it should, but for presentation.
+    fn is_complete(&self) -> bool {
+        let step = self.recording.inputs();
+        self.review().is_some_and(|review| review.is_complete(step, &self.segment(step)))
+    }
+
     /// No later output can mend what has come.
     fn is_lost(&mut self) -> bool {
         let enough_follows = |follower: &Self, unit: usize, at: usize| {
@@ -330,6 +336,7 @@ impl Partner for Follower<'_> {
             Reply::Close
         } else if self.dialogue.stops
             || certain && self.messages.presentation == Presentation::Strict
+            || certain && self.by_step() && !self.is_complete()
             || !certain && self.reads_ahead
             || self.afterwards != Afterwards::Nothing
         {

@@ -4,7 +4,7 @@ use super::alignment::{Aligner, Alignment, Deviation, DeviationKind};
 use super::search::{Likeness, Preference, Search};
 use crate::assignment::transcript::Transcript;
 use crate::assignment::{Compare, Presentation};
-use crate::compare::difference::{Spot, position};
+use crate::compare::difference::{Spot, position_on_screen};
 use crate::compare::matcher::{Inputs, Matcher};
 use crate::compare::messages::Messages;
 use crate::compare::pattern::{LineEnd, Unit, compile_transcript};
@@ -95,6 +95,11 @@ impl<'a> Review<'a> {
     pub fn is_lost(&self, step: usize, output: &str) -> bool {
         let alignment = self.aligner(step, output, Inputs::At(&[])).align();
         self.flaw(step, output, &alignment, &Afterwards::Waited).is_some_and(|flaw| !flaw.goes_on)
+    }
+
+    /// Whether `output` is all that a step should print, but for presentation.
+    pub fn is_complete(&self, step: usize, output: &str) -> bool {
+        self.aligner(step, output, Inputs::At(&[])).align().deviations.is_empty()
     }
 
     /// Cuts `text` after each of the first `count` prompts, for output that came later than it was printed.
@@ -287,10 +292,8 @@ impl<'a> Review<'a> {
         };
         let earlier = heard.outputs[..step].iter().zip(heard.inputs);
         failure.before = earlier.map(|(output, input)| turn(output, Some(input))).collect();
+        failure.position = Some(position_on_screen(&failure.before, output, described.offset));
         failure.before.push(turn(&output[..spot.at], None));
-        let earlier_bytes: usize = heard.outputs[..step].iter().map(String::len).sum();
-        failure.position =
-            Some(position(&heard.outputs[..=step].concat(), earlier_bytes + described.offset));
         failure.difference = described.difference;
         failure.reached_subject = step + 1 == self.plan.len();
         failure

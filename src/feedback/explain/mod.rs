@@ -3,7 +3,7 @@
 mod quote;
 mod sentence;
 
-use self::quote::quote;
+pub use self::quote::quote;
 use self::sentence::Sentence;
 use super::{MESSAGES, calls};
 use crate::assignment::Assignment;

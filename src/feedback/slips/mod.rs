@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::explain::Explainer;
+use super::explain::{Explainer, quote};
 use crate::assignment::{Case, Script};
 use crate::files::Fingerprint;
 use crate::points::Points;
@@ -14,6 +14,8 @@ use crate::text::catalogue::{Lang, catalogue, say};
 use crate::text::template;
 
 catalogue!("messages.toml");
+
+const QUOTED_TEXT: usize = 40;
 
 /// The finding for slips that cost `cost` together.
 pub fn finding(
@@ -62,6 +64,7 @@ pub fn finding(
 
 fn presentation(slip: &Slip, inputs: Vec<String>, lang: Lang) -> Finding {
     let first_line = slip.actual.lines().next().unwrap_or_default();
+    let own = quote(first_line, QUOTED_TEXT, lang);
     let in_place_of = |expected: &str| {
         Some(Difference { expected: expected.trim().to_owned(), actual: first_line.to_owned() })
     };
@@ -72,8 +75,10 @@ fn presentation(slip: &Slip, inputs: Vec<String>, lang: Lang) -> Finding {
         SlipKind::Typo | SlipKind::Reworded => {
             (say!(lang, "reworded"), in_place_of(&slip.expected))
         }
-        SlipKind::TextBefore | SlipKind::TextAfter => (say!(lang, "own-text"), in_place_of("")),
-        SlipKind::TextAtEnd => (say!(lang, "own-text-at-end"), in_place_of("")),
+        SlipKind::TextBefore | SlipKind::TextAfter => {
+            (say!(lang, "own-text", text = own), in_place_of(""))
+        }
+        SlipKind::TextAtEnd => (say!(lang, "own-text-at-end", text = own), in_place_of("")),
         SlipKind::WaitAtEnd => (say!(lang, "wait-at-end"), None),
         SlipKind::Spacing => (say!(lang, "spacing"), None),
         SlipKind::Named => (slip.actual.clone(), None),

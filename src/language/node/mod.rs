@@ -7,6 +7,7 @@ use super::settings::{Language, words};
 use super::support::{Support, Symptom};
 use super::tool::{Tool, ask, is_shim};
 use crate::files;
+use crate::limits::MEGABYTE;
 use crate::run::Launch;
 use crate::text::catalogue::{Lang, catalogue, say};
 use crate::text::pattern;
@@ -74,6 +75,9 @@ impl Support for Node {
     fn prepare(&self, launch: &mut Launch, _: &Tool, helpers: &Path) {
         launch.command.insert(1, format!("--require={}", helpers.join(PRELUDE).display()));
         launch.readable.push(helpers.to_owned());
+        // Any option for the engine makes Node compile its own modules again: a quarter of a short run.
+        let heap = format!("--max-old-space-size={}", launch.limits.memory / MEGABYTE);
+        launch.memory_option = launch.command.contains(&heap).then_some(heap);
     }
 
     fn crash<'a>(&self, stderr: &'a str) -> Option<Crash<'a>> {

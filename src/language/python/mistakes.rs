@@ -8,13 +8,11 @@ catalogue!("messages.toml");
 
 /// Why the line that is at fault printed a None.
 pub(super) fn printed_none<'a>(evidence: &Evidence<'a>, lang: Lang) -> Option<Mistake<'a>> {
-    if !evidence.actual.contains("None") || evidence.expected.contains("None") {
-        return None;
-    }
-    let line = evidence.line?;
+    let line = evidence.line.filter(|_| !evidence.expected.contains("None"))?;
+    let shows_none = evidence.actual.contains("None") && !line.contains("None");
     let note = if pattern!(r"\binput\s*\(\s*print\s*\(").is_match(line) {
         say!(lang, "input-print")
-    } else if pattern!(r"\bprint\s*\(.*\w\(").is_match(line) && !line.contains("None") {
+    } else if pattern!(r"\bprint\s*\(.*\w\(").is_match(line) && shows_none {
         say!(lang, "prints-none")
     } else {
         return None;

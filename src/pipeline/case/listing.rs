@@ -62,10 +62,15 @@ fn list(builder: &Builder) -> Result<Listed> {
             lists.push(list_report(builder, tests, reference.as_ref())?);
             continue;
         };
+        if let Some(reference) = reference.as_ref().filter(|_| assignment.file.is_none())
+            && let Listing::Broken { module: Some(module), .. } =
+                listing(builder, &builder.stub()?, tests, file)?
+            && reference.sources.contains_key(&Driver::file_of(&module))
+        {
+            return Ok(Listed::Imports(module));
+        }
         let solution = reference.clone().map_or_else(|| builder.stub(), Ok)?;
-        let mut placed = Placed::new(builder, &solution, &tests.start, None, WITH_FILES)?;
-        let (run, suite) = placed.run_file(file, &tests.files, &[])?;
-        match suite.listing(&run) {
+        match listing(builder, &solution, tests, file)? {
             Listing::Tests(listed) => lists.push(listed),
             Listing::LacksTool(tool) => {
                 let message = format!(
@@ -82,6 +87,12 @@ fn list(builder: &Builder) -> Result<Listed> {
         }
     }
     Ok(Listed::All(lists))
+}
+
+fn listing(builder: &Builder, solution: &Program, tests: &Unlisted, file: &str) -> Result<Listing> {
+    let mut placed = Placed::new(builder, solution, &tests.start, None, WITH_FILES)?;
+    let (run, suite) = placed.run_file(file, &tests.files, &[])?;
+    Ok(suite.listing(&run))
 }
 
 fn unloadable(assignment: &Assignment, file: &str, complaint: &str) -> Error {

@@ -82,24 +82,18 @@ impl Trail<'_> {
         lines.iter().find(quotes_it).or(lines.first()).filter(|at| at.source.is_some()).cloned()
     }
 
-    /// The line and its neighbours, without the indentation that they share.
+    /// The line and its neighbours.
     fn in_context(&self, location: Location, note: String) -> Option<SourceNote> {
         let text = self.sources.get(&location.file)?.text().ok()?;
         let line = |number: usize| {
             let line = text.lines().nth(number.checked_sub(1)?)?.trim_end();
             Some(shorten(line, LONGEST_LINE).replace('\t', "    ")).filter(|line| !line.is_empty())
         };
-        let own = line(location.line)?;
-        let before = line(location.line - 1);
-        let after = line(location.line + 1);
-        let indentation = |line: &String| line.len() - line.trim_start_matches(' ').len();
-        let shared = before.iter().chain([&own]).chain(&after).map(indentation).min()?;
-        let unindented = |line: String| line[shared..].to_owned();
         Some(SourceNote {
-            location: Location { source: Some(unindented(own)), ..location },
             note,
-            before: before.into_iter().map(unindented).collect(),
-            after: after.into_iter().map(unindented).collect(),
+            before: line(location.line - 1).into_iter().collect(),
+            after: line(location.line + 1).into_iter().collect(),
+            location: Location { source: Some(line(location.line)?), ..location },
         })
     }
 

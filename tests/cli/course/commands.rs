@@ -11,7 +11,10 @@ fn a_rule_about_the_source_is_a_command() {
     let desk = Desk::new();
     let rule = "import ast, sys\nnames = ast.walk(ast.parse(open(sys.argv[1]).read()))\nif any(getattr(node, 'id', '') == 'sorted' for node in names):\n    sys.exit('Do not use sorted.')";
     desk.write("a/rule.py", rule).pair("a/1", "1\n", "2\n");
-    desk.write("a/assignment.toml", "groups.rule.command = ['python3', '-I', 'rule.py', '{file}']");
+    desk.write(
+        "a/assignment.toml",
+        "file = 'main.py'\ngroups.rule.command = ['python3', '-I', 'rule.py', '{file}']",
+    );
     assert_full_marks(&desk.check_python("a", RIGHT));
     desk.write("own/main.py", format!("sorted([])\n{RIGHT}")).write("own/rule.py", "import main");
     let result = desk.check("a own");

@@ -8,7 +8,8 @@ const STUDENTS: usize = 8;
 
 /// Grades the class from an empty cache. Returns the rows, every class file, and the tasks started.
 fn graded(desk: &Desk, name: &str, how: &str) -> (Vec<String>, BTreeSet<Vec<u8>>, usize) {
-    let line = format!("{GRADER} grade a class --out {name} --jobs 1 {how}; sh -c 'echo $$' >count");
+    let line =
+        format!("{GRADER} grade a class --out {name} --jobs 1 {how}; sh -c 'echo $$' >count");
     let cache = desk.path(&format!("{name}-cache"));
     let mut unshare = desk.tool("unshare");
     unshare.env("GRADER_CACHE_DIR", &cache).args(["-rpf", "--mount-proc", "sh", "-c", &line]);
@@ -42,7 +43,7 @@ fn no_build_sees_the_source_or_the_classes_of_another() {
     }
     let (rows, classes, tasks) = graded(&desk, "warm", "");
     let (cold_rows, cold_classes, cold_tasks) = graded(&desk, "cold", "--cold");
-    assert_eq!(rows, ["s0 100", "s1 100", "s2 100", "s3 0", "s4 0", "s5 100", "s6 0", "s7 100"]);
+    assert_eq!(rows, ["s0 1", "s1 1", "s2 1", "s3 0", "s4 0", "s5 1", "s6 0", "s7 1"]);
     assert_eq!(rows, cold_rows);
     assert!(classes == cold_classes);
     assert_eq!(desk.read("warm/feedback/s4.txt"), desk.read("cold/feedback/s4.txt"));

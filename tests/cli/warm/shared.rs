@@ -78,7 +78,8 @@ fn a_program_that_hangs_before_its_input_is_run_twice_and_no_more() {
     write_cases(&desk, &["x/1", "x/2", "x/3", "y/4", "z/5"]);
     desk.write("a/assignment.toml", "limits.cpu = 0.3");
     desk.write("main.py", "open('log', 'a').write('.')\nwhile True: pass");
-    for (how, expected) in [("", 2), ("--cold", 5)] {
+    // One more run looks for the line of the loop.
+    for (how, expected) in [("", 2 + 1), ("--cold", 5 + 1)] {
         desk.write("log", "");
         assert_verdicts(
             &desk.check(&format!("a --jobs 1 {how} -- python3 main.py")),

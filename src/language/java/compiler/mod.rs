@@ -29,5 +29,10 @@ pub fn build(command: &[String], files: &Tree) -> Option<WarmBuild> {
     let mut sources = files.clone();
     sources.retain(|name, _| name.ends_with(".java"));
     let own = Blob::of(include_str!("Compiler.java"));
-    Some(WarmBuild { command: start, files: Tree::from([(FILE.to_owned(), own)]), arguments, sources })
+    Some(WarmBuild {
+        command: start,
+        files: Tree::from([(FILE.to_owned(), own)]),
+        arguments,
+        sources,
+    })
 }

@@ -184,8 +184,8 @@ final class Program {
         MEMBERS.addAll(names("java/lang/Class.", "getName getSimpleName desiredAssertionStatus"));
         MEMBERS.addAll(names("java/util/Locale.", "ROOT US UK ENGLISH"));
         MEMBERS.addAll(names("java/io/InputStream.", "read close"));
-        MEMBERS.addAll(names("java/io/PrintStream.", "print println printf format flush"));
-        MEMBERS.addAll(names("java/io/PrintWriter.", "print println printf format flush"
+        MEMBERS.addAll(names("java/io/PrintStream.", "print println printf format flush close"));
+        MEMBERS.addAll(names("java/io/PrintWriter.", "print println printf format flush close"
                 + " <init>(Ljava/io/OutputStream;)V <init>(Ljava/io/OutputStream;Z)V <init>(Ljava/io/Writer;)V"));
         // The compiler's own, for lambdas, joined strings and records.
         MEMBERS.addAll(names("java/lang/", "invoke/LambdaMetafactory.metafactory runtime/ObjectMethods.bootstrap"

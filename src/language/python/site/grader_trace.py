@@ -204,7 +204,8 @@ class Log:
 
     def exchange(self, kind: str, text: str) -> None:
         """The program printed or read `text`."""
-        places, seen = [], ""
+        places: list[str] = []
+        seen = ""
         frame: FrameType | None = sys._getframe(1)
         while frame and len(places) < 4:
             source = self.source_of(frame)
