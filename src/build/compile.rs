@@ -49,7 +49,7 @@ impl Order<'_> {
 
 /// How compiling ended.
 pub(super) enum Product<'a> {
-    Compiled(Compiled<'a>),
+    Compiled(Box<Compiled<'a>>),
     Refused(Complaint),
 }
 
@@ -82,10 +82,10 @@ impl Builder<'_> {
     /// Tries the language's recipes in turn, unless one of them has been built before.
     pub(super) fn compile<'o>(&self, order: &'o Order) -> Result<Product<'o>> {
         if order.language == Some(EXECUTABLE) {
-            return self.install(order).map(Product::Compiled);
+            return Ok(Product::Compiled(Box::new(self.install(order)?)));
         }
         let Some(name) = order.settings.build.as_ref().and_then(|command| command.first()) else {
-            return Ok(Product::Compiled(Compiled::as_it_is(&order.own)));
+            return Ok(Product::Compiled(Box::new(Compiled::as_it_is(&order.own))));
         };
         let advice = order.settings.install.as_deref().unwrap_or_default();
         let compiler = self.toolchain.require(name, advice)?;
@@ -132,7 +132,7 @@ impl Builder<'_> {
             compiled.build = Some(self.launch_of(order, attempt, compiler, &out)?);
         }
         compiled.out = Some(out);
-        Ok(Product::Compiled(compiled))
+        Ok(Product::Compiled(Box::new(compiled)))
     }
 
     fn install<'o>(&self, order: &'o Order) -> Result<Compiled<'o>> {

@@ -62,7 +62,7 @@ impl Builder<'_> {
             )));
         }
         let compiled = match self.compile(order)? {
-            Product::Compiled(compiled) => compiled,
+            Product::Compiled(compiled) => *compiled,
             Product::Refused(complaint) => return Ok(Built::Failed(complaint)),
         };
         let mut program = self.program(order, compiled)?;

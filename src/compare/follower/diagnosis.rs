@@ -5,7 +5,7 @@ use crate::compare::difference::{Spot, position_on_screen};
 use crate::compare::ending::{Context, trouble};
 use crate::compare::matcher::{Fit, Match};
 use crate::compare::messages::template;
-use crate::compare::pattern::is_space;
+use crate::compare::pattern::{Unit, is_space};
 use crate::language::crash::CrashKind;
 use crate::language::read_crash;
 use crate::result::outcome::{Cause, Failure, Outcome, Turn, Typed};
@@ -146,6 +146,14 @@ impl Follower<'_> {
                 run <= 200
             });
             turn.output = shorten(&turn.output, 70_000);
+        }
+        // A wildcard takes a whole wrong line, after which the rest only seems to be missing.
+        let is_other_text = view.units.get(spot.unit).is_some_and(Unit::has_wildcard)
+            && described.difference.as_ref().is_some_and(|difference| {
+                !difference.expected.starts_with(difference.actual.trim_end())
+            });
+        if is_other_text && matches!(failure.cause, Cause::EndedEarly | Cause::WaitsEarly) {
+            failure.cause = Cause::WrongText;
         }
         if failure.cause == Cause::WrongText && spot.is_left_out(described.difference.as_ref()) {
             failure.cause = Cause::LeftOut;

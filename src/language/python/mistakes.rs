@@ -19,3 +19,8 @@ pub(super) fn printed_none<'a>(evidence: &Evidence<'a>, lang: Lang) -> Option<Mi
     };
     Some(Mistake { frame: None, note })
 }
+
+/// Why a program that reads a password behaves otherwise here than on the student's screen.
+pub(super) fn needs_terminal(stderr: &str, lang: Lang) -> Option<String> {
+    stderr.contains("GetPassWarning").then(|| say!(lang, "getpass"))
+}

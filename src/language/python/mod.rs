@@ -15,7 +15,7 @@ use super::coverage::Coverage;
 use super::crash::{Crash, Frame, captured};
 use super::mutant::Mutant;
 use super::settings::{Language, words};
-use super::support::{Buffering, Evidence, Mistake, Pauses, Setup, Support, Tracer, set};
+use super::support::{Buffering, Evidence, Mistake, Pauses, Setup, Support, Symptom, Tracer, set};
 use super::tool::{Tool, answer_of, holds_home};
 use crate::files::{Tree, file_name, split_extension};
 use crate::run::Launch;
@@ -166,6 +166,10 @@ impl Support for Python {
 
     fn mistakes<'a>(&self, evidence: &Evidence<'a>, lang: Lang) -> Vec<Mistake<'a>> {
         mistakes::printed_none(evidence, lang).into_iter().collect()
+    }
+
+    fn advice(&self, _: Symptom, stderr: &str, lang: Lang) -> Option<String> {
+        mistakes::needs_terminal(stderr, lang)
     }
 
     fn crash<'a>(&self, stderr: &'a str) -> Option<Crash<'a>> {

@@ -21,7 +21,7 @@ const MOST_STARTS: usize = 8;
 const MOST_PLAYS: usize = 4;
 
 enum Attempt {
-    Judged(Outcome),
+    Judged(Box<Outcome>),
     Unsure,
     Gone,
 }
@@ -69,7 +69,7 @@ fn play_all(
         let mut judged = Vec::new();
         while let Some((case, replies)) = waiting.pop_front() {
             match attempt(&mut resident, &mut case_runner, case, replies.to_vec())? {
-                Attempt::Judged(outcome) => judged.push((case, outcome)),
+                Attempt::Judged(outcome) => judged.push((case, *outcome)),
                 Attempt::Unsure => {}
                 Attempt::Gone => {
                     if judged.is_empty() {
@@ -104,7 +104,7 @@ fn attempt(
             Played::Gone => return Ok(Attempt::Gone),
         };
         match case_runner.judge_replayed(case, &trace)? {
-            Replayed::Judged(outcome) => return Ok(Attempt::Judged(outcome)),
+            Replayed::Judged(outcome) => return Ok(Attempt::Judged(Box::new(outcome))),
             Replayed::Open(Followed::Partly(waits)) => replies.truncate(waits),
             Replayed::Open(Followed::Departed(waits, reply)) => replies.insert(waits, reply),
             Replayed::Open(Followed::Wholly | Followed::Lost) => break,

@@ -104,17 +104,23 @@ fn spawn_cases(plan: &Plan) -> Outcome {
         let inherited = rustix::io::dup(&socket)?;
         command.push(CString::new(inherited.as_raw_fd().to_string())?);
         set_streams([&reader, &writer, &writer])?;
-        become_command(plan, &socket, &command, &environment);
+        give_up(plan, &socket, &command[0], &sys::execute(&command, &environment));
     }
     let mut buffer = vec![0; channel::LONGEST];
     while let Ok((request, streams)) = channel::receive(&socket, &mut buffer) {
-        let Some(case) = sys::fork()? else {
-            command.extend(
-                request.split(|&byte| byte == 0).skip(1).filter_map(|word| CString::new(word).ok()),
-            );
+        let arguments = request.split(|&byte| byte == 0).skip(1);
+        let mut command = command.clone();
+        command.extend(arguments.filter_map(|word| CString::new(word).ok()));
+        // A batch is measured, so it gets the slower start, which adds nothing to its memory.
+        let case = if plan.watch_reads {
+            sys::spawn(&command, &environment, &streams)
+                .unwrap_or_else(|cause| give_up(plan, &socket, &command[0], &cause))
+        } else if let Some(case) = sys::fork()? {
+            case
+        } else {
             process::setsid()?;
             set_streams([&streams[0], &streams[1], &streams[2]])?;
-            become_command(plan, &socket, &command, &environment);
+            give_up(plan, &socket, &command[0], &sys::execute(&command, &environment));
         };
         drop(streams);
         report(&socket, case)?;
@@ -134,19 +140,13 @@ fn set_streams([input, output, errors]: [&OwnedFd; 3]) -> rustix::io::Result<()>
     stdio::dup2_stdin(input).and(stdio::dup2_stdout(output)).and(stdio::dup2_stderr(errors))
 }
 
-/// Becomes the command, or else says why not.
-fn become_command(
-    plan: &Plan,
-    socket: &OwnedFd,
-    command: &[CString],
-    environment: &[CString],
-) -> ! {
-    let cause = sys::execute(command, environment);
+/// Says why `program` did not start.
+fn give_up(plan: &Plan, socket: &OwnedFd, program: &CString, cause: &std::io::Error) -> ! {
     // These say that the file is no program, or that its loader or interpreter is not there.
     let is_damaged = [libc::ENOEXEC, libc::ENOENT, libc::ELIBBAD, libc::EIO, libc::ELOOP]
         .contains(&cause.raw_os_error().unwrap_or(0));
     let whose = if plan.confined && is_damaged { '?' } else { '!' };
-    let message = format!("{whose}could not start {}: {cause}", command[0].to_string_lossy());
+    let message = format!("{whose}could not start {}: {cause}", program.to_string_lossy());
     let _ = channel::send(socket, message.as_bytes(), &[]);
     sys::exit(127)
 }

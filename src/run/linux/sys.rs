@@ -47,16 +47,62 @@ pub fn reset_signals() {
     }
 }
 
+/// The words as C wants them. The pointers live as long as `words`.
+fn pointers(words: &[CString]) -> Vec<*mut libc::c_char> {
+    words.iter().map(|word| word.as_ptr().cast_mut()).chain([std::ptr::null_mut()]).collect()
+}
+
 /// Returns only if it fails.
 pub fn execute(arguments: &[CString], environment: &[CString]) -> io::Error {
-    let pointers = |words: &[CString]| {
-        words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect::<Vec<_>>()
-    };
     let arguments = pointers(arguments);
     let environment = pointers(environment);
     // SAFETY: both arrays end in null, and their strings outlive the call.
-    unsafe { libc::execve(arguments[0], arguments.as_ptr(), environment.as_ptr()) };
+    unsafe { libc::execve(arguments[0], arguments.as_ptr().cast(), environment.as_ptr().cast()) };
     io::Error::last_os_error()
+}
+
+/// Starts a program in a session of its own, with `streams` as its 0, 1 and 2, and returns its
+/// process id. That is quicker than a fork, but our own memory then counts towards its peak.
+pub fn spawn(
+    arguments: &[CString],
+    environment: &[CString],
+    streams: &[OwnedFd],
+) -> io::Result<i32> {
+    let arguments = pointers(arguments);
+    let environment = pointers(environment);
+    let mut process = 0;
+    // SAFETY: both structures are initialised before use and destroyed after it. The arrays end in
+    // null, and their strings outlive the call.
+    let errno = unsafe {
+        let mut actions = std::mem::zeroed();
+        let mut attributes = std::mem::zeroed();
+        libc::posix_spawn_file_actions_init(&raw mut actions);
+        libc::posix_spawnattr_init(&raw mut attributes);
+        let mut errno =
+            libc::posix_spawnattr_setflags(&raw mut attributes, libc::POSIX_SPAWN_SETSID);
+        for (number, stream) in (0..).zip(streams) {
+            let added = libc::posix_spawn_file_actions_adddup2(
+                &raw mut actions,
+                stream.as_raw_fd(),
+                number,
+            );
+            errno = errno.max(added);
+        }
+        if errno == 0 {
+            errno = libc::posix_spawn(
+                &raw mut process,
+                arguments[0],
+                &raw const actions,
+                &raw const attributes,
+                arguments.as_ptr(),
+                environment.as_ptr(),
+            );
+        }
+        libc::posix_spawn_file_actions_destroy(&raw mut actions);
+        libc::posix_spawnattr_destroy(&raw mut attributes);
+        errno
+    };
+    if errno == 0 { Ok(process) } else { Err(io::Error::from_raw_os_error(errno)) }
 }
 
 /// The CPU time of all the threads that a process has had.

@@ -123,3 +123,21 @@ fn a_mistake_in_a_marker_is_the_authors_with_its_line() {
         ran.says("1.transcript:2: ").says(mistake);
     }
 }
+
+#[test]
+fn a_wrong_word_after_a_wildcard_is_wrong_text_and_a_missing_one_is_an_early_end() {
+    assert_judged(
+        "It took [..] whole seconds.\n",
+        &[
+            ("print('It took 12 long minutes.')", "wrong-output"),
+            ("print('It took 12 whole', end='')", "ended-early"),
+        ],
+    );
+}
+
+#[test]
+fn without_a_terminal_the_advice_names_getpass() {
+    let desk = with_transcript("", "Password: <<swordfish>>\nLength 9\n");
+    desk.write("main.py", "import getpass\nprint('Length', len(getpass.getpass('Password: ')))");
+    desk.run("check a main.py").exits(1).says("`getpass` works only in a terminal");
+}
