@@ -11,6 +11,9 @@ use crate::score::Culprit;
 use crate::sets::Partition;
 use crate::text::{last_line, template};
 
+/// An answer is usual if one case in so many gives it.
+const USUAL_ONE_IN: usize = 10;
+
 /// One failure of one case.
 pub struct Failed<'a> {
     pub culprit: Culprit,
@@ -42,6 +45,7 @@ pub fn clusters<'a>(
         return Vec::new();
     }
     let right = right_answers(judged);
+    let usual = usual_answers(judged);
     let mut partition = Partition::new(all.len());
     let mut by_symptom: BTreeMap<(bool, &Symptom), Vec<usize>> = BTreeMap::new();
     let mut by_behaviour = BTreeMap::new();
@@ -64,7 +68,7 @@ pub fn clusters<'a>(
     for set in partition.sets() {
         let mut cluster: Vec<Failed> =
             set.into_iter().filter_map(|index| all[index].take()).collect();
-        sort_for_showing(&mut cluster, &right);
+        sort_for_showing(&mut cluster, &right, &usual);
         clusters.push(cluster);
     }
     clusters.sort_by(|one, other| one[0].symptom.cmp(&other[0].symptom));
@@ -83,6 +87,20 @@ fn right_answers<'a>(judged: &[Judged<'a>]) -> RightAnswers<'a> {
         }
     }
     right
+}
+
+/// The answers that a good share of the cases give, as against the traps that few do.
+fn usual_answers<'a>(judged: &[Judged<'a>]) -> BTreeSet<&'a str> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for one in judged {
+        if let Some(Script::Transcript(transcript)) = one.case.check.script() {
+            for answer in transcript.inputs() {
+                *counts.entry(answer).or_default() += 1;
+            }
+        }
+    }
+    counts.retain(|_, count| *count > 1 && *count * USUAL_ONE_IN >= judged.len());
+    counts.into_keys().collect()
 }
 
 /// Too small a number and too large a one are two faults, if those between them are handled right.
@@ -111,16 +129,18 @@ fn split_by_answer(alike: Vec<usize>, all: &[Failed], right: &RightAnswers) -> V
     vec![below, above]
 }
 
-/// The shortest case first. Of those, one from the group whose subject fails most, and then the
-/// answer that is most like one which a person would try.
-fn sort_for_showing(cluster: &mut [Failed], right: &RightAnswers) {
+/// The shortest case first. Of those, one with no odd words in it, one from the group whose subject
+/// fails most, and then the answer that is most like one which a person would try.
+fn sort_for_showing(cluster: &mut [Failed], right: &RightAnswers, usual: &BTreeSet<&str>) {
     let mut subjects: BTreeMap<usize, usize> = BTreeMap::new();
     for failed in cluster.iter().filter(|failed| failed.failure.reached_subject) {
         *subjects.entry(failed.case.group).or_default() += 1;
     }
     cluster.sort_by_cached_key(|Failed { case, failure, .. }| {
         let subject = (!failure.reached_subject, Reverse(subjects.get(&case.group).copied()));
-        (failure.inputs().count(), subject, oddness(failure, right))
+        let is_odd_word = |answer: &str| answer.parse::<f64>().is_err() && !usual.contains(answer);
+        let has_odd_word = failure.inputs().any(is_odd_word);
+        (failure.inputs().count(), has_odd_word, subject, oddness(failure, right))
     });
 }
 

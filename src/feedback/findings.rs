@@ -47,7 +47,8 @@ pub fn explain(
         }
         let blamed =
             score.blames.get(&shown.culprit).map(|&behaviour| rubric.behaviours[behaviour].group);
-        let group = subject(cluster, blamed).map(|group| &assignment.groups[group]);
+        let group = subject(cluster, blamed).filter(|_| !stops_everything(cluster, judged));
+        let group = group.map(|group| &assignment.groups[group]);
         finding.hint = group.and_then(|group| Some(group.hint.as_ref()?.get(lang).to_owned()));
         ledger.charge(&mut finding, cluster);
         findings.push(finding);
@@ -66,6 +67,14 @@ pub fn explain(
     );
     result.notes.extend(ledger.hidden_note(&findings));
     result.findings = findings;
+}
+
+/// A program that crashes or stalls in nearly every case, in several groups, has not misread one rule.
+fn stops_everything(cluster: &[Failed], judged: &[Judged]) -> bool {
+    let shown = &cluster[0];
+    matches!(shown.failure.cause, Cause::Crashed(_) | Cause::Signalled(_) | Cause::ReadsOn)
+        && cluster.len() * 4 > judged.len() * 3
+        && cluster.iter().any(|failed| failed.case.group != shown.case.group)
 }
 
 /// The group whose hint fits the fault. Under rules it is the one that was `blamed`. Otherwise a

@@ -5,10 +5,12 @@ mod clusters;
 mod costs;
 mod explain;
 mod findings;
+mod joining;
 mod slips;
 mod symptom;
 
 pub use self::findings::explain;
+pub use self::joining::join_by_line;
 use crate::assignment::Group;
 use crate::text::catalogue::Lang;
 

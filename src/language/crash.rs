@@ -42,6 +42,13 @@ pub struct Location {
     pub source: Option<String>,
 }
 
+impl Location {
+    /// Whether it is the same line of the same file.
+    pub fn is_at(&self, other: &Self) -> bool {
+        self.file == other.file && self.line == other.line
+    }
+}
+
 /// A place that a trace or a compiler names, which may be anybody's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Frame<'a> {

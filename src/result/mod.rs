@@ -154,6 +154,9 @@ pub struct Finding {
     /// The lines of the program that led here, the one at `location` first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trail: Vec<SourceNote>,
+    /// The titles of the open rules that it kept from being tested. A note names them.
+    #[serde(skip)]
+    pub blocked_rules: Vec<String>,
 }
 
 /// A broken behaviour or a slip that a finding stands for.

@@ -126,3 +126,26 @@ fn a_loop_that_swallows_the_end_of_input_is_named() {
     let notes = desk.check_python("a", program)["findings"][0]["notes"].to_string();
     assert!(notes.contains("input"), "{notes}");
 }
+
+#[test]
+fn the_findings_of_one_line_become_one_and_those_of_two_lines_do_not() {
+    let desk = Desk::new();
+    let right = sample("accepted/loop.py");
+    let both_ends = right.replace("tikut < 20 or tikut > 40", "tikut <= 20 or tikut > 41");
+    let result = desk.check_python("tikkupeli", &both_ends);
+    let [finding] = &result["findings"].as_array().unwrap()[..] else { panic!("{result}") };
+    assert!(finding["notes"][0].as_str().unwrap().contains("also leads to this: After 41,"));
+    assert_eq!(finding["faults"].as_array().unwrap().len(), 2);
+    assert_eq!(finding["cost"].as_f64().unwrap(), 300.0 - result["score"].as_f64().unwrap());
+
+    let two_lines = right.replace("(tikut - 1) % 4", "tikut % 4").replace(".lower()", "");
+    let result = desk.check_python("tikkupeli", &two_lines);
+    assert_eq!(result["findings"].as_array().unwrap().len(), 2, "{result}");
+}
+
+#[test]
+fn a_printed_prompt_is_named_where_it_is_only_a_slip() {
+    let desk = door("main.py", "input(print('Age? '))\nprint('Welcome in.')");
+    desk.write("a/assignment.toml", "scoring = 'rules'");
+    desk.run("check a main.py").says("`input(print(...))` shows None");
+}

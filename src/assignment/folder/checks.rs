@@ -62,7 +62,7 @@ pub fn settings(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
             Some(helper @ Helper::Source(path))
                 if assignment.inventory.named_by(helper).is_empty() =>
             {
-                let advice = r#"Put it there, or give a command as a list: ["python3", "x.py"]"#;
+                let advice = r#"Put it there, or give a command as a list: ["PROGRAM", "FILE"]"#;
                 mistakes.push(format!(
                     "the {key} `{path}` is not in the assignment's folder. {advice}"
                 ));

@@ -13,6 +13,22 @@ use crate::text::catalogue::{Lang, catalogue, say};
 
 catalogue!("messages.toml");
 
+/// Adds the rules with these `titles` to the note on what `finding` kept from being tested.
+pub fn note_what_was_blocked(finding: &mut Finding, titles: Vec<String>, lang: Lang) {
+    let note =
+        |titles: &[String]| say!(lang, "blocked", rules = format!("\"{}\"", titles.join("\", \"")));
+    let outdated = note(&finding.blocked_rules);
+    finding.notes.retain(|note| *note != outdated);
+    for title in titles {
+        if !finding.blocked_rules.contains(&title) {
+            finding.blocked_rules.push(title);
+        }
+    }
+    if !finding.blocked_rules.is_empty() {
+        finding.notes.push(note(&finding.blocked_rules));
+    }
+}
+
 /// Reads the charges of a score.
 pub struct Ledger<'a> {
     pub assignment: &'a Assignment,
@@ -27,7 +43,6 @@ impl Ledger<'_> {
         let members: BTreeMap<_, _> =
             cluster.iter().map(|failed| (failed.culprit, failed)).collect();
         let mut blocked_rules = BTreeSet::new();
-        let mut blocked_points = Points::ZERO;
         for charge in &self.score.charges {
             let Some(failed) = members.get(&charge.culprit) else { continue };
             let group = &self.assignment.groups[charge.group];
@@ -50,18 +65,12 @@ impl Ledger<'_> {
                 && !charge.points.is_zero()
             {
                 blocked_rules.insert(charge.group);
-                blocked_points += charge.points;
             }
         }
-        if !blocked_rules.is_empty()
-            && finding.kind != Verdict::BuildFailed
-            && blocked_rules.len() < self.score.groups.len()
-        {
-            let title = |&index: &usize| {
-                format!("\"{}\"", super::group_title(&self.assignment.groups[index], self.lang))
-            };
-            let rules = blocked_rules.iter().map(title).collect::<Vec<_>>().join(", ");
-            finding.notes.push(say!(self.lang, "blocked", rules = rules, points = blocked_points));
+        if finding.kind != Verdict::BuildFailed && blocked_rules.len() < self.score.groups.len() {
+            let groups = blocked_rules.iter().map(|&index| &self.assignment.groups[index]);
+            let titles = groups.map(|group| super::group_title(group, self.lang).to_owned());
+            note_what_was_blocked(finding, titles.collect(), self.lang);
         }
     }
 

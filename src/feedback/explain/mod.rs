@@ -44,8 +44,9 @@ impl<'a> Explainer<'a> {
         let expected = slip.expected.trim();
         let mut finding = Finding { kind: Verdict::Wording, inputs, ..Finding::default() };
         finding.message = say!(lang, "slip", text = quote(expected, QUOTED_MESSAGE, lang));
-        finding.difference =
-            Some(Difference { expected: expected.to_owned(), actual: slip.actual.clone() });
+        // A message may be printed over several lines, and that is no part of the slip.
+        let actual = slip.actual.replace('\n', " ");
+        finding.difference = Some(Difference { expected: expected.to_owned(), actual });
         if finding.inputs.last().is_some_and(|input| format!("{input} {expected}") == slip.actual) {
             finding.notes.push(say!(lang, "note-echo"));
         }

@@ -10,6 +10,14 @@ const SHORTEST_PHRASE: usize = 6;
 /// A long message may be written over several lines.
 const LONGEST_PHRASE: usize = 24;
 
+/// Indexes of steps, the best first.
+#[derive(Default)]
+pub(super) struct Clues {
+    /// Where the program most likely went wrong.
+    pub suspects: Vec<usize>,
+    pub further: Vec<usize>,
+}
+
 /// A replay up to the step at which a finding shows.
 pub(super) struct History<'a> {
     steps: &'a [Step<'a>],
@@ -27,26 +35,34 @@ impl<'a> History<'a> {
         Self { steps, end, turn }
     }
 
-    /// The indexes of the steps that may explain it, the best first.
-    pub fn clues(&self, spot: Spot, difference: &Difference, sources: &Tree) -> Vec<usize> {
+    /// The steps that may explain it.
+    pub fn clues(&self, spot: Spot, difference: &Difference, sources: &Tree) -> Clues {
         let decision = self.last_decision();
+        let skipping = self.skipping(&difference.expected, sources);
         let idle = self.last(self.turn, self.end, |step| step.event == Event::Idle);
-        let mut clues = Vec::new();
         let is_about_values = match spot {
-            Spot::PrintedOften(_) => return Vec::new(),
+            Spot::PrintedOften(_) => return Clues::default(),
             Spot::Printed(_) => differ_in_numbers(difference),
             Spot::Crashed(_) | Spot::Looped(_) => true,
             Spot::Waited(_) | Spot::Ended(_) => false,
         };
-        if is_about_values && let Some(set) = self.origin(self.end) {
+        let origin = |step: Option<usize>| self.origin(step?);
+        let mut further = Vec::new();
+        let suspects = if is_about_values && let Some(set) = self.origin(self.end) {
             // A decision from before the value was set has nothing to do with it.
             let bears_on_it = |&index: &usize| index > set || self.encloses(index, set);
-            clues.extend([Some(set), idle, decision.filter(bears_on_it), self.origin(set)]);
+            further.extend([decision.filter(bears_on_it), self.origin(set)]);
+            vec![Some(set), idle]
+        } else {
+            let choice = skipping.or(decision);
+            vec![choice, idle, origin(choice).filter(|_| skipping.is_some())]
+        };
+        further.extend([decision, skipping, origin(decision)]);
+        further.push(decision.and_then(|index| self.last(self.turn, index, is_decision)));
+        Clues {
+            suspects: suspects.into_iter().flatten().collect(),
+            further: further.into_iter().flatten().collect(),
         }
-        clues.extend([decision, self.skipping(&difference.expected, sources), idle]);
-        clues.push(decision.and_then(|index| self.origin(index)));
-        clues.push(decision.and_then(|index| self.last(self.turn, index, is_decision)));
-        clues.into_iter().flatten().collect()
     }
 
     fn last(&self, from: usize, before: usize, test: impl Fn(&Step) -> bool) -> Option<usize> {
@@ -87,7 +103,7 @@ impl<'a> History<'a> {
         self.steps[user].seen.iter().filter_map(origin_of).max()
     }
 
-    /// The latest decision whose other branch has the expected text in it.
+    /// The decision whose other branch has the expected text in it, and least else.
     fn skipping(&self, expected: &str, sources: &Tree) -> Option<usize> {
         let parts = expected.split(|character: char| character.is_numeric() || character == '…');
         let longest = parts.map(squeezed).max_by_key(String::len)?;
@@ -102,10 +118,13 @@ impl<'a> History<'a> {
                 (1..).zip(text.lines()).filter(|(_, line)| squeezed(line).contains(&phrase));
             places.extend(lines.map(|(number, _)| (name.as_str(), number)));
         }
-        self.last(self.turn, self.end, |step| {
+        let skips_it = |&index: &usize| {
+            let step = &self.steps[index];
             let file = step.place().map(|frame| frame.file);
             places.iter().any(|(name, line)| Some(*name) == file && step.skipped.contains(line))
-        })
+        };
+        let decisions = (self.turn..self.end).rev().filter(skips_it);
+        decisions.min_by_key(|&index| self.steps[index].skipped.clone().count())
     }
 }
 

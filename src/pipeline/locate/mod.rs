@@ -1,5 +1,5 @@
-//! Points a finding at the lines of the program that caused it. This comes after the verdict, and
-//! changes no verdict and no score.
+//! Points a finding at the lines of the program that caused it, and joins the findings of one line.
+//! This comes after the verdict, and changes no verdict and no score.
 
 mod clues;
 mod replay;
@@ -13,6 +13,7 @@ use super::Grader;
 use crate::assignment::Check;
 use crate::build::{Built, Inspection, Program};
 use crate::error::{Error, Result};
+use crate::feedback;
 use crate::language::trace::Step;
 use crate::language::{self, Evidence};
 use crate::result::outcome::Verdict;
@@ -64,8 +65,11 @@ impl Grader<'_> {
         sources.retain(|name, _| self.builder.is_students(program, name));
         let trail = Trail { sources: &sources, lang: self.lang };
         let mut is_first_fault = true;
-        let findings = result.findings.iter_mut().filter(|finding| is_traceable(finding));
-        for (number, finding) in findings.enumerate() {
+        let mut suspects = vec![Vec::new(); result.findings.len()];
+        let findings = result.findings.iter_mut().zip(&mut suspects);
+        for (number, (finding, suspects)) in
+            findings.filter(|(one, _)| is_traceable(one)).enumerate()
+        {
             let index = self.shown_case(finding);
             let records = match (&mut replayer, index) {
                 (Some(replayer), Some(index)) if number < MOST_REPLAYS => {
@@ -75,16 +79,15 @@ impl Grader<'_> {
             };
             let steps: Vec<Step> = records.iter().filter_map(|record| Step::read(record)).collect();
             let spot = Spot::of(finding, &steps);
-            trail.add(finding, &steps, spot);
+            let at_fault = trail.add(finding, &steps, spot);
             let input_ends = index.is_some_and(|index| {
                 !matches!(self.assignment.cases[index].check, Check::Transcript(_))
             });
             if input_ends && swallows_end_of_input(&steps) {
                 finding.notes.push(trail.note_on_end_of_input(&steps));
             }
-            if finding.kind == Verdict::Wording {
-                continue;
-            }
+            let is_slip = finding.kind == Verdict::Wording;
+            let takes_general_advice = is_first_fault && !is_slip;
             let difference = finding.difference.clone().unwrap_or_default();
             let line = finding.location.as_ref().and_then(|location| location.source.clone());
             let evidence = Evidence {
@@ -92,16 +95,20 @@ impl Grader<'_> {
                 actual: &difference.actual,
                 line: line.as_deref(),
                 // What only the source shows cannot be tied to one finding, so it is said once.
-                sources: (is_first_fault).then_some(&sources),
-                warnings: if is_first_fault { &warnings } else { "" },
+                sources: takes_general_advice.then_some(&sources),
+                warnings: if takes_general_advice { &warnings } else { "" },
                 has_read: !finding.inputs.is_empty() || finding.typed.is_some(),
             };
             let support = language::support(program.language.as_deref());
             for mistake in support.mistakes(&evidence, self.lang) {
                 finding.notes.push(trail.placed(mistake.frame, mistake.note));
             }
-            is_first_fault = false;
+            if !is_slip {
+                is_first_fault = false;
+                *suspects = at_fault;
+            }
         }
+        feedback::join_by_line(result, suspects);
         Ok(())
     }
 

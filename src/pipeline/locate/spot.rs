@@ -122,7 +122,11 @@ fn printing_step(
     let follows = !finding.dialogue.is_empty()
         && output.text.strip_prefix(before).is_some_and(|rest| rest.starts_with(&wanted));
     if wanted.is_empty() {
-        return blank_line(steps, output, before.len()).filter(|_| follows && !actual.is_empty());
+        let last_output = finding.dialogue.last().map_or("", |turn| &turn.output);
+        let is_in_a_line =
+            last_output.rsplit('\n').next().is_some_and(|line| !line.trim().is_empty());
+        let find = if is_in_a_line && actual.ends_with('\n') { line_break } else { blank_line };
+        return find(steps, output, before.len()).filter(|_| follows && !actual.is_empty());
     }
     let expected = finding.difference.as_ref().map_or("", |both| &both.expected);
     let offset = wrong_offset(actual, expected).min(wanted.len() - 1);
@@ -170,6 +174,16 @@ fn lines_of(steps: &[Step]) -> Vec<u64> {
         lines.push(lines[lines.len() - 1] + breaks as u64);
     }
     lines
+}
+
+/// The step that ended the line after `at` bytes of squeezed output.
+fn line_break(steps: &[Step], output: &Output, at: usize) -> Option<Spot> {
+    let ends_it = |&index: &usize| {
+        let step = &steps[index];
+        let is_there = |(end, _)| output.ends[index] - squeezed(&step.text[end..]).len() == at;
+        step.event == Event::Printed && step.text.match_indices('\n').any(is_there)
+    };
+    (0..steps.len()).find(ends_it).map(Spot::Printed)
 }
 
 /// The step that made an empty line after `at` bytes of squeezed output, if only one did.

@@ -25,24 +25,24 @@ pub(super) struct Trail<'a> {
 }
 
 impl Trail<'_> {
-    /// Gives `finding` its lines. One that its runtime named needs no replay.
-    pub fn add(&self, finding: &mut Finding, steps: &[Step], spot: Option<Spot>) {
+    /// Gives `finding` its lines, and returns those that are most likely at fault. One that its
+    /// runtime named needs no replay.
+    pub fn add(&self, finding: &mut Finding, steps: &[Step], spot: Option<Spot>) -> Vec<Location> {
         let Some(spot) = spot else {
             let named = finding.location.clone();
             finding.trail.extend(named.and_then(|at| self.in_context(at, String::new())));
-            return;
+            return Vec::new();
         };
         let step = &steps[spot.index()];
-        let Some(location) = self.own_line(step) else { return };
+        let Some(location) = self.own_line(step) else { return Vec::new() };
         finding.trail.extend(self.in_context(location.clone(), self.note_on_spot(spot, step)));
         finding.location = Some(location);
         let difference = finding.difference.clone().unwrap_or_default();
-        for index in History::new(steps, spot).clues(spot, &difference, self.sources) {
+        let clues = History::new(steps, spot).clues(spot, &difference, self.sources);
+        for &index in clues.suspects.iter().chain(&clues.further) {
             let Some(location) = self.own_line(&steps[index]) else { continue };
             let note = self.note_on_clue(&steps[index]);
-            let is_here = |shown: &&mut SourceNote| {
-                shown.location.file == location.file && shown.location.line == location.line
-            };
+            let is_here = |shown: &&mut SourceNote| shown.location.is_at(&location);
             if let Some(shown) = finding.trail.iter_mut().find(is_here) {
                 // The program may end on a decision, which is then what there is to say.
                 if matches!(spot, Spot::Ended(_)) && shown.note == self.note_on_spot(spot, step) {
@@ -52,6 +52,12 @@ impl Trail<'_> {
                 finding.trail.extend(self.in_context(location, note));
             }
         }
+        let mut suspects: Vec<Location> =
+            clues.suspects.iter().filter_map(|&index| self.own_line(&steps[index])).collect();
+        if matches!(spot, Spot::Looped(_)) {
+            suspects.extend(finding.location.clone());
+        }
+        suspects
     }
 
     /// Advice for a program that reads on for ever once its input has ended.

@@ -125,12 +125,12 @@ fn a_mistake_in_a_marker_is_the_authors_with_its_line() {
 }
 
 #[test]
-fn a_wrong_word_after_a_wildcard_is_wrong_text_and_a_missing_one_is_an_early_end() {
+fn a_wrong_word_after_a_wildcard_is_wrong_text() {
     assert_judged(
         "It took [..] whole seconds.\n",
         &[
             ("print('It took 12 long minutes.')", "wrong-output"),
-            ("print('It took 12 whole', end='')", "ended-early"),
+            ("print('It took 12 whole seconds.')", "passed"),
         ],
     );
 }
