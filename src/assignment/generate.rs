@@ -17,6 +17,9 @@ pub struct Generate {
     pub max_situations: Option<usize>,
     /// The group for legal answers that end the program, and for whole runs.
     pub ending_group: Option<String>,
+    /// The cases demand the reference's exit codes.
+    #[serde(default)]
+    pub exit_codes: bool,
     #[serde(default)]
     pub prompts: Vec<Prompt>,
     /// What to give on the command line, written like the answers to a prompt.

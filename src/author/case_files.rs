@@ -81,11 +81,13 @@ impl CaseFiles {
         let arguments = roads.arguments(road);
         let name = format!("{group}/{}", case_name(&arguments, &roads.inputs(road)));
         self.0.insert(format!("{name}.transcript"), roads.transcript(road).source(Some(&comment)));
-        if !arguments.is_empty() {
-            self.0.insert(
-                format!("{name}.toml"),
-                format!("# {comment}\n{}", settings_with(&arguments)),
-            );
+        let mut settings =
+            if arguments.is_empty() { String::new() } else { settings_with(&arguments) };
+        if let Some(code) = roads.reaction(road).exit_code {
+            settings += &format!("exit_code = {code}\n");
+        }
+        if !settings.is_empty() {
+            self.0.insert(format!("{name}.toml"), format!("# {comment}\n{settings}"));
         }
         name
     }

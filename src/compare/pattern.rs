@@ -149,11 +149,11 @@ impl Compare {
         pasted && is_space(found) || self.ignore_case && small(wanted).eq(small(found))
     }
 
-    /// The first whole number in `expected` for which the tolerance would let the next one pass.
+    /// The first number in `expected` for which the tolerance would let one that is 1 more pass.
     pub fn loose_whole_number(&self, expected: &str) -> Option<f64> {
         let words = expected.split(|c: char| is_space(c) || ",;:=()[]".contains(c));
-        let numbers = words.filter_map(|word| word.trim_end_matches('.').parse::<i64>().ok());
-        let mut numbers = numbers.map(|number| number as f64);
+        let numbers = words.filter_map(|word| word.trim_end_matches('.').parse::<f64>().ok());
+        let mut numbers = numbers.filter(|number| number.is_finite());
         numbers.find(|&number| self.has_tolerance() && self.is_close(number, number + 1.0))
     }
 }
@@ -246,6 +246,12 @@ pub fn compile_transcript(transcript: &Transcript, compare: &Compare) -> Vec<Vec
             number,
             if waits { LineEnd::Wait } else { LineEnd::Exit },
         ));
+    }
+    // A terminal stays on the prompt's line at Ctrl-D, so many programs end that line themselves.
+    if transcript.closes
+        && let Some(first) = steps.last_mut().and_then(|units| units.first_mut())
+    {
+        first.body.insert(0, Atom::AnyBreak);
     }
     steps
 }

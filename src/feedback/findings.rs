@@ -39,6 +39,7 @@ pub fn explain(
         finding.hidden = shown.case.is_hidden() && finding.kind != Verdict::BuildFailed;
         finding.signature =
             shown.symptom.signature(shown.failure.reaction_to().map_or("", |(_, answer)| answer));
+        explainer.add_start(&mut finding, shown.case, &shown.failure.cause);
         let mut named = HashSet::new();
         for failed in cluster.iter().filter(|failed| failed.case.is_hidden() == finding.hidden) {
             if named.insert(failed.culprit.judged) {
@@ -69,12 +70,17 @@ pub fn explain(
     result.findings = findings;
 }
 
-/// A program that crashes or stalls in nearly every case, in several groups, has not misread one rule.
+/// A program that reads ahead, or crashes in nearly every case of several groups, has not misread one rule.
 fn stops_everything(cluster: &[Failed], judged: &[Judged]) -> bool {
     let shown = &cluster[0];
-    matches!(shown.failure.cause, Cause::Crashed(_) | Cause::Signalled(_) | Cause::ReadsOn)
-        && cluster.len() * 4 > judged.len() * 3
-        && cluster.iter().any(|failed| failed.case.group != shown.case.group)
+    match shown.failure.cause {
+        Cause::ReadsOn => shown.failure.inputs().next_back() != Some(""),
+        Cause::Crashed(_) | Cause::Signalled(_) => {
+            cluster.len() * 4 > judged.len() * 3
+                && cluster.iter().any(|failed| failed.case.group != shown.case.group)
+        }
+        _ => false,
+    }
 }
 
 /// The group whose hint fits the fault. Under rules it is the one that was `blamed`. Otherwise a

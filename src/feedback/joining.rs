@@ -2,7 +2,7 @@
 
 use super::MESSAGES;
 use super::costs::note_what_was_blocked;
-use crate::result::outcome::Location;
+use crate::result::outcome::{Location, Verdict};
 use crate::result::{Finding, Graded};
 use crate::text::catalogue::{Lang, say};
 
@@ -15,7 +15,11 @@ pub fn join_by_line(result: &mut Graded, suspects: Vec<Vec<Location>>) {
             let is_shown =
                 |line: &&Location| earlier.trail.iter().any(|at| at.location.is_at(line));
             let is_shared = |line: &&Location| lines.iter().any(|other| other.is_at(line));
-            let line = own.iter().filter(is_shared).find(is_shown)?.line;
+            let line = if own.is_empty() && lines.is_empty() {
+                printing_the_same(earlier, &finding)?
+            } else {
+                own.iter().filter(is_shared).find(is_shown)?.line
+            };
             Some((earlier, line))
         });
         match earlier {
@@ -26,8 +30,17 @@ pub fn join_by_line(result: &mut Graded, suspects: Vec<Vec<Location>>) {
     result.findings = kept.into_iter().map(|(finding, _)| finding).collect();
 }
 
+/// The line that printed the very same wrong text in both findings.
+fn printing_the_same(one: &Finding, other: &Finding) -> Option<usize> {
+    let (here, there) = (one.location.as_ref()?, other.location.as_ref()?);
+    let is_same = [one.kind, other.kind] == [Verdict::WrongOutput; 2]
+        && one.hidden == other.hidden
+        && one.difference.as_ref()?.actual == other.difference.as_ref()?.actual;
+    (is_same && here.is_at(there)).then_some(here.line)
+}
+
 fn absorb(finding: &mut Finding, other: Finding, line: usize, lang: Lang) {
-    finding.notes.insert(0, say!(lang, "same-line", line = line, message = other.message));
+    finding.notes.push(say!(lang, "same-line", line = line, message = other.message));
     finding.cost += other.cost;
     finding.hidden_cost += other.hidden_cost;
     note_what_was_blocked(finding, other.blocked_rules, lang);

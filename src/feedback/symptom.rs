@@ -90,7 +90,9 @@ impl<'a> SymptomReader<'a> {
             (Cause::Reported(reported), _) => Symptom::Reported(reported.key()),
             (Cause::LeftOut, _) => Symptom::LeftOut(expected),
             (Cause::WrongText, _) if failure.is_echo() => Symptom::Echo,
-            (Cause::WrongText, LineKind::Own(text)) => Symptom::OwnText(text.clone()),
+            (Cause::WrongText, LineKind::Own(text)) => Symptom::OwnText(
+                failure.difference.as_ref().and_then(label).unwrap_or(text).to_owned(),
+            ),
             (Cause::WrongText | Cause::WaitsEarly | Cause::WantsMore | Cause::EndedEarly, _) => {
                 let prompt = match failure.reaction_to() {
                     Some((prompt, _)) if expected != actual && actual != LineKind::Nothing => {
@@ -107,6 +109,12 @@ impl<'a> SymptomReader<'a> {
             (other, _) => Symptom::Other(other.clone(), line),
         }
     }
+}
+
+/// The right start, such as `Result:`, of a line whose value is other text in each case.
+fn label(difference: &Difference) -> Option<&str> {
+    let label = &difference.expected[..=difference.expected.find([':', '='])?];
+    difference.actual.starts_with(label).then_some(label)
 }
 
 impl LineKind {

@@ -100,7 +100,9 @@ fn heading(finding: &Finding, lang: Lang) -> String {
     if finding.kind == Verdict::BuildFailed || finding.cases.is_empty() {
         return message;
     }
-    format!("{message} {}", say!(lang, "cases", count = finding.cases.len()))
+    // A referee's reason, or an error's text, may have no full stop.
+    let stop = if message.ends_with(['.', '?', '!']) { "" } else { "." };
+    format!("{message}{stop} {}", say!(lang, "cases", count = finding.cases.len()))
 }
 
 /// The same, and then what it cost. A run of some cases has no score to lose from.

@@ -269,7 +269,7 @@ fn faulty_programs_lose_points_on_the_portable_path_too() {
     for (file, case, verdict) in [
         ("presentation/press_enter.py", "illegal/20-kayttaja-4", "wording"),
         ("presentation/press_enter.py", "examples/3", "wording"),
-        ("wants-more-input/reads_everything.py", "strategy/21-tietokone", "wants-more-input"),
+        ("wants-more-input/reads_everything.py", "illegal/20-kayttaja-0", "wants-more-input"),
         ("wrong-output/refuses_40.py", "pile/40", "wrong-output"),
         ("wording/typos.py", "strategy/21-tietokone", "wording"),
         ("below-pass-mark/empty.py", "pile/20", "ended-early"),

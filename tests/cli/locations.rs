@@ -134,7 +134,7 @@ fn the_findings_of_one_line_become_one_and_those_of_two_lines_do_not() {
     let both_ends = right.replace("tikut < 20 or tikut > 40", "tikut <= 20 or tikut > 41");
     let result = desk.check_python("tikkupeli", &both_ends);
     let [finding] = &result["findings"].as_array().unwrap()[..] else { panic!("{result}") };
-    assert!(finding["notes"][0].as_str().unwrap().contains("also leads to this: After 41,"));
+    assert!(finding["notes"].to_string().contains("also leads to this: After 41,"));
     assert_eq!(finding["faults"].as_array().unwrap().len(), 2);
     assert_eq!(finding["cost"].as_f64().unwrap(), 300.0 - result["score"].as_f64().unwrap());
 
@@ -148,4 +148,14 @@ fn a_printed_prompt_is_named_where_it_is_only_a_slip() {
     let desk = door("main.py", "input(print('Age? '))\nprint('Welcome in.')");
     desk.write("a/assignment.toml", "scoring = 'rules'");
     desk.run("check a main.py").says("`input(print(...))` shows None");
+}
+
+#[test]
+fn a_finding_shows_the_arguments_and_what_was_typed_before_a_file_was_written() {
+    let desk = Desk::new();
+    desk.pair("a/1", "sunny\n", "").write("a/1.toml", "args = ['my diary']");
+    desk.write("a/1.written/out.txt", "sunny\n");
+    desk.write("main.py", "input()\nopen('out.txt', 'w').write('rainy')");
+    let ran = desk.run("check a main.py").exits(1);
+    ran.says("with the arguments: 'my diary'").says("> sunny");
 }

@@ -179,6 +179,10 @@ pub fn learn(
 ) -> Result<Lessons> {
     let no_table = "--against keeps to the answers in [generate], and assignment.toml has no such table. Describe the prompts there";
     let settings = grader.assignment.generate.as_ref().ok_or(Error::Author(no_table.to_owned()))?;
+    if settings.has_only_calls() {
+        let only_calls = "--against searches dialogues, and [generate] describes only calls. To try more of them, raise `generate.max_cases` or widen the fields";
+        return Err(Error::Author(only_calls.to_owned()));
+    }
     let prompts = checked_prompts(settings)?;
     let mut explorer = Explorer::of_reference(&grader.builder, &prompts, progress)?;
     let began = Instant::now();

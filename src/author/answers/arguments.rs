@@ -10,11 +10,13 @@ use crate::random::Random;
 use crate::text::{count, pattern};
 
 const MANY: &str = "{...}";
+const ROWS_BEFORE_THRESHOLDS: usize = 16;
 /// No value has it.
 const BREAK: &str = "\n";
 
-/// The calls to try, the most telling first. An error says what is wrong with the pattern.
-pub fn calls(pattern: &CallPattern) -> Result<Vec<String>, String> {
+/// The calls to try, the most telling first. `thresholds` are numbers at which the result may
+/// turn. An error says what is wrong with the pattern.
+pub fn calls(pattern: &CallPattern, thresholds: &[i64]) -> Result<Vec<String>, String> {
     let places: Vec<_> = pattern!(r#"["']?\{(\.\.\.)?\}["']?"#).find_iter(&pattern.call).collect();
     if places.is_empty() || places.len() != pattern.fields.len() {
         return Err(format!(
@@ -27,7 +29,9 @@ pub fn calls(pattern: &CallPattern) -> Result<Vec<String>, String> {
     let fields = pattern.fields.iter().map(|values| Field::new(values.answers(), &skipped));
     let fields: Vec<Field> = fields.collect::<Result<_, _>>()?;
     let random = &mut Random::seeded(3);
-    let rows = rows::rows(&fields, random);
+    let mut rows = rows::rows(&fields, random);
+    let first = rows.len().min(ROWS_BEFORE_THRESHOLDS);
+    rows.splice(first..first, rows::at_thresholds(&fields, thresholds, random));
     let mut lists = Vec::new();
     for (place, field) in places.iter().zip(&fields) {
         let is_list = place.as_str().contains(MANY);

@@ -10,6 +10,8 @@ use crate::random::Random;
 /// The kinds of value that `skip` can take out of any field.
 pub const SKIPPABLE: [&str; 4] = ["zero", "negative", "empty", "non-ascii"];
 
+const LARGEST_SMALL: u64 = 6;
+
 /// One of the things that an author lists.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
@@ -122,6 +124,36 @@ impl Field {
             }
         }
         self.notable().swap_remove(0)
+    }
+
+    /// Its numbers at and next to these.
+    pub fn around(&self, numbers: &[i64]) -> Vec<String> {
+        let mut values = IndexSet::new();
+        for range in self.ranges() {
+            for number in numbers {
+                let near = [number - range.step(), *number, number + range.step()];
+                values.extend(
+                    near.into_iter()
+                        .filter(|&near| range.holds(near))
+                        .map(|near| range.spell(near)),
+                );
+            }
+        }
+        values.into_iter().filter(|value| self.allows(value)).collect()
+    }
+
+    /// The number in the middle of its widest range.
+    pub fn middle(&self) -> Option<String> {
+        let range = self.widest()?;
+        Some(range.spell(range.nearest(range.low.midpoint(range.high))))
+            .filter(|text| self.allows(text))
+    }
+
+    /// One of the first few whole numbers, or the nearest that it holds.
+    pub fn draw_small(&self, random: &mut Random) -> Option<String> {
+        let range = self.widest()?;
+        let small = Range::only(random.between(1, LARGEST_SMALL) as i32).low;
+        Some(range.spell(range.nearest(small))).filter(|text| self.allows(text))
     }
 
     /// Its ranges and single numbers.

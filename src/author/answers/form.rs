@@ -101,8 +101,12 @@ impl Form {
         };
         let mut hints = hints.to_vec();
         let mut values = Vec::new();
+        // Among small numbers, one is often the sum, the product or the hypotenuse of others.
+        let is_small = self.fields.len() > 1 && random.between(0, 3) == 0;
         for place in 0..rows * self.fields.len() {
-            let value = self.field(place).draw(random, &hints);
+            let field = self.field(place);
+            let small = if is_small { field.draw_small(random) } else { None };
+            let value = small.unwrap_or_else(|| field.draw(random, &hints));
             // This makes ties likely.
             hints.extend(number(&value));
             values.push(value);

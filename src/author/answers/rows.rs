@@ -139,6 +139,26 @@ fn corners(fields: &[Field], random: &mut Random) -> Vec<Vec<String>> {
     rows
 }
 
+/// Each field at and next to each of the `numbers`, once among plain values and once among any.
+pub fn at_thresholds(fields: &[Field], numbers: &[i64], random: &mut Random) -> Vec<Vec<String>> {
+    let mut rows = Vec::new();
+    for (place, field) in fields.iter().enumerate() {
+        for value in field.around(numbers) {
+            let mut plain = drawn(fields, random, &[]);
+            for (own, field) in plain.iter_mut().zip(fields) {
+                if let Some(middle) = field.middle() {
+                    *own = middle;
+                }
+            }
+            for mut row in [plain, drawn(fields, random, &[])] {
+                row[place].clone_from(&value);
+                rows.push(row);
+            }
+        }
+    }
+    rows
+}
+
 /// The rows to try, the most telling first.
 pub fn rows(fields: &[Field], random: &mut Random) -> Vec<Vec<String>> {
     let others = fields.iter().filter(|field| field.widest().is_none());

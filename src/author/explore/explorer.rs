@@ -19,6 +19,9 @@ pub struct Explorer<'a> {
     pub roads: Roads,
     /// How often the reference has been started.
     pub runs: usize,
+    demands_exit_codes: bool,
+    /// The first road on which it ended with a code other than 0.
+    pub failing_exit: Option<Road>,
 }
 
 /// One run of the reference, while it goes on.
@@ -41,8 +44,8 @@ impl Visit<'_> {
         self.prompts.of_line(line).unwrap_or(if stays { self.choice.prompt } else { UNDESCRIBED })
     }
 
-    fn finish_answer(&mut self, prompt: Option<usize>) -> Result<()> {
-        let reaction = Reaction { outputs: std::mem::take(&mut self.outputs), prompt };
+    fn finish_answer(&mut self, prompt: Option<usize>, exit_code: Option<i32>) -> Result<()> {
+        let reaction = Reaction { outputs: std::mem::take(&mut self.outputs), prompt, exit_code };
         self.road = match self.roads.after(self.road, &self.choice) {
             None => self.roads.add(self.road, self.choice.clone(), reaction),
             Some(known) if **self.roads.reaction(known) == reaction => known,
@@ -67,7 +70,7 @@ impl Visit<'_> {
         self.outputs.push(output.to_owned());
         let prompt = self.prompt_after(output);
         if self.lines.is_empty() || ![self.choice.prompt, UNDESCRIBED].contains(&prompt) {
-            self.finish_answer(Some(prompt))?;
+            self.finish_answer(Some(prompt), None)?;
             let Some(choice) = choose(self.roads, self.road) else { return Ok(None) };
             self.lines = choice.text.split('\n').map(str::to_owned).collect();
             self.choice = choice;
@@ -87,7 +90,17 @@ impl<'a> Explorer<'a> {
     ) -> Result<Self> {
         let executor = reference::executor(builder, &reference::program(builder)?)?;
         progress.begin("Running the reference");
-        Ok(Self { executor, progress, prompts, roads: Roads::new(), runs: 0 })
+        let demands_exit_codes =
+            builder.assignment.generate.as_ref().is_some_and(|table| table.exit_codes);
+        Ok(Self {
+            executor,
+            progress,
+            prompts,
+            roads: Roads::new(),
+            runs: 0,
+            demands_exit_codes,
+            failing_exit: None,
+        })
     }
 
     /// Where the first declared answer is due: on the command line, or else at the first prompt.
@@ -159,9 +172,12 @@ impl<'a> Explorer<'a> {
                 run.complaint()
             )));
         }
-        if run.ending != Ending::Stopped {
+        if let Ending::Exited(code) = run.ending {
             visit.outputs.extend(outputs.pop());
-            visit.finish_answer(None)?;
+            visit.finish_answer(None, self.demands_exit_codes.then_some(code))?;
+            if code != 0 {
+                self.failing_exit.get_or_insert(visit.road);
+            }
         }
         Ok(visit.road)
     }

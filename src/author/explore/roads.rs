@@ -25,6 +25,8 @@ pub struct Reaction {
     pub outputs: Vec<String>,
     /// The kind of prompt that it then waits at. `None` if it has ended.
     pub prompt: Option<usize>,
+    /// Its exit code, if it has ended and that is to be demanded.
+    pub exit_code: Option<i32>,
 }
 
 struct End {
@@ -54,7 +56,8 @@ pub fn arguments(command_line: &str) -> Vec<String> {
 impl Roads {
     /// Holds the empty road alone.
     pub fn new() -> Self {
-        let reaction = Arc::new(Reaction { outputs: Vec::new(), prompt: Some(COMMAND_LINE) });
+        let reaction =
+            Arc::new(Reaction { outputs: Vec::new(), prompt: Some(COMMAND_LINE), exit_code: None });
         let ends = vec![End { last: None, reaction, lines: 0, traps: 0 }];
         Self { ends, next: HashMap::new(), shortest: IndexMap::new() }
     }

@@ -1,11 +1,14 @@
 //! Writes the reference's results under calls: those of the author's files, and those that
 //! `generate.calls` describes.
 
+use indexmap::IndexSet;
+
 use crate::assignment::Check;
 use crate::assignment::calls::CallsFile;
 use crate::assignment::generate::Generate;
 use crate::author::answers;
 use crate::author::case_files::CaseFiles;
+use crate::author::evidence::Source;
 use crate::author::folder::own_folder;
 use crate::error::{Error, Result};
 use crate::files::{self, Tree};
@@ -42,14 +45,27 @@ pub fn fill_in(grader: &Grader) -> Result<Option<String>> {
     Ok(Some(format!("{account}Calls answered by the reference in {files}: {written} changed.\n")))
 }
 
+/// The numbers in the reference's source, and their negatives: a minus sign may stand apart.
+fn numbers_of_reference(grader: &Grader) -> Result<Vec<i64>> {
+    let mut numbers = IndexSet::new();
+    for blob in Source::of(&grader.builder).iter().flat_map(|source| source.found.files.values()) {
+        numbers.extend(answers::numbers_in(&blob.text()?).flat_map(|number| [number, -number]));
+    }
+    Ok(numbers.into_iter().collect())
+}
+
 /// Adds a file for each pattern, in which each call is a case, and says how many they are.
 pub fn add(grader: &Grader, settings: &Generate, files: &mut CaseFiles) -> Result<Vec<String>> {
+    if settings.calls.is_empty() {
+        return Ok(Vec::new());
+    }
+    let thresholds = numbers_of_reference(grader)?;
     let mut made: Vec<CallsFile> = Vec::new();
     for pattern in &settings.calls {
         let mistake = |what: String| {
             Error::Author(format!("assignment.toml: in the call `{}`, {what}", pattern.call))
         };
-        let mut calls = answers::calls(pattern).map_err(mistake)?;
+        let mut calls = answers::calls(pattern, &thresholds).map_err(mistake)?;
         calls.truncate((settings.most_cases() / settings.calls.len()).max(1));
         let source: String = calls.iter().map(|call| format!(">>> {call}\n")).collect();
         let function = pattern!(r"\w+").find(&pattern.call).map_or("call", |name| name.as_str());
@@ -58,9 +74,6 @@ pub fn add(grader: &Grader, settings: &Generate, files: &mut CaseFiles) -> Resul
             name.push('+');
         }
         made.push(CallsFile::parse(&name, &source).map_err(|found| mistake(found[0].1.clone()))?);
-    }
-    if made.is_empty() {
-        return Ok(Vec::new());
     }
     let none = Tree::new();
     let asked: Vec<_> = made.iter().map(|file| (file, &none)).collect();

@@ -78,6 +78,12 @@ fn account(
     if !machine.situations.is_empty() {
         gaps.extend(roads.all().find_map(|road| explorer.undescribed(road)));
     }
+    if let Some(road) = explorer.failing_exit.filter(|_| !settings.exit_codes) {
+        gaps.push(format!(
+            "exit codes, though {} the reference's is not 0. If students are told them, set `generate.exit_codes = true`.",
+            roads.describe(road)
+        ));
+    }
     if let Some(failure) = &selection.failure_on_shown {
         gaps.push(format!("traps of the kind `shown`, since {failure}"));
     }

@@ -40,7 +40,7 @@ pub fn rules(grader: &Grader) -> Vec<(String, Status)> {
 pub fn loose_tolerance(assignment: &Assignment) -> Option<String> {
     let (case, number) = assignment.cases.iter().find_map(|case| Some((case, loose_in(case)?)))?;
     Some(format!(
-        "the tolerance lets {} pass where {} expects {number}. If whole numbers must be exact, make it smaller, or give only the decimals one with [[number VALUE TOLERANCE]] in a transcript",
+        "the tolerance lets {} pass where {} expects {number}. It is relative as well as absolute. If that is too much, make it smaller, or give single numbers their own with [[number VALUE TOLERANCE]] in a transcript",
         number + 1.0,
         case.name
     ))

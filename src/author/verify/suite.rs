@@ -77,7 +77,13 @@ pub fn mutants(grader: &Grader, progress: &Progress) -> Result<Status> {
             Status::Holds(format!("{made} of {made}"))
         }
         Mutation::Done { made, survivors } => {
-            let advice = "These get through. Some may change nothing; `grader generate` adds a case for each that it can tell from the reference";
+            let explores =
+                grader.assignment.generate.as_ref().is_some_and(|table| !table.has_only_calls());
+            let advice = if explores {
+                "These get through. Some may change nothing; `grader generate` adds a case for each that it can tell from the reference"
+            } else {
+                "These get through. Some may change nothing; write a case for each of the others"
+            };
             let heading = format!("{} of {made}. {advice}", made - survivors.len());
             Status::Warns(listed(heading, survivors.iter().map(Survivor::describe)))
         }

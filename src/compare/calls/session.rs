@@ -115,25 +115,36 @@ impl<'a> Session<'a> {
 
     /// The call with this index, after the earlier ones that used the same variables.
     fn leading_to(&self, index: usize) -> Vec<Turn> {
+        self.shown_after(&self.related_to(index), index)
+    }
+
+    /// The call with this index, after the calls `earlier`.
+    pub fn shown_after(&self, earlier: &[usize], index: usize) -> Vec<Turn> {
+        let cut = earlier.len().saturating_sub(SHOWN_CALLS);
+        let mut turns =
+            Vec::from_iter((cut > 0).then(|| Turn { output: "…\n".to_owned(), input: None }));
+        turns.extend(earlier[cut..].iter().map(|&earlier| self.turn(earlier)));
+        let source = shorten(self.file.calls[index].at_prompt().trim_end(), SHOWN_CHARACTERS);
+        turns.push(Turn { output: source + "\n", input: None });
+        turns
+    }
+
+    /// The earlier calls that used the same variables as the one with this index.
+    pub fn related_to(&self, index: usize) -> Vec<usize> {
         let calls = &self.file.calls;
         let variables: BTreeSet<&str> = calls[..index].iter().flat_map(Call::assigned).collect();
         let variables_of =
             |index: usize| calls[index].names().filter(|name| variables.contains(name));
         let mut used: BTreeSet<&str> = variables_of(index).collect();
-        let source = shorten(calls[index].at_prompt().trim_end(), SHOWN_CHARACTERS);
-        let mut turns = vec![Turn { output: source + "\n", input: None }];
+        let mut related = Vec::new();
         for earlier in (0..index).rev() {
-            if turns.len() > SHOWN_CALLS {
-                turns.push(Turn { output: "…\n".to_owned(), input: None });
-                break;
-            }
             if variables_of(earlier).any(|name| used.contains(name)) {
                 used.extend(variables_of(earlier));
-                turns.push(self.turn(earlier));
+                related.push(earlier);
             }
         }
-        turns.reverse();
-        turns
+        related.reverse();
+        related
     }
 
     fn judge(&mut self, index: usize, answer: Answer) {

@@ -6,13 +6,14 @@ mod sentence;
 pub use self::quote::quote;
 use self::sentence::Sentence;
 use super::{MESSAGES, calls};
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, Case, Script, Start};
 use crate::language::{self, Symptom};
 use crate::limits::Limits;
-use crate::result::outcome::{Cause, Difference, Failure, Position, Slip, Verdict};
+use crate::result::outcome::{Cause, Difference, Failure, Position, Slip, Typed, Verdict};
 use crate::result::{Finding, Graded};
 use crate::run::Refusal;
 use crate::text::catalogue::{Lang, say};
+use crate::text::shell_word;
 
 /// How much of a referee's dialogue a finding shows. The whole of it is with the case.
 const REFEREED_TURNS: usize = 2;
@@ -75,6 +76,32 @@ impl<'a> Explainer<'a> {
         finding.notes.extend(self.likely_mistake(failure));
         finding.notes.extend(failure.refusals.iter().map(|refusal| self.refused(refusal)));
         finding
+    }
+
+    /// Adds what `case` gave the program, where its failure does not show that.
+    pub fn add_start(&self, finding: &mut Finding, case: &Case, cause: &Cause) {
+        if finding.kind == Verdict::BuildFailed || !matches!(case.start, Start::Program { .. }) {
+            return;
+        }
+        let arguments: Vec<String> = case.args().iter().map(|word| shell_word(word)).collect();
+        if !arguments.is_empty() {
+            finding
+                .notes
+                .insert(0, say!(self.lang, "note-arguments", arguments = arguments.join(" ")));
+        } else if self.assignment.cases.iter().any(|other| !other.args().is_empty()) {
+            finding.notes.insert(0, say!(self.lang, "note-no-arguments"));
+        }
+        let is_after_the_run = matches!(cause, Cause::FileMissing(_) | Cause::FileDiffers(_));
+        let lines: Vec<String> = match case.check.script() {
+            Some(Script::Transcript(transcript)) => {
+                transcript.inputs().map(str::to_owned).collect()
+            }
+            Some(Script::Pair { inputs, .. }) => inputs.to_vec(),
+            None => Vec::new(),
+        };
+        if is_after_the_run && finding.typed.is_none() && !lines.is_empty() {
+            finding.typed = Some(Typed { total: lines.len() as u64, lines });
+        }
     }
 
     /// The first lines of a compiler's complaint. Its later errors mostly follow from the first.

@@ -1,7 +1,7 @@
 //! The sentence that heads a finding: when it happened, what happened, and what should have.
 
 use super::quote::quote;
-use crate::assignment::{Assignment, Conditions};
+use crate::assignment::{Assignment, Conditions, Prompts};
 use crate::feedback::{MESSAGES, calls};
 use crate::limits::{Limits, MEGABYTE};
 use crate::result::outcome::{Cause, Difference, Failure, LastBreak};
@@ -148,6 +148,11 @@ impl Sentence<'_> {
         let lang = self.lang;
         match self.asks(self.expected()) {
             Some(what) => say!(lang, "should-ask", what = what),
+            None if self.assignment.prompts == Prompts::Any
+                && self.expected().ends_with(['?', ':', '>']) =>
+            {
+                say!(lang, "should-ask-anything")
+            }
             None if !self.expected().is_empty() => {
                 say!(lang, "should-print", text = self.quote(self.expected()))
             }

@@ -59,12 +59,40 @@ impl Placed<'_> {
         if verdicts.iter().any(|(_, fault)| fault.is_some()) {
             self.check_syntax(file)?;
         }
+        if session.load_fault(&run).is_none()
+            && session.fatal_call(&run).is_none()
+            && let Some((index, Some(fault))) =
+                verdicts.iter_mut().find(|(_, fault)| fault.is_some())
+            && self.passes_alone(case, file, prompts, &session.related_to(*index), *index)?
+        {
+            // The program keeps something from call to call, so the student needs those too.
+            fault.before = session.shown_after(&Vec::from_iter(0..*index), *index);
+        }
         for (index, fault) in verdicts {
             results.turns.entry(index).or_insert_with(|| session.turn(index));
             let failure = fault.map(|fault| self.failure(fault, &run));
             results.failures.entry(index).or_insert(failure);
         }
         Ok(run)
+    }
+
+    /// Whether a call that failed passes when only the `related` calls come before it.
+    fn passes_alone(
+        &mut self,
+        case: &Case,
+        file: &CallsFile,
+        prompts: Prompts,
+        related: &[usize],
+        index: usize,
+    ) -> Result<bool> {
+        if related.len() == index {
+            return Ok(false);
+        }
+        let is_needed = |other: &usize| *other == index || related.contains(other);
+        let left_out = (0..file.calls.len()).filter(|other| !is_needed(other)).collect();
+        let mut alone = Session::new(file, case.compare, prompts, Extent::ToFirstFault, &left_out);
+        self.converse(&mut alone, &case.files.given)?;
+        Ok(alone.verdicts().any(|(own, fault)| own == index && fault.is_none()))
     }
 
     /// The source of `file`, with this program's results under the calls that have none.

@@ -81,7 +81,7 @@ impl Grader<'_> {
             let spot = Spot::of(finding, &steps);
             let at_fault = trail.add(finding, &steps, spot);
             let input_ends = index.is_some_and(|index| {
-                !matches!(self.assignment.cases[index].check, Check::Transcript(_))
+                !matches!(&self.assignment.cases[index].check, Check::Transcript(own) if !own.closes)
             });
             if input_ends && swallows_end_of_input(&steps) {
                 finding.notes.push(trail.note_on_end_of_input(&steps));

@@ -79,6 +79,8 @@ impl Spot {
             Verdict::WantsMoreInput => waited().or_else(printed),
             // A slip with no text is a wait for Enter, or a line that is left out.
             Verdict::Wording => printed(),
+            // A checker's or a referee's no says nothing of where the fault is.
+            Verdict::WrongOutput if finding.difference.is_none() => None,
             Verdict::WrongOutput if actual.is_empty() => waited(),
             Verdict::WrongOutput => printed(),
             _ => None,

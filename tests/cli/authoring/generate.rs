@@ -263,3 +263,39 @@ fn a_fault_in_one_program_of_thirty_is_found_shrunk_and_taken() {
     desk.run("generate a").exits(0).says("0 removed");
     assert!(is_caught(&desk, &planted) && !is_caught(&desk, right));
 }
+
+#[test]
+fn exit_codes_are_demanded_only_if_the_author_asks() {
+    let reference = "if int(input('Number: ')) < 1:\n    print('Too small.')\n    exit(3)";
+    let ends_well = reference.replace("exit(3)", "exit(0)");
+    let table = prompt("answers = [0, 1]\nskip = ['empty']");
+    let desk = explored(reference, &table);
+    desk.run("generate a").says("generate.exit_codes = true");
+    assert!(!is_caught(&desk, &ends_well));
+    let desk = explored(reference, &format!("generate.exit_codes = true\n{table}"));
+    assert!(is_caught(&desk, &ends_well) && !is_caught(&desk, reference));
+    desk.run("verify a").exits(0);
+}
+
+#[test]
+fn calls_are_tried_at_the_numbers_of_the_reference() {
+    let reference = "def is_time(hour, minute):\n    return 0 <= hour <= 23 and 0 <= minute < 60";
+    let table =
+        "[[generate.calls]]\ncall = 'is_time({}, {})'\nfields = ['-9..40', '-9..99']\ngroup = 'g'";
+    let desk = with_reference("r.py", reference, table);
+    desk.run("generate a").exits(0);
+    for (right, wrong) in [("<= 23", "< 23"), ("<= 23", "<= 24"), ("< 60", "<= 60")] {
+        assert!(is_caught(&desk, &reference.replace(right, wrong)), "{wrong}");
+    }
+    desk.write("class/one.py", reference);
+    desk.run("generate a --against class").exits(2).says("describes only calls");
+}
+
+#[test]
+fn a_relation_among_small_numbers_is_found() {
+    let reference = "a, b, c = sorted(map(int, input().split()))\nif a * a + b * b == c * c:\n    print('right-angled')\nelse:\n    print('other')";
+    let desk =
+        with_reference("r.py", reference, &prompt("fields = ['1..100', '1..100', '1..100']"));
+    desk.run("generate a").exits(0);
+    assert!(transcripts(&desk).concat().contains("right-angled"));
+}

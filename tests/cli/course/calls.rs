@@ -219,3 +219,13 @@ group = "count""#,
         assert!(result["score"].as_f64().unwrap() < result["max_score"].as_f64().unwrap());
     }
 }
+
+#[test]
+fn a_call_that_fails_only_after_others_is_shown_after_them() {
+    let calls = ">>> grow(1)\n[1]\n>>> grow(2)\n[2]\n";
+    let shown = |program| checked(calls, program)["findings"][0]["dialogue"].to_string();
+    assert!(
+        shown("def grow(item, own=[]):\n    own.append(item)\n    return own").contains("grow(1)")
+    );
+    assert!(!shown("def grow(item):\n    return [1]").contains("grow(1)"));
+}

@@ -74,6 +74,7 @@ fn the_input_can_end() {
         "Item: <<3>>\nItem: <<4>>\nItem: [[eof]]\nTotal: 7\n",
         &[
             (&format!("{sums}except EOFError: print('Total:', total)"), "passed"),
+            (&format!("{sums}except EOFError: print('\\nTotal:', total)"), "passed"),
             (&format!("{sums}except ValueError: print('Total:', total)"), "crashed"),
             (&format!("{sums}except EOFError: print('Total:', total + 1)"), "wrong-output"),
         ],
