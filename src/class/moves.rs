@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::results::label;
-use super::store::Snapshot;
+use super::store::{Origin, Snapshot};
 use crate::points::Points;
 
 /// At most this many groups are named in a reason.
@@ -83,8 +83,14 @@ fn what_changed(before: &Snapshot, now: &Snapshot) -> Vec<&'static str> {
     if now.basis.grader.is_empty() && now.automatic_score.is_none() {
         return vec!["the record is lost"];
     }
+    if now.submission.as_ref().is_some_and(|own| before.superseded.contains(own)) {
+        return vec!["changed submission, back to an older one: is this the latest download?"];
+    }
     if before.submission != now.submission {
         return vec!["changed submission"];
+    }
+    if before.origin == Origin::Lost {
+        return vec!["the lost record was made again"];
     }
     let mut reasons = Vec::new();
     // The hashes of two graders cannot be compared, but what they found can.

@@ -135,7 +135,9 @@ pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> 
         students: class
             .students
             .iter()
-            .map(|student| (student.key(), student.snapshot()))
+            .map(|student| {
+                (student.key(), student.snapshot().after(earlier.students.get(&student.key())))
+            })
             .collect(),
         ..Earlier::default()
     };

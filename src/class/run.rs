@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use super::html;
+use super::identity::IdSource;
 use super::overrides::Overrides;
 use super::publish::{self, Contents, Published};
 use super::sheet::Sheet;
@@ -11,6 +12,7 @@ use super::standing::Standing;
 use super::store::{Details, Earlier, Origin, Outcomes, Presence, Record, Records, RunInfo, Store};
 use super::student_files::{self, Drawn};
 use crate::error::{Error, Result};
+use crate::result::Status;
 
 /// A run that has begun. Until it finishes, the folder has no files that speak for the class.
 pub struct Run<'a> {
@@ -43,10 +45,20 @@ pub fn roll_of_format_1(records: &Records, earlier: &Earlier) -> BTreeMap<String
     keys.map(|key| (key.clone(), Presence::InDownload)).collect()
 }
 
-/// Whether one who is not in the download has, or had, a score. A mere flag does not stay.
-fn stays(key: &str, records: &Records, earlier: &Earlier, old: Option<&RunInfo>) -> bool {
+/// Whether one who is not in the download has a score, had one, or is a student who waits for one.
+/// The flag on a mere file goes with the file.
+fn stays(
+    key: &str,
+    records: &Records,
+    earlier: &Earlier,
+    old: Option<&RunInfo>,
+    overrides: &Overrides,
+) -> bool {
     if let Some(record) = records.whole.get(key) {
-        return record.result.score.is_some();
+        let is_unsettled = matches!(record.result.status, Status::NeedsReview | Status::Error);
+        return record.result.score.is_some()
+            || overrides.students.contains_key(&record.who.id)
+            || is_unsettled && record.who.source != IdSource::FileName;
     }
     match earlier.students.get(key) {
         Some(before) if before.origin == Origin::Lost => true,
@@ -75,8 +87,9 @@ impl<'a> Run<'a> {
             roll_of_format_1(&records, &earlier).into_keys().collect();
         known.extend(old.iter().flat_map(|old| old.roll.keys().cloned()));
         known.retain(|key| !info.roll.contains_key(key));
-        let (kept, gone): (Vec<String>, Vec<String>) =
-            known.into_iter().partition(|key| stays(key, &records, &earlier, old.as_ref()));
+        let (kept, gone): (Vec<String>, Vec<String>) = known
+            .into_iter()
+            .partition(|key| stays(key, &records, &earlier, old.as_ref(), &overrides));
         info.roll.extend(kept.into_iter().map(|key| (key, Presence::Kept)));
         // They may yet come back on the grade sheet, with a score that was set by hand.
         for key in &gone {

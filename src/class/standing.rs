@@ -101,6 +101,23 @@ impl Standing {
         self.placement = placement;
     }
 
+    /// A score that has been taken back may have gone to the course system, and come back on the sheet.
+    fn notice_withdrawn_score(&mut self, earlier: &Earlier, sheet: &Sheet) {
+        let had_score =
+            earlier.students.get(&self.key()).is_some_and(|before| before.score.is_some());
+        let mut grades = self.placement.rows.iter().map(|&row| sheet.grade(row));
+        if had_score
+            && self.result.score.is_none()
+            && let Some(grade) = grades.find(|grade| !grade.is_empty())
+        {
+            let why = format!("there is no score any more, but the grade sheet still says {grade}");
+            self.warnings.push(Warning {
+                why,
+                advice: "Remove it in the course system, unless it should stay.",
+            });
+        }
+    }
+
     /// The name of the student's files.
     pub fn key(&self) -> String {
         self.record.who.key()
@@ -217,6 +234,9 @@ impl Standings {
                 let mut student = standing(without_score(who, &why, info), Origin::Sheet);
                 student.place(placement, sheet);
                 students.push(student);
+            }
+            for student in &mut students {
+                student.notice_withdrawn_score(earlier, sheet);
             }
         }
         for student in &mut students {

@@ -38,7 +38,17 @@ impl Spot<'_> {
         let next_input = self.marks.iter().find(|&&mark| mark > self.at && by_words);
         let rest = &self.text[self.at..next_input.map_or(self.text.len(), |&mark| mark)];
         let written = unit.map_or("", |unit| &unit.text);
-        let agreed = if by_words { agreed_words(rest, written) } else { Agreed::default() };
+        let mut agreed = if by_words { agreed_words(rest, written) } else { Agreed::default() };
+        // A line that stops short is not shown with the next message glued to it.
+        let right_part = rest[..agreed.actual].trim_end();
+        let next = self.units.get(self.unit + 1).map_or("", |next| next.text.trim());
+        if !right_part.is_empty()
+            && rest[right_part.len()..agreed.actual].contains('\n')
+            && !next.is_empty()
+            && rest[agreed.actual..].starts_with(next)
+        {
+            agreed.actual = right_part.len();
+        }
         let line_end =
             rest[agreed.actual..].find('\n').map_or(rest.len(), |end| agreed.actual + end);
         let line = &rest[..line_end];

@@ -49,6 +49,11 @@ fn folded(text: &str) -> String {
     words(text).nfd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
 }
 
+/// The letters of `text`, without their case and accents.
+pub(super) fn letters(text: &str) -> String {
+    folded(text).chars().filter(|character| character.is_alphabetic()).collect()
+}
+
 /// The numbers in `text`, as they are written.
 pub(super) fn numbers(text: &str) -> Vec<&str> {
     pattern!(r"-?\d+([.,]\d+)?").find_iter(text).map(|number| number.as_str()).collect()

@@ -48,7 +48,7 @@ pub fn explain(
         }
         let blamed =
             score.blames.get(&shown.culprit).map(|&behaviour| rubric.behaviours[behaviour].group);
-        let group = subject(cluster, blamed).filter(|_| !stops_everything(cluster, judged));
+        let group = subject(cluster, blamed).filter(|_| !is_beyond_hints(cluster));
         let group = group.map(|group| &assignment.groups[group]);
         finding.hint = group.and_then(|group| Some(group.hint.as_ref()?.get(lang).to_owned()));
         ledger.charge(&mut finding, cluster);
@@ -70,14 +70,13 @@ pub fn explain(
     result.findings = findings;
 }
 
-/// A program that reads ahead, or crashes in nearly every case of several groups, has not misread one rule.
-fn stops_everything(cluster: &[Failed], judged: &[Judged]) -> bool {
+/// A program that reads ahead, or crashes in the cases of several groups, has not misread one rule.
+fn is_beyond_hints(cluster: &[Failed]) -> bool {
     let shown = &cluster[0];
     match shown.failure.cause {
         Cause::ReadsOn => shown.failure.inputs().next_back() != Some(""),
         Cause::Crashed(_) | Cause::Signalled(_) => {
-            cluster.len() * 4 > judged.len() * 3
-                && cluster.iter().any(|failed| failed.case.group != shown.case.group)
+            cluster.iter().any(|failed| failed.case.group != shown.case.group)
         }
         _ => false,
     }

@@ -3,7 +3,7 @@
 use super::MESSAGES;
 use crate::points::Points;
 use crate::result::outcome::Verdict;
-use crate::result::{Finding, Graded, Repriced};
+use crate::result::{Finding, Graded};
 use crate::text::catalogue::{Lang, say};
 use crate::text::visible;
 
@@ -70,9 +70,17 @@ pub fn remarks(result: &Graded) -> Vec<String> {
     if let Some(overridden) = &result.overridden {
         lines.push(say!(lang, "overridden", reason = visible::line(&overridden.reason)));
     }
-    for Repriced { note, automatic_cost, cost, .. } in &result.repriced {
-        let [was, cost] = [automatic_cost, cost].map(|points| lang.number(points));
-        lines.push(say!(lang, "repriced", was = was, cost = cost, note = visible::line(note)));
+    // One decision may be about several faults.
+    for decided in result.repriced.chunk_by(|one, other| one.note == other.note) {
+        let was = lang.number(decided.iter().map(|one| one.automatic_cost).sum::<Points>());
+        let cost = lang.number(decided.iter().map(|one| one.cost).sum::<Points>());
+        lines.push(say!(
+            lang,
+            "repriced",
+            was = was,
+            cost = cost,
+            note = visible::line(&decided[0].note)
+        ));
     }
     lines.extend(result.notes.iter().map(|note| visible::line(note)));
     lines
@@ -114,10 +122,11 @@ pub fn priced_heading(finding: &Finding, result: &Graded) -> String {
     }
     let cost = lang.number(finding.cost);
     let blocked: Points = finding.faults.iter().map(|fault| fault.blocked).sum();
-    let price = if Points::ZERO < blocked && blocked < finding.cost {
-        say!(lang, "cost-with-blocked", cost = cost, blocked = lang.number(blocked))
-    } else {
-        say!(lang, "cost", cost = cost)
-    };
+    let price =
+        if Points::ZERO < blocked && blocked < finding.cost && finding.cost < result.max_score {
+            say!(lang, "cost-with-blocked", cost = cost, blocked = lang.number(blocked))
+        } else {
+            say!(lang, "cost", cost = cost)
+        };
     format!("{heading} {price}")
 }

@@ -183,3 +183,12 @@ fn a_student_sees_only_the_total_of_a_hidden_rule() {
         assert!(finding["cost"] == 0 && finding["faults"].is_null(), "{finding:#}");
     }
 }
+
+#[test]
+fn a_pause_for_enter_and_a_confirmed_move_are_presentation() {
+    let desk = Desk::new();
+    for name in ["pauses_at_the_start", "pauses_after_its_move", "confirms_the_move"] {
+        let result = banded(&desk, &format!("presentation/{name}.py"), "");
+        assert_eq!(accounted(&result), 297.0, "{name}: {:#}", result["findings"]);
+    }
+}

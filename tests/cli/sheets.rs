@@ -172,3 +172,19 @@ fn the_others_of_a_canvas_group_are_not_called_missing() {
     let ran = ran.exits(1).says("B, Student (4002): Canvas names only one member");
     assert!(!ran.out.contains("Handed in nothing"));
 }
+
+#[test]
+fn a_student_who_needs_a_look_outlasts_a_later_download_and_an_undone_score_is_noticed() {
+    let desk = Desk::with_double();
+    let first =
+        [("a_4001_1_a.py", RIGHT), ("b_4002_2_one.py", RIGHT), ("b_4002_3_two.py", HALF_RIGHT)];
+    desk.zip("first.zip", &first).zip("later.zip", &[("a_4001_4_a.py", HALF_RIGHT)]);
+    desk.run("grade double first.zip --out r --no-sandbox").exits(1);
+    desk.run("grade double later.zip --out r --no-sandbox").exits(1).says("4002");
+    desk.run("grade double first.zip --out r --no-sandbox").says("back to an older one");
+
+    desk.run("review r score 4002 2 --reason 'The first file'").exits(0);
+    desk.write("sheet.csv", "Student,ID,Lab (2)\n    Points Possible,,2.00\nA,4001,2\nB,4002,2\n");
+    desk.run("grade double later.zip --out r --no-sandbox --gradebook sheet.csv").exits(0);
+    desk.run("review r undo score 4002").says("the grade sheet still says 2");
+}

@@ -66,7 +66,13 @@ fn submission_tag(decision: &Decision, class: &Standings, overrides: &Overrides)
         None if is_undo => Ok(String::new()),
         None => {
             let ids = class.students.iter().map(|student| student.record.who.id.as_str());
-            Err(Error::Usage(format!("there is no student {name}. {}", suggest(name, ids))))
+            let has_groups = class.students.iter().any(|student| student.placement.rows.len() > 1);
+            let advice = if has_groups {
+                "A group has one score, under the group's own id in grades.csv".to_owned()
+            } else {
+                suggest(name, ids)
+            };
+            Err(Error::Usage(format!("there is no student {name}. {advice}")))
         }
     }
 }

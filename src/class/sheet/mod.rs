@@ -95,10 +95,14 @@ impl Sheet {
         matching::match_rows(Rows { table: &self.table, shape: &self.shape }, self.id_column, class)
     }
 
+    /// What a row had for a grade when the sheet was downloaded.
+    pub fn grade(&self, row: usize) -> &str {
+        self.table.cell(row, self.shape.grade_column)
+    }
+
     /// What a row says in place of a grade, if that must stay.
     pub fn excuse(&self, row: usize) -> Option<&str> {
-        Some(self.table.cell(row, self.shape.grade_column))
-            .filter(|cell| ["EX", "N/A"].contains(cell))
+        Some(self.grade(row)).filter(|cell| ["EX", "N/A"].contains(cell))
     }
 
     /// A spreadsheet program would run a cell that starts like a formula. A course system

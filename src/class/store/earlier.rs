@@ -45,6 +45,9 @@ pub struct Snapshot {
     pub repriced: Vec<(String, Points)>,
     pub by_hand: Option<ByHand>,
     pub submission: Option<String>,
+    /// The submissions that later ones have replaced.
+    #[serde(default)]
+    pub superseded: Vec<String>,
     pub basis: Basis,
     pub case_names: String,
     pub verdicts: String,
@@ -70,10 +73,20 @@ impl Snapshot {
             repriced: decided.repriced.iter().map(|one| (one.fault.clone(), one.cost)).collect(),
             by_hand,
             submission: record.submission.clone(),
+            superseded: Vec::new(),
             basis: record.basis.clone(),
             case_names: record.case_names.clone(),
             verdicts: record.verdicts.clone(),
         }
+    }
+
+    /// This snapshot, remembering the submissions of the one that it follows.
+    pub fn after(mut self, before: Option<&Self>) -> Self {
+        if let Some(before) = before {
+            self.superseded = before.superseded.iter().chain(&before.submission).cloned().collect();
+            self.superseded.retain(|old| Some(old) != self.submission.as_ref());
+        }
+        self
     }
 }
 

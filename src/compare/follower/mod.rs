@@ -6,7 +6,7 @@ mod leniency;
 use std::borrow::Cow;
 
 use super::ending::Farewell;
-use super::lenient::{Plan, Review};
+use super::lenient::{Plan, Review, asks_for_enter};
 use super::matcher::{Fit, Inputs, Match, Matcher};
 use super::messages::{Messages, template};
 use super::pattern::{Unit, compile_transcript};
@@ -23,6 +23,7 @@ use crate::run::{Executor, Flow, Partner, Readiness, Reply, Wait};
 const WATCHED_BYTES: usize = 16 * 1024;
 /// The same beyond this many slips, which would all be looked for again each time.
 const WATCHED_SLIPS: usize = 40;
+const MOST_PAUSES: usize = 100;
 
 /// A case's text, compiled once for all submissions.
 pub struct Dialogue {
@@ -133,6 +134,9 @@ pub struct Follower<'a> {
     afterwards: Afterwards,
     /// A step that is behind us was not as expected, and leniency let it pass.
     strayed: bool,
+    /// How often the program has waited for a mere Enter, and how much it had printed by the last time.
+    pauses: usize,
+    paused_at: usize,
 }
 
 /// The output that is being judged, and the units that it should match.
@@ -157,6 +161,8 @@ impl<'a> Follower<'a> {
             slips_seen: 0,
             afterwards: Afterwards::Nothing,
             strayed: false,
+            pauses: 0,
+            paused_at: 0,
         }
     }
 
@@ -226,6 +232,25 @@ impl<'a> Follower<'a> {
     fn is_complete(&self) -> bool {
         let step = self.recording.inputs();
         self.review().is_some_and(|review| review.is_complete(step, &self.segment(step)))
+    }
+
+    /// Whether the program waits for Enter of its own accord, before all that is due has come.
+    fn is_pausing(&mut self) -> bool {
+        self.messages.presentation == Presentation::Lenient
+            && self.afterwards == Afterwards::Nothing
+            && self.pauses < MOST_PAUSES
+            && (self.paused_at + 1..=WATCHED_BYTES).contains(&self.recording.size())
+            && self.fit() != Fit::Whole
+            && asks_for_enter(&self.segment(self.recording.inputs()))
+            && !self.dialogue.units.iter().any(|unit| asks_for_enter(&unit.text))
+            && !self.has_said_all()
+    }
+
+    /// Whether nothing is left but to end.
+    fn has_said_all(&mut self) -> bool {
+        self.all_sent()
+            && !self.dialogue.stops
+            && (matches!(self.fit(), Fit::Extra { .. }) || self.by_step() && self.is_complete())
     }
 
     /// No later output can mend what has come.
@@ -300,6 +325,14 @@ impl Partner for Follower<'_> {
     }
 
     fn answer(&mut self, wait: Wait) -> Result<Reply> {
+        if self.is_pausing() {
+            // The screen shows the line break, and the step goes on after it.
+            self.recording.output(b"\n");
+            self.paused_at = self.recording.size();
+            self.pauses += 1;
+            self.latest = None;
+            return Ok(Reply::line(""));
+        }
         let certain = wait == Wait::Known;
         if !certain && self.by_step() && self.fit() != Fit::Whole && !self.all_sent() {
             // It may only be slow, so from here on the text alone is judged.

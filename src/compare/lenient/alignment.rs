@@ -6,6 +6,7 @@ use super::search::{Likeness, Preference, Search};
 use crate::assignment::transcript::Piece;
 use crate::assignment::{Presentation, Prompts};
 use crate::compare::matcher::{Fit, Matcher};
+use crate::compare::messages::{letters, numbers};
 use crate::compare::pattern::{LineEnd, Unit};
 use crate::compare::wildcards;
 use crate::result::slip::{Slip, SlipKind};
@@ -59,6 +60,7 @@ pub struct Aligner<'a> {
     pub units: &'a [Unit],
     /// The template of the prompt that was answered.
     pub asked: &'a str,
+    pub answer: Option<&'a str>,
 }
 
 impl Aligner<'_> {
@@ -99,6 +101,12 @@ impl Aligner<'_> {
     fn tells_something(&self, message: &str) -> bool {
         let reactions = &self.search.messages.reactions;
         !reactions.is_rewordable(message) && !reactions.is_dispensable(self.asked, message)
+    }
+
+    /// Whether `line` tells the answer back, in words that merely come near those of `message`.
+    fn only_confirms_answer(&self, line: &str, message: &str) -> bool {
+        self.answer.is_some_and(|answer| numbers(line) == [answer])
+            && !letters(line).contains(&letters(message))
     }
 
     fn slip(&self, kind: SlipKind, expected: &str, actual: &str) -> Slip {
@@ -242,6 +250,7 @@ impl Aligner<'_> {
             }
             let mut strays = self.search.messages_in(range);
             strays.retain(|(_, message)| !excused.iter().any(|(_, excused)| excused == message));
+            strays.retain(|(_, message)| !self.only_confirms_answer(line, message));
             if strays.is_empty() {
                 own.push(line.trim());
             }

@@ -5,9 +5,11 @@
 //! case cannot show.
 
 mod alignment;
+mod pause;
 mod review;
 mod search;
 mod undecided;
 
+pub use self::pause::asks_for_enter;
 pub use self::review::{Afterwards, Heard, Plan, Review};
 pub use self::undecided::settle;

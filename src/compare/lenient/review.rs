@@ -9,7 +9,7 @@ use crate::compare::matcher::{Inputs, Matcher};
 use crate::compare::messages::Messages;
 use crate::compare::pattern::{LineEnd, Unit, compile_transcript};
 use crate::compare::reactions::Shape;
-use crate::compare::steps::exchanges;
+use crate::compare::steps::{Exchange, exchanges};
 use crate::result::outcome::{Cause, Failure, Outcome, Turn};
 use crate::result::slip::{Slip, SlipKind};
 use crate::result::steps::{Departure, DepartureKind, OwnPrompt, Steps};
@@ -21,8 +21,8 @@ const LONGEST_SHOWN_TURN: usize = 4000;
 
 /// A dialogue's expected output, step by step.
 pub struct Plan {
-    /// For each step, the template of the prompt before it, and its units.
-    steps: Vec<(String, Vec<Unit>)>,
+    /// For each step, the prompt and the answer before it, and its units.
+    steps: Vec<(Exchange, Vec<Unit>)>,
     compare: Compare,
 }
 
@@ -65,8 +65,8 @@ struct Flaw {
 impl Plan {
     /// Compiles each step of `transcript`.
     pub fn of(transcript: &Transcript, compare: Compare) -> Self {
-        let asked = exchanges(transcript).into_iter().map(|exchange| exchange.asked);
-        Self { steps: asked.zip(compile_transcript(transcript, &compare)).collect(), compare }
+        let before = exchanges(transcript).into_iter();
+        Self { steps: before.zip(compile_transcript(transcript, &compare)).collect(), compare }
     }
 
     /// How many steps it has.
@@ -77,7 +77,7 @@ impl Plan {
 
 impl<'a> Review<'a> {
     fn aligner<'t>(&'t self, step: usize, output: &'t str, inputs: Inputs<'t>) -> Aligner<'t> {
-        let (asked, units) = &self.plan.steps[step];
+        let (Exchange { asked, answer, .. }, units) = &self.plan.steps[step];
         let due: usize = units.iter().map(|unit| unit.text.len()).sum();
         let text = &output[..output.floor_char_boundary(2 * due + MOST_OWN_BYTES)];
         let typos = Some(self.messages).filter(|messages| messages.forgives_slips);
@@ -88,7 +88,12 @@ impl<'a> Review<'a> {
             messages: typos,
             open_ended: false,
         };
-        Aligner { search: Search { matcher, messages: self.messages }, units, asked }
+        Aligner {
+            search: Search { matcher, messages: self.messages },
+            units,
+            asked,
+            answer: answer.as_deref(),
+        }
     }
 
     /// Whether a step that printed `output` and then waited has ended the case.
@@ -186,7 +191,7 @@ impl<'a> Review<'a> {
         alignment: &Alignment,
         afterwards: &Afterwards,
     ) -> Option<Flaw> {
-        let (asked, units) = &self.plan.steps[step];
+        let (Exchange { asked, .. }, units) = &self.plan.steps[step];
         let should_wait = units.last().is_some_and(|unit| unit.end == LineEnd::Wait);
         let is_lenient = self.messages.presentation == Presentation::Lenient;
         let first = alignment.deviations.first();

@@ -54,7 +54,7 @@ impl Sentence<'_> {
             Cause::EndedEarly => say!(lang, "ended-early", when = when, should = should),
             Cause::PrintedNothing => say!(lang, "printed-nothing"),
             Cause::Crashed(error) => {
-                let error = error.trim_end_matches('.');
+                let error = error.trim_end_matches(['.', '?']);
                 say!(lang, "crashed", when = when, place = place, error = error)
             }
             Cause::Signalled(signal) => {

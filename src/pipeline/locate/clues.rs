@@ -25,6 +25,7 @@ pub(super) struct History<'a> {
     end: usize,
     /// The first step after the latest input.
     turn: usize,
+    has_crashed: bool,
 }
 
 impl<'a> History<'a> {
@@ -32,7 +33,7 @@ impl<'a> History<'a> {
     pub fn new(steps: &'a [Step<'a>], spot: Spot) -> Self {
         let end = spot.index();
         let turn = steps[..end].iter().rposition(Step::is_read).map_or(0, |read| read + 1);
-        Self { steps, end, turn }
+        Self { steps, end, turn, has_crashed: matches!(spot, Spot::Crashed(_)) }
     }
 
     /// The steps that may explain it.
@@ -82,8 +83,8 @@ impl<'a> History<'a> {
         frames.any(|frame| Some(frame.file) == file && decision.extent.contains(&frame.line))
     }
 
-    /// The latest step that set a value which the step `user` saw. A value that was typed, or
-    /// printed without fault, is no clue.
+    /// The latest step that set a value which the step `user` saw. A value that was printed
+    /// without fault is no clue, nor is one that was typed, unless the program crashed on it.
     fn origin(&self, user: usize) -> Option<usize> {
         let origin_of = |value: &Value| {
             let sets_name = |step: &Step| step.set().iter().any(|set| set.name == value.name);
@@ -91,6 +92,7 @@ impl<'a> History<'a> {
             let step = &self.steps[index];
             let is_call = value.name.ends_with("()");
             let is_typed = index > 0
+                && !self.has_crashed
                 && self.steps[index - 1].is_read()
                 && step.is_on_line_of(&self.steps[index - 1]);
             let was_printed = self.steps[index..self.end].iter().any(|later| {

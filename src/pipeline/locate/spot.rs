@@ -146,6 +146,10 @@ fn printing_step(
     }
     match &candidates[..] {
         [only] => Some(Spot::Printed(*only)),
+        // Each of them is text of the student's own.
+        [first, ..] if finding.kind == Verdict::Wording && expected.is_empty() => {
+            Some(Spot::PrintedOften(*first))
+        }
         [first, others @ ..]
             if others.iter().all(|other| steps[*other].is_on_line_of(&steps[*first])) =>
         {
