@@ -173,6 +173,7 @@ pub struct Usage {
     /// The bytes that it left in its folder, if it may have written there.
     pub written: Option<u64>,
     /// It may have started a thread or a process.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix limits the processes of a user"))]
     pub forked: bool,
     /// What the machine lacked. If the run failed, that is an error of ours and not a verdict.
     pub shortage: Option<Shortage>,
