@@ -157,6 +157,11 @@ def calls(bench: Bench) -> None:
         return slow / bench.run(GRADER, "check", "./calls", "twice.py").seconds
 
     print(f"20 calls: {statistics.median(ratio() for _ in range(9)):.1f} times as fast as starting Python for each")
+    source = (bench.folder / "twice.py").read_text()
+    folder = bench.write_class("callers", [f"STUDENT = {number}\n{source}" for number in range(5 * STUDENTS)])
+    slow = on_all_cores(bench, starts * 5 * STUDENTS)
+    fast, _ = grade_with_peak(bench, "./calls", folder, "--out", "calls-results")
+    print(f"  {slow / fast:.1f} times for a class of {5 * STUDENTS}, on all cores")
 
 
 def lines(bench: Bench) -> None:

@@ -112,9 +112,9 @@ enum LineEnd {
 }
 
 impl Transcript {
-    /// With `stops`, the case ends while the program waits.
-    pub fn new(steps: Vec<Step>, stops: bool) -> Self {
-        Self { steps, stops, ..Self::default() }
+    /// A dialogue after which the program ends.
+    pub fn new(steps: Vec<Step>) -> Self {
+        Self { steps, ..Self::default() }
     }
 
     /// On failure, every mistake with its line number.
@@ -357,7 +357,7 @@ mod tests {
             let turn = |(line, prompt, input): &(String, String, String)| Step::plain(&format!("{line}\n{prompt}"), Some(input));
             let mut steps: Vec<Step> = turns.iter().map(turn).collect();
             steps.push(Step::plain(&if stops { last } else { last + "\n" }, None));
-            let transcript = Transcript::new(steps, stops);
+            let transcript = Transcript { stops, ..Transcript::new(steps) };
             prop_assert_eq!(Transcript::parse(&transcript.source(Some("x")), Syntax::Format1), Ok(transcript));
         }
     }

@@ -77,7 +77,10 @@ impl<F: FnMut(usize, &str) -> Result<Option<String>>> Partner for Asking<F> {
 
 /// The case that expects a dialogue which `converse` has held.
 pub fn transcript(outputs: &[String], inputs: &[String], run: &Run) -> Transcript {
-    Transcript::new(steps(outputs.iter(), inputs), run.ending == Ending::Stopped)
+    Transcript {
+        stops: run.ending == Ending::Stopped,
+        ..Transcript::new(steps(outputs.iter(), inputs))
+    }
 }
 
 /// Each output with the input that follows it.

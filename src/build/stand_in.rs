@@ -6,6 +6,7 @@ use tempfile::TempDir;
 
 use super::builder::{Builder, use_tool};
 use super::program::Program;
+use crate::assignment::{Case, Check};
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Tree, file_name, split_extension};
 use crate::language::crash::Location;
@@ -81,6 +82,14 @@ impl Builder<'_> {
         let launch = &mut stand_in.program.launch;
         self.resolve(launch, &settings)?;
         launch.resident = None;
+        let starts_a_file =
+            |case: &&Case| matches!(&case.check, Check::Calls(calls) if calls.judged.start == 0);
+        if driver == Driver::Calls
+            && self.assignment.cases.iter().filter(starts_a_file).count() == 1
+        {
+            // A warm start does not pay for one run.
+            launch.spawner = None;
+        }
         launch.readable.push(folder.path().to_owned());
         stand_in.program.language = Some(language.to_owned());
         stand_in._script = Some(folder);

@@ -231,7 +231,7 @@ impl Matcher<'_> {
                 for wanted in expected.chars() {
                     if self.compare.mode == Mode::Words
                         && self.text[at..].starts_with(is_space)
-                        && self.is_at_input(at, false)
+                        && self.is_at_input(at)
                     {
                         at = self.skip(at, is_space);
                     }
@@ -263,8 +263,11 @@ impl Matcher<'_> {
                     || at == 0
                     || at == self.text.len()
                     || self.text[..at].ends_with(is_space);
-                (spaced || matches!(atom, Atom::AnySpace) || self.is_at_input(at, true))
-                    .then_some(end)
+                (spaced
+                    || matches!(atom, Atom::AnySpace)
+                    || self.is_at_input(at)
+                    || self.may_start_a_reply(at))
+                .then_some(end)
             }
         }
     }
@@ -277,8 +280,13 @@ impl Matcher<'_> {
             || !self.compare.is_exact() && !in_a_word && self.skip(at, is_space) == self.text.len()
     }
 
+    /// Whether buffered output has a new sentence at `at`, before which an input may have gone in.
+    fn may_start_a_reply(&self, at: usize) -> bool {
+        matches!(self.inputs, Inputs::Anywhere) && self.text[at..].starts_with(char::is_uppercase)
+    }
+
     /// Whether an input went in at `at`, or in the white space that starts there.
-    fn is_at_input(&self, at: usize, gap_expected: bool) -> bool {
+    fn is_at_input(&self, at: usize) -> bool {
         match self.inputs {
             Inputs::At(marks) => {
                 marks.iter().any(|mark| (at..=self.skip(at, is_space)).contains(mark))
@@ -288,10 +296,7 @@ impl Matcher<'_> {
                 let in_a_number =
                     before.trim_end_matches('.').ends_with(|c: char| c.is_ascii_digit())
                         && self.text[at..].trim_start().starts_with(|c: char| c.is_ascii_digit());
-                let starts_a_sentence =
-                    gap_expected && self.text[at..].starts_with(char::is_uppercase);
-                (before.ends_with([':', '?', '>', '.', ')', '!', '=']) || starts_a_sentence)
-                    && !in_a_number
+                before.ends_with([':', '?', '>', '.', ')', '!', '=']) && !in_a_number
             }
         }
     }

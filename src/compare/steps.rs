@@ -66,5 +66,5 @@ pub fn as_transcript<'a>(script: Script<'a>, prompts: &[&str]) -> Option<Cow<'a,
         return None;
     }
     steps.push(Step::plain(rest, None));
-    Some(Cow::Owned(Transcript::new(steps, false)))
+    Some(Cow::Owned(Transcript::new(steps)))
 }

@@ -157,7 +157,10 @@ impl Roads {
     pub fn transcript(&self, road: Road) -> Transcript {
         let inputs = self.inputs(road);
         let outputs = self.stages(road).into_iter().flat_map(|stage| &self.reaction(stage).outputs);
-        Transcript::new(steps(outputs, &inputs), self.prompt(road).is_some())
+        Transcript {
+            stops: self.prompt(road).is_some(),
+            ..Transcript::new(steps(outputs, &inputs))
+        }
     }
 
     /// The road in an error message: "after the inputs ...".

@@ -35,7 +35,7 @@ pub fn with_results(file: &CallsFile, session: &Session) -> Result<String, (usiz
 fn result_of(call: &Call, answer: &Answer) -> Result<String, String> {
     let inputs = call.expected.whole.inputs().map(Some).chain([None]);
     let steps = answer.printed.iter().zip(inputs).map(|(text, input)| Step::plain(text, input));
-    let printed = Transcript::new(steps.collect(), false).source(None);
+    let printed = Transcript::new(steps.collect()).source(None);
     let printed = printed.trim_end();
     let last_line = printed.lines().last().unwrap_or_default();
     let last =
