@@ -251,11 +251,11 @@ fn regrade_runs_everyone_again_or_those_named() {
 fn what_failed_on_a_missing_module_is_tried_again() {
     let desk = class_of(2);
     desk.write("class/s2.py", "import coursetools\nprint(coursetools.double(int(input())))");
-    let mut site = desk.tool("python3");
-    site.args(["-c", "import site; print(site.getusersitepackages(), end='')"]);
-    let site = Ran::of(site.env("PYTHONUSERBASE", desk.path("user"))).out;
-    desk.write(&format!("{site}/other.py"), "");
-    let grade = || Ran::of(desk.command(GRADE).env("PYTHONUSERBASE", desk.path("user")));
+    Ran::of(desk.tool("python3").args(["-m", "venv", "--without-pip", "venv"])).exits(0);
+    let mut site = desk.tool(desk.path("venv/bin/python3"));
+    let site =
+        Ran::of(site.args(["-c", "import site; print(site.getsitepackages()[0], end='')"])).out;
+    let grade = || Ran::of(desk.command(GRADE).env("PATH", desk.path("venv/bin")));
     grade();
     desk.write(&format!("{site}/coursetools.py"), "def double(n): return 2 * n");
     grade().exits(0).says("Ran 2 cases for 1").says("s2: 0 -> 2 (run again)");
