@@ -108,6 +108,13 @@ impl Field {
         self.parts.iter().any(is_listed) || !self.skipped.iter().any(rules_out)
     }
 
+    /// Whether the value is one of its numbers, spelt as it spells them.
+    pub fn has_number(&self, value: &str) -> bool {
+        let Some(size) = number(value) else { return false };
+        self.allows(value)
+            && self.ranges().any(|range| range.holds(size) && range.spell(size) == value)
+    }
+
     /// Each keyword, each edge, and a selection of free text.
     pub fn notable(&self) -> Vec<String> {
         let values: IndexSet<String> = self.parts.iter().flat_map(Part::notable).collect();

@@ -100,11 +100,21 @@ impl Form {
             None => 1,
         };
         let mut hints = hints.to_vec();
-        let mut values = Vec::new();
+        let mut values: Vec<String> = Vec::new();
         // Among small numbers, one is often the sum, the product or the hypotenuse of others.
         let is_small = self.fields.len() > 1 && random.between(0, 3) == 0;
+        // Chance alone seldom makes three values equal.
+        let repeats = self.fields.len() > 2 && !is_small && random.between(0, 5) == 0;
         for place in 0..rows * self.fields.len() {
             let field = self.field(place);
+            if let Some(last) = values.last()
+                && repeats
+                && field.has_number(last)
+                && random.between(0, 4) > 0
+            {
+                values.push(last.clone());
+                continue;
+            }
             let small = if is_small { field.draw_small(random) } else { None };
             let value = small.unwrap_or_else(|| field.draw(random, &hints));
             // This makes ties likely.
