@@ -45,6 +45,12 @@ fn quoted(keys: &[String]) -> String {
 }
 
 #[test]
+fn a_page_gives_the_place_of_a_difference_once() {
+    let page = graded_class().read("r/students/s1.html");
+    assert_eq!(page.matches("The first difference is on line 1").count(), 1, "{page}");
+}
+
+#[test]
 fn a_score_reaches_every_file_with_no_program_run_and_can_be_undone() {
     let desk = graded_class();
     let files = ["gradebook.csv", "grades.csv", "results.json", "index.html", "students/away.html"];
