@@ -1,0 +1,10 @@
+# fuel exercise
+a = input("Distance (km): ")
+b = input("Consumption (l/100 km): ")
+c = input("Price per litre: ")
+d = input("Travellers: ")
+litres = round(int(a) * float(b) / 100, 1)
+euros = litres * float(c)
+print("Fuel needed: " + format(litres, ".1f") + " litres")
+print("Total cost: " + format(euros, ".2f") + " euros")
+print("Each pays " + format(euros / int(d), ".2f") + " euros")

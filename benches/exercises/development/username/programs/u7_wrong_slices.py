@@ -1,0 +1,5 @@
+name1 = input("First name: ")
+name2 = input("Last name: ")
+print("Initials:", name1[1] + "." + name2[1] + ".")
+print("User name:", name1[5:] + name2[2:])
+print("Email:", "name1.name2@example.org")
