@@ -64,7 +64,7 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
     for ordered in [true, false] {
         let outcomes = assignment.cases.iter().map(|case| {
             let Some(dialogue) = Dialogue::of(case, &messages) else {
-                let answer = &case.check.data()?.answer;
+                let answer = &case.kind.data()?.answer;
                 let mut comparison = Comparison::of(answer.lines().ok()?, case.compare);
                 stdout
                     .chunks(7)

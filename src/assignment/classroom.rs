@@ -3,8 +3,7 @@
 use serde::Deserialize;
 
 use super::{
-    Assignment, Case, CaseFiles, Check, CommandLine, Exchange, Group, Inventory, Role, Start,
-    Wanted,
+    Assignment, Case, CaseFiles, Command, CommandLine, Group, Inventory, Kind, Role, Wanted,
 };
 use crate::error::Result;
 use crate::files::{Tree, file_name};
@@ -113,14 +112,14 @@ fn add(assignment: &mut Assignment, test: &Test, points: f64, files: &Tree) -> R
     };
     let case = Case {
         files: CaseFiles { given: files.clone(), written: Tree::new() },
-        ..Case::new(name.clone(), Start::Command(CommandLine::Shell(line)), exchange(test)?)
+        ..Case::new(name.clone(), Kind::Command(command(test, line)?))
     };
     assignment.add_group(Group::new(&name, Points::new(points)?), vec![case]);
     Ok(())
 }
 
 /// As in Classroom, the output does not matter where there is neither input nor output.
-fn exchange(test: &Test) -> Result<Check, String> {
+fn command(test: &Test, line: String) -> Result<Command, String> {
     let input = test.input.clone().unwrap_or_default();
     let written = test.output.clone().unwrap_or_default();
     let text = written.replace("\r\n", "\n").trim().to_owned();
@@ -138,5 +137,5 @@ fn exchange(test: &Test) -> Result<Check, String> {
             return Err(format!("`comparison` is `{other}`. Write exact, included or regex"));
         }
     };
-    Ok(Check::Exit(Exchange { input, output }))
+    Ok(Command { line: CommandLine::Shell(line), input, output })
 }

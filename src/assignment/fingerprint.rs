@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Assignment, Case, Check, Helper, Input, Role};
+use super::{Assignment, Case, Helper, Input, Kind, Role, Script};
 use crate::error::Result;
 use crate::files::{Fingerprint, Tree};
 
@@ -27,16 +27,16 @@ impl Assignment {
         let judges = judges.hex();
         // Every command can read the same files, and there may be many commands.
         let mut readable = String::new();
-        if self.cases.iter().any(|case| case.check.input_command().is_some()) {
+        if self.cases.iter().any(|case| case.kind.input_command().is_some()) {
             readable = Fingerprint::default().add_tree(&self.readable_by_commands())?.hex();
         }
         let mut prints = Vec::new();
         for case in &self.cases {
             let mut print = Fingerprint::default().add(&shared).add(own_fingerprint(case)?);
-            if case.check.has_judge() {
+            if case.kind.has_validator() {
                 print = print.add(&judges);
             }
-            if case.check.input_command().is_some() {
+            if case.kind.input_command().is_some() {
                 print = print.add(&readable);
             }
             prints.push(print.short(16));
@@ -63,16 +63,18 @@ impl Assignment {
 }
 
 fn own_fingerprint(case: &Case) -> Result<String> {
-    let settings = json!([case.start, case.compare, case.exit_code]);
+    let settings = json!([case.args(), case.conditions(), case.compare, case.exit_code]);
     let print = Fingerprint::default().add(settings.to_string());
     let print = print.add_tree(&case.files.given)?.add_tree(&case.files.written)?;
-    let print = match &case.check {
-        Check::Transcript(transcript) => print.add(json!(transcript).to_string()),
-        Check::Pair { inputs, expected } => print.add(json!([inputs, expected]).to_string()),
-        Check::Calls(calls) => print.add(&calls.file.source).add(json!(calls.judged).to_string()),
-        Check::Test(test) => print.add(json!([test.name().key, test.list.report]).to_string()),
-        Check::Exit(exchange) => print.add(json!(exchange).to_string()),
-        Check::Output(data) | Check::Checkers(data) | Check::Referee(data) => {
+    let print = match &case.kind {
+        Kind::Dialogue(dialogue) => match &dialogue.script {
+            Script::Transcript(transcript) => print.add(json!(transcript).to_string()),
+            Script::Pair { inputs, expected } => print.add(json!([inputs, expected]).to_string()),
+        },
+        Kind::Calls(calls) => print.add(&calls.file.source).add(json!(calls.judged).to_string()),
+        Kind::Test(test) => print.add(json!([test.name().key, test.list.source]).to_string()),
+        Kind::Command(command) => print.add(json!(command).to_string()),
+        Kind::Batch(data) | Kind::Checked(data) | Kind::Refereed(data) => {
             let print = print.add(json!([data.form, data.flags]).to_string());
             let print = print.add_blob(&data.answer)?;
             match &data.input {

@@ -30,13 +30,13 @@ use self::generate::Generate;
 pub use self::inventory::{Inventory, Role, SAMPLES};
 pub use self::limits::{DerivedLimit, LimitSettings};
 pub use self::plan::{
-    Case, CaseFiles, Check, Conditions, Data, Form, Group, Helper, Input, Scoring, Script, Start,
+    Case, CaseFiles, Conditions, Data, Dialogue, Form, Group, Helper, Input, Kind, Scoring, Script,
     Visibility,
 };
 pub use self::selection::Selection;
 use self::source::Source;
 pub use self::source::bundled_names;
-pub use self::staff_checks::{CommandLine, Exchange, Test, TestName, Wanted};
+pub use self::staff_checks::{Command, CommandLine, Test, TestName, TestSource, Wanted};
 pub use self::unlisted::Unlisted;
 use crate::error::{Error, Result};
 use crate::files::Tree;
@@ -221,17 +221,18 @@ impl Assignment {
 
     /// Whether some case needs the submission built, and not only its files.
     pub fn needs_build(&self) -> bool {
-        let starts = self.cases.iter().map(|case| &case.start);
-        let mut starts = starts.chain(self.unlisted.iter().map(|tests| &tests.start)).peekable();
+        let is_suite = |tests: &Unlisted| matches!(tests.source, TestSource::Suite { .. });
         // `generate` builds the reference of an assignment that has no cases yet.
-        starts.peek().is_none() || starts.any(|start| !matches!(start, Start::Command(_)))
+        self.cases.is_empty() && self.unlisted.is_empty()
+            || self.cases.iter().any(|case| case.kind.needs_build())
+            || self.unlisted.iter().any(is_suite)
     }
 
     /// Its files of calls, each once.
     pub fn calls_files(&self) -> Vec<&CallsFile> {
         let mut files = Vec::new();
         for case in &self.cases {
-            if let Check::Calls(calls) = &case.check
+            if let Kind::Calls(calls) = &case.kind
                 && calls.judged.start == 0
             {
                 files.push(&*calls.file);
@@ -249,9 +250,9 @@ impl Assignment {
     pub fn limits(&self, language: Option<&str>) -> Limits {
         let mut answer_size = 0;
         for case in &self.cases {
-            if let Check::Output(data) | Check::Checkers(data) = &case.check {
+            if let Kind::Batch(data) | Kind::Checked(data) = &case.kind {
                 answer_size = answer_size.max(data.answer.size());
-            } else if let Check::Calls(calls) = &case.check {
+            } else if let Kind::Calls(calls) = &case.kind {
                 answer_size = answer_size.max(calls.file.source.len() as u64);
             }
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::calls::Calls;
 use super::comparing::Compare;
-use super::staff_checks::{CommandLine, Exchange, Test};
+use super::staff_checks::{Command, Test, TestSource};
 use super::transcript::Transcript;
 use crate::files::{Blob, Tree};
 use crate::points::Points;
@@ -15,29 +15,20 @@ use crate::text::catalogue::Localized;
 
 /// One run of a submission, and what is expected of it.
 pub struct Case {
+    /// Its path in the assignment, without an ending: `pile/40`.
     pub name: String,
-    /// An index into the assignment's groups.
+    /// An index into the plan's groups.
     pub group: usize,
-    pub start: Start,
-    pub check: Check,
+    /// How it starts, and how its run is judged.
+    pub kind: Kind,
+    /// What counts as the expected text.
     pub compare: Compare,
     /// The code that the program must exit with, if that matters.
     pub exit_code: Option<i32>,
+    /// The files that the program is given, and those that it must write.
     pub files: CaseFiles,
+    /// Who may see the case.
     pub visibility: Visibility,
-}
-
-/// How a case starts.
-#[derive(Clone, Serialize)]
-pub enum Start {
-    /// The submission is run as a program.
-    Program { args: Vec<String>, conditions: Conditions },
-    /// It is loaded, and statements are run with its names in scope.
-    Calls,
-    /// This test file is run beside it.
-    Suite { file: String },
-    /// This command is run beside it.
-    Command(CommandLine),
 }
 
 /// What a program may count on while it runs.
@@ -49,30 +40,51 @@ pub enum Conditions {
     Contest,
 }
 
-/// How a case's run is judged.
-pub enum Check {
-    /// A dialogue, in which the order of output and input is tested too.
-    Transcript(Transcript),
-    /// A dialogue in which the places of the inputs are unknown.
-    Pair { inputs: Vec<String>, expected: String },
+/// The kinds of case. Each holds all that is particular to starting and judging it.
+pub enum Kind {
+    /// The program is answered a line at a time, and its output is held against stored text.
+    Dialogue(Dialogue),
     /// All the input is one file, and the output is compared as it streams.
-    Output(Data),
+    Batch(Data),
     /// All the input is one file, and the assignment's checkers must all accept the output.
-    Checkers(Data),
+    Checked(Data),
     /// The assignment's referee talks with the program.
-    Referee(Data),
-    /// Each call must print, return or raise what its file says.
+    Refereed(Data),
+    /// The submission is loaded, and each call must print, return or raise what its file says.
     Calls(Calls),
-    /// The suite or the command must report this test as passed.
+    /// A suite or a command must report this test as passed.
     Test(Test),
-    /// The command must exit with 0.
-    Exit(Exchange),
+    /// A command of the staff's must exit with 0.
+    Command(Command),
+}
+
+/// A stored conversation with a program.
+pub struct Dialogue {
+    /// The program's arguments.
+    pub args: Vec<String>,
+    /// What is typed, and what must be printed.
+    pub script: Script,
+}
+
+/// The text of a dialogue.
+pub enum Script {
+    /// The order of output and input is tested too.
+    Transcript(Transcript),
+    /// The places of the inputs in the output are unknown.
+    Pair { inputs: Vec<String>, expected: String },
 }
 
 /// The input and the answer of a case that is no stored dialogue.
 pub struct Data {
+    /// The program's arguments.
+    pub args: Vec<String>,
+    /// What the program may count on while it runs.
+    pub conditions: Conditions,
+    /// The program's input, or the referee's.
     pub input: Input,
+    /// The expected output, or what a checker or a referee is given as such.
     pub answer: Blob,
+    /// How the input and the answer are read.
     pub form: Form,
     /// More arguments for the referee or the checkers.
     pub flags: Vec<String>,
@@ -152,12 +164,11 @@ pub enum Helper {
 
 impl Case {
     /// An open case of the first group, with no files and the default way to compare.
-    pub(super) fn new(name: String, start: Start, check: Check) -> Self {
+    pub fn new(name: String, kind: Kind) -> Self {
         Self {
             name,
             group: 0,
-            start,
-            check,
+            kind,
             compare: Compare::default(),
             exit_code: None,
             files: CaseFiles::default(),
@@ -167,43 +178,41 @@ impl Case {
 
     /// Whether one run gives the outcomes of both.
     pub fn shares_run_with(&self, other: &Self) -> bool {
-        match (&self.check, &other.check) {
-            (Check::Calls(own), Check::Calls(other)) => Arc::ptr_eq(&own.file, &other.file),
-            (Check::Test(own), Check::Test(other)) => Arc::ptr_eq(&own.list, &other.list),
+        match (&self.kind, &other.kind) {
+            (Kind::Calls(own), Kind::Calls(other)) => Arc::ptr_eq(&own.file, &other.file),
+            (Kind::Test(own), Kind::Test(other)) => Arc::ptr_eq(&own.list, &other.list),
             _ => false,
         }
     }
 
     /// The name of its files, which the cases of one file of calls share.
     pub(super) fn name_of_files(&self) -> &str {
-        match &self.check {
-            Check::Calls(calls) => &calls.file.name,
+        match &self.kind {
+            Kind::Calls(calls) => &calls.file.name,
             _ => &self.name,
         }
     }
 
     /// Its test's name, if a command reports on that in JUnit XML.
     pub(super) fn reported_test(&self) -> Option<&str> {
-        match &self.check {
-            Check::Test(test) if test.list.report.is_some() => Some(&test.name().key),
+        match &self.kind {
+            Kind::Test(test) if test.list.source.report().is_some() => Some(&test.name().key),
             _ => None,
         }
     }
 
     /// The program's arguments.
     pub fn args(&self) -> &[String] {
-        match &self.start {
-            Start::Program { args, .. } => args,
-            Start::Calls | Start::Suite { .. } | Start::Command(_) => &[],
+        match &self.kind {
+            Kind::Dialogue(dialogue) => &dialogue.args,
+            Kind::Batch(data) | Kind::Checked(data) | Kind::Refereed(data) => &data.args,
+            Kind::Calls(_) | Kind::Test(_) | Kind::Command(_) => &[],
         }
     }
 
     /// What the program may count on while it runs.
     pub fn conditions(&self) -> Conditions {
-        match &self.start {
-            Start::Program { conditions, .. } => *conditions,
-            Start::Calls | Start::Suite { .. } | Start::Command(_) => Conditions::Classroom,
-        }
+        self.kind.data().map_or(Conditions::Classroom, |data| data.conditions)
     }
 
     /// Whether it gives the program files, or expects some.
@@ -217,36 +226,60 @@ impl Case {
     }
 }
 
-/// A stored dialogue, for the code that reads cases' text and cares for no other kind.
-#[derive(Clone, Copy)]
-pub enum Script<'a> {
-    Transcript(&'a Transcript),
-    Pair { inputs: &'a [String], expected: &'a str },
+impl Script {
+    /// The lines that are typed.
+    pub fn inputs(&self) -> Vec<&str> {
+        match self {
+            Self::Transcript(transcript) => transcript.inputs().collect(),
+            Self::Pair { inputs, .. } => inputs.iter().map(String::as_str).collect(),
+        }
+    }
 }
 
-impl Check {
-    /// Its dialogue, if it is a stored one.
-    pub fn script(&self) -> Option<Script<'_>> {
+impl Kind {
+    /// The case's text, if it is a dialogue.
+    pub fn script(&self) -> Option<&Script> {
         match self {
-            Self::Transcript(transcript) => Some(Script::Transcript(transcript)),
-            Self::Pair { inputs, expected } => Some(Script::Pair { inputs, expected }),
-            Self::Output(_) | Self::Checkers(_) | Self::Referee(_) => None,
-            Self::Calls(_) | Self::Test(_) | Self::Exit(_) => None,
+            Self::Dialogue(dialogue) => Some(&dialogue.script),
+            Self::Batch(_) | Self::Checked(_) | Self::Refereed(_) => None,
+            Self::Calls(_) | Self::Test(_) | Self::Command(_) => None,
         }
     }
 
-    /// Its input and answer, if they are files.
+    /// The case's transcript, if it is a dialogue that was written as one.
+    pub fn transcript(&self) -> Option<&Transcript> {
+        match self.script()? {
+            Script::Transcript(transcript) => Some(transcript),
+            Script::Pair { .. } => None,
+        }
+    }
+
+    /// The case's input and answer, if they are files.
     pub fn data(&self) -> Option<&Data> {
         match self {
-            Self::Transcript(_) | Self::Pair { .. } => None,
-            Self::Calls(_) | Self::Test(_) | Self::Exit(_) => None,
-            Self::Output(data) | Self::Checkers(data) | Self::Referee(data) => Some(data),
+            Self::Batch(data) | Self::Checked(data) | Self::Refereed(data) => Some(data),
+            Self::Dialogue(_) | Self::Calls(_) | Self::Test(_) | Self::Command(_) => None,
         }
     }
 
-    /// Whether one of the assignment's own programs gives the verdict.
-    pub fn has_judge(&self) -> bool {
-        matches!(self, Self::Checkers(_) | Self::Referee(_))
+    /// Whether the submission is started as a program, with no driver or command in its place.
+    pub fn runs_program(&self) -> bool {
+        self.script().is_some() || self.data().is_some()
+    }
+
+    /// Whether the submission must be built. A command of the staff's needs only its files.
+    pub fn needs_build(&self) -> bool {
+        match self {
+            Self::Dialogue(_) | Self::Batch(_) | Self::Checked(_) | Self::Refereed(_) => true,
+            Self::Calls(_) => true,
+            Self::Test(test) => matches!(test.list.source, TestSource::Suite { .. }),
+            Self::Command(_) => false,
+        }
+    }
+
+    /// Whether a checker or a referee gives the verdict.
+    pub fn has_validator(&self) -> bool {
+        matches!(self, Self::Checked(_) | Self::Refereed(_))
     }
 
     /// The command that prints its input, if one does.

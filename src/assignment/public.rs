@@ -39,7 +39,7 @@ impl Assignment {
         let is_open = |name: &String| {
             self.groups.iter().any(|group| group.name == *name && !group.is_hidden())
         };
-        let commands: Vec<_> = open.iter().filter_map(|case| case.check.input_command()).collect();
+        let commands: Vec<_> = open.iter().filter_map(|case| case.kind.input_command()).collect();
         let is_for_open_case =
             |path: &str| commands.iter().flat_map(|run| run.words()).any(|word| names(word, path));
         let mut tree = self.inventory.select(|path, role| match role {

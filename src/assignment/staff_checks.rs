@@ -20,10 +20,20 @@ pub enum CommandLine {
     Shell(String),
 }
 
+/// What runs some tests and tells their results.
+#[derive(Clone, Serialize)]
+pub enum TestSource {
+    /// This test file is run against the submission.
+    Suite { file: String },
+    /// This command is run beside the submission, and writes the JUnit XML file `report`.
+    Command { line: CommandLine, report: String },
+}
+
 /// The tests that one run gives results for.
 pub struct TestList {
-    /// The JUnit XML file that a command writes. A suite tells its results itself.
-    pub report: Option<String>,
+    /// What runs them.
+    pub source: TestSource,
+    /// The tests, in the order of their source.
     pub tests: Vec<TestName>,
 }
 
@@ -42,10 +52,14 @@ pub struct Test {
     pub index: usize,
 }
 
-/// What a command is given, and what it must print beside exiting with 0.
-#[derive(Default, Serialize)]
-pub struct Exchange {
+/// A command that passes by its exit code and its output.
+#[derive(Serialize)]
+pub struct Command {
+    /// What is run beside the submission.
+    pub line: CommandLine,
+    /// The command's standard input.
     pub input: String,
+    /// What the command must print, if that matters.
     pub output: Option<Wanted>,
 }
 
@@ -88,6 +102,16 @@ impl CommandLine {
             starts = matches!(self, Self::Shell(_)) && (is_joint || starts && word.contains('='));
         }
         tools
+    }
+}
+
+impl TestSource {
+    /// The JUnit XML file that has the results. A suite tells its results itself.
+    pub fn report(&self) -> Option<&str> {
+        match self {
+            Self::Suite { .. } => None,
+            Self::Command { report, .. } => Some(report),
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::plan::{Case, CaseFiles, Check, Start};
-use super::staff_checks::{Test, TestList, TestName};
+use super::plan::{Case, CaseFiles, Kind};
+use super::staff_checks::{Test, TestList, TestName, TestSource};
 use super::{Assignment, folder, refuse};
 use crate::error::{Error, Result};
 use crate::files::{Tree, file_name, split_extension};
@@ -14,11 +14,11 @@ use crate::text::suggest;
 #[derive(Clone)]
 pub struct Unlisted {
     pub group: String,
-    pub start: Start,
+    /// What runs the tests.
+    pub source: TestSource,
     /// They are put beside the program.
     pub files: Tree,
-    /// The JUnit XML file that a command writes.
-    pub report: Option<String>,
+
     /// The class or the test of the file that is meant, if not all.
     pub(super) only: Option<String>,
     /// Its group has tests from other files too, whose names may be the same.
@@ -30,8 +30,8 @@ pub struct Unlisted {
 impl Unlisted {
     /// Its name in messages to the author.
     pub fn title(&self) -> String {
-        match &self.start {
-            Start::Suite { file } => file.clone(),
+        match &self.source {
+            TestSource::Suite { file } => file.clone(),
             _ => format!("the command of the group `{}`", self.group),
         }
     }
@@ -57,8 +57,8 @@ impl Unlisted {
 
     fn case_name(&self, test: &TestName) -> String {
         let name = test.name.replace("::", ".");
-        match &self.start {
-            Start::Suite { file } if self.has_neighbours => {
+        match &self.source {
+            TestSource::Suite { file } if self.has_neighbours => {
                 format!("{}/{}.{name}", self.group, split_extension(file_name(file)).0)
             }
             _ => format!("{}/{name}", self.group),
@@ -82,7 +82,7 @@ impl Assignment {
 
     pub(super) fn add_tests(&mut self, unlisted: &Unlisted, tests: Vec<TestName>) -> Result<()> {
         let tests = unlisted.choose(tests)?;
-        let list = Arc::new(TestList { report: unlisted.report.clone(), tests });
+        let list = Arc::new(TestList { source: unlisted.source.clone(), tests });
         let group = self.groups.iter().position(|group| group.name == unlisted.group);
         let group = group.expect("tests are named by a group");
         for (index, test) in list.tests.iter().enumerate() {
@@ -90,12 +90,12 @@ impl Assignment {
             while self.cases.iter().any(|case| case.name == name) {
                 name.push('+');
             }
-            let check = Check::Test(Test { list: list.clone(), index });
+            let kind = Kind::Test(Test { list: list.clone(), index });
             self.cases.push(Case {
                 group,
                 files: CaseFiles { given: unlisted.files.clone(), written: Tree::new() },
                 visibility: self.groups[group].visibility,
-                ..Case::new(name, unlisted.start.clone(), check)
+                ..Case::new(name, kind)
             });
         }
         if unlisted.adds_points {

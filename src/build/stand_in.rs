@@ -6,7 +6,7 @@ use tempfile::TempDir;
 
 use super::builder::{Builder, use_tool};
 use super::program::Program;
-use crate::assignment::{Case, Check};
+use crate::assignment::{Case, Kind};
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Tree, file_name, split_extension};
 use crate::language::crash::Location;
@@ -83,7 +83,7 @@ impl Builder<'_> {
         self.resolve(launch, &settings)?;
         launch.resident = None;
         let starts_a_file =
-            |case: &&Case| matches!(&case.check, Check::Calls(calls) if calls.judged.start == 0);
+            |case: &&Case| matches!(&case.kind, Kind::Calls(calls) if calls.judged.start == 0);
         if driver == Driver::Calls
             && self.assignment.cases.iter().filter(starts_a_file).count() == 1
         {

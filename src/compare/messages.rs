@@ -70,7 +70,7 @@ impl Messages {
         let mut lines = BTreeSet::new();
         let mut prompts = BTreeSet::new();
         let mut with_values = BTreeSet::new();
-        for script in assignment.cases.iter().filter_map(|case| case.check.script()) {
+        for script in assignment.cases.iter().filter_map(|case| case.kind.script()) {
             match script {
                 Script::Transcript(transcript) => {
                     for step in &transcript.steps {
@@ -101,7 +101,7 @@ impl Messages {
         {
             let steps_of = |script| Some(steps::exchanges(&*messages.as_transcript(script)?));
             let exchanges =
-                assignment.cases.iter().map(|case| case.check.script().and_then(steps_of));
+                assignment.cases.iter().map(|case| case.kind.script().and_then(steps_of));
             messages.exchanges = exchanges.map(Option::unwrap_or_default).collect();
             let all = messages.exchanges.iter().flatten();
             messages.reactions = Reactions::of(assignment, all, |message| messages.varies(message));
@@ -112,8 +112,8 @@ impl Messages {
     /// A small suite may have one case for a result, whose number then never varies. A number is
     /// only wording in a prompt, before a transcript's first input, or in every one of many cases.
     fn take_numbers_for_values(&mut self, assignment: &Assignment) {
-        let scripts: Vec<Script> =
-            assignment.cases.iter().filter_map(|case| case.check.script()).collect();
+        let scripts: Vec<&Script> =
+            assignment.cases.iter().filter_map(|case| case.kind.script()).collect();
         let mut greetings = BTreeSet::new();
         let mut cases_with: BTreeMap<String, usize> = BTreeMap::new();
         for script in &scripts {
@@ -142,7 +142,7 @@ impl Messages {
     }
 
     /// `script` in steps. A pair has them only where the transcripts show what its prompts are.
-    pub(super) fn as_transcript<'a>(&self, script: Script<'a>) -> Option<Cow<'a, Transcript>> {
+    pub(super) fn as_transcript<'a>(&self, script: &'a Script) -> Option<Cow<'a, Transcript>> {
         let mut prompts = Vec::new();
         if matches!(script, Script::Pair { .. }) {
             let fixed = self.known.values().filter(|message| message.is_prompt && !message.varies);

@@ -45,10 +45,10 @@ pub fn exchanges(transcript: &Transcript) -> Vec<Exchange> {
 }
 
 /// A pair has steps too, if it shows one of `prompts` for each of its inputs.
-pub fn as_transcript<'a>(script: Script<'a>, prompts: &[&str]) -> Option<Cow<'a, Transcript>> {
+pub fn as_transcript<'a>(script: &'a Script, prompts: &[&str]) -> Option<Cow<'a, Transcript>> {
     let (inputs, mut rest) = match script {
         Script::Transcript(transcript) => return Some(Cow::Borrowed(transcript)),
-        Script::Pair { inputs, expected } => (inputs, expected),
+        Script::Pair { inputs, expected } => (inputs, expected.as_str()),
     };
     let end_of_next_prompt = |text: &str| {
         let places = prompts.iter().filter_map(|prompt| Some((text.find(prompt)?, prompt.len())));

@@ -78,7 +78,7 @@ pub fn clusters<'a>(
 fn right_answers<'a>(judged: &[Judged<'a>]) -> RightAnswers<'a> {
     let mut right = RightAnswers::new();
     for one in judged.iter().filter(|one| one.outcome.failure.is_none()) {
-        let Some(Script::Transcript(transcript)) = one.case.check.script() else { continue };
+        let Some(Script::Transcript(transcript)) = one.case.kind.script() else { continue };
         for step in &transcript.steps {
             right
                 .entry(template(last_line(&step.text())))
@@ -93,7 +93,7 @@ fn right_answers<'a>(judged: &[Judged<'a>]) -> RightAnswers<'a> {
 fn usual_answers<'a>(judged: &[Judged<'a>]) -> BTreeSet<&'a str> {
     let mut counts: HashMap<&str, usize> = HashMap::new();
     for one in judged {
-        if let Some(Script::Transcript(transcript)) = one.case.check.script() {
+        if let Some(Script::Transcript(transcript)) = one.case.kind.script() {
             for answer in transcript.inputs() {
                 *counts.entry(answer).or_default() += 1;
             }

@@ -92,7 +92,7 @@ fn subject(cluster: &[Failed], blamed: Option<usize>) -> Option<usize> {
     }
     if blamed.is_some() {
         // The hint is about what is right to do, not about why a program cannot do anything.
-        return blamed.filter(|_| !is_at_start || shown.case.check.script().is_none());
+        return blamed.filter(|_| !is_at_start || shown.case.kind.script().is_none());
     }
     let length = shown.failure.inputs().count();
     let on_subject = cluster
@@ -100,7 +100,7 @@ fn subject(cluster: &[Failed], blamed: Option<usize>) -> Option<usize> {
         .find(|failed| failed.failure.reached_subject && failed.failure.inputs().count() == length);
     let in_one_group = cluster.iter().all(|failed| {
         failed.case.group == shown.case.group
-            && !matches!(failed.case.check.script(), Some(Script::Transcript(_)))
+            && !matches!(failed.case.kind.script(), Some(Script::Transcript(_)))
     });
     Some(on_subject.or(in_one_group.then_some(shown))?.case.group)
 }

@@ -91,8 +91,8 @@ impl Assessor<'_> {
 
 /// The start of the file that a batch was given. A referee's input is its own secret.
 fn batch_input(case: &Case) -> Option<Typed> {
-    use crate::assignment::Check;
-    let (Check::Output(data) | Check::Checkers(data)) = &case.check else { return None };
+    use crate::assignment::Kind;
+    let (Kind::Batch(data) | Kind::Checked(data)) = &case.kind else { return None };
     let Input::Stored(input) = &data.input else { return None };
     let mut typed = Typed { lines: Vec::new(), total: 0 };
     for line in input.lines().ok()? {

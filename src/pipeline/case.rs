@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use self::reported::Reporter;
 use super::{Grader, written};
-use crate::assignment::{Case, Check, Conditions, Data, Form, Helper, Input, Start, Visibility};
+use crate::assignment::{Case, Conditions, Data, Form, Helper, Input, Kind, Script, Visibility};
 use crate::build::{HelperRole, LaunchMode, Program};
 use crate::compare::{Comparison, Context, Delivery, Follower, trouble};
 use crate::error::{Doing, Error, Result};
@@ -46,7 +46,7 @@ impl<'a> Executors<'a> {
         grader: &'a Grader,
         program: &Program,
     ) -> Result<&mut Executor<'a>> {
-        let batch = matches!(case.check, Check::Output(_) | Check::Checkers(_));
+        let batch = matches!(case.kind, Kind::Batch(_) | Kind::Checked(_));
         let contest = case.conditions() == Conditions::Contest;
         let mode = LaunchMode { batch, contest, files: case.has_files() };
         Ok(match self.0.entry((mode, case.visibility)) {
@@ -89,20 +89,19 @@ impl<'a> CaseRunner<'a> {
     pub fn judge(&mut self, index: usize) -> Result<Outcome> {
         let grader = self.grader;
         let case = &grader.assignment.cases[index];
-        let (run, mut outcome) = match &case.check {
-            Check::Transcript(_) | Check::Pair { .. } => self.dialogue(index)?,
-            Check::Output(data) => self.compared(index, data)?,
-            Check::Checkers(_) => self.checked(index)?,
-            Check::Referee(_) => self.refereed(index)?,
-            Check::Calls(_) | Check::Test(_) | Check::Exit(_) => {
-                match self.reporter.judge(grader, self.program, case)? {
-                    (Some(run), outcome) => (run, outcome),
-                    (None, outcome) => {
-                        self.last_usage = Usage::default();
-                        return Ok(outcome);
-                    }
-                }
-            }
+        let own_run = |(run, outcome)| (Some(run), outcome);
+        let (run, mut outcome) = match &case.kind {
+            Kind::Dialogue(_) => own_run(self.dialogue(index)?),
+            Kind::Batch(data) => own_run(self.compared(index, data)?),
+            Kind::Checked(_) => own_run(self.checked(index)?),
+            Kind::Refereed(_) => own_run(self.refereed(index)?),
+            Kind::Calls(calls) => self.reporter.calls(grader, self.program, case, calls)?,
+            Kind::Test(test) => self.reporter.test(grader, self.program, case, test)?,
+            Kind::Command(command) => self.reporter.command(grader, self.program, case, command)?,
+        };
+        let Some(run) = run else {
+            self.last_usage = Usage::default();
+            return Ok(outcome);
         };
         self.last_usage = run.usage;
         if outcome.failure.is_some()
@@ -174,13 +173,10 @@ impl<'a> CaseRunner<'a> {
 
     fn written_files(&mut self, case: &Case, run: &Run) -> Result<Option<Failure>> {
         for (name, expected) in &case.files.written {
-            let path = match &case.start {
-                Start::Program { .. } => {
-                    self.executors.for_case(case, self.grader, self.program)?.written(name)
-                }
-                Start::Calls | Start::Suite { .. } | Start::Command(_) => {
-                    self.reporter.written(name)
-                }
+            let path = if case.kind.runs_program() {
+                self.executors.for_case(case, self.grader, self.program)?.written(name)
+            } else {
+                self.reporter.written(name)
             };
             let Some(path) = path.filter(|path| File::open(path).is_ok()) else {
                 return Ok(Some(Failure::in_run(Cause::FileMissing(name.clone()), run)));
@@ -202,15 +198,15 @@ impl Grader<'_> {
             let paths = ["in", "ans"].map(|extension| {
                 self.builder.runner.scratch().join(format!("{index}.{extension}"))
             });
-            if let Some(Data { input, answer, form, .. }) = case.check.data() {
+            if let Some(Data { input, answer, form, .. }) = case.kind.data() {
                 match input {
                     Input::Stored(input) => self.store(input, *form, &paths[0])?,
                     Input::Printed(command) => self.generate_input(case, command, &paths[0])?,
                 }
-                if case.check.has_judge() {
+                if case.kind.has_validator() {
                     self.store(answer, *form, &paths[1])?;
                 }
-            } else if let Check::Pair { inputs, .. } = &case.check {
+            } else if let Some(Script::Pair { inputs, .. }) = case.kind.script() {
                 let lines: String = inputs.iter().map(|line| format!("{line}\n")).collect();
                 files::replace(&paths[0], lines)?;
             }

@@ -41,7 +41,7 @@ impl<'a> CaseRunner<'a> {
             answer.display().to_string(),
             format!("{}{MAIN_SEPARATOR}", feedback.display()),
         ];
-        let data = self.grader.assignment.cases[index].check.data();
+        let data = self.grader.assignment.cases[index].kind.data();
         Ok(paths.into_iter().chain(data.into_iter().flat_map(|data| data.flags.clone())).collect())
     }
 

@@ -9,8 +9,8 @@ use crate::assignment::calls::{Calls, CallsFile};
 use crate::assignment::directives::Exit;
 use crate::assignment::transcript::Transcript;
 use crate::assignment::{
-    Alphabet, Assignment, Case, CaseFiles, Check, Compare, Conditions, Data, Form, Input, Mode,
-    Role, Start,
+    Alphabet, Assignment, Case, CaseFiles, Compare, Conditions, Data, Dialogue, Form, Input, Kind,
+    Mode, Role, Script,
 };
 use crate::error::{Error, Result};
 use crate::files::Blob;
@@ -75,28 +75,25 @@ fn read_cases(manifest: &Manifest, name: &str, parts: &Parts) -> Result<Vec<Case
             return mistake(format!("{name}.toml: `each_call` needs {name}.calls. Remove it"));
         }
         None => {
-            let check = read_check(manifest, name, parts, settings.input_from)?;
-            let is_batch = matches!(check, Check::Output(_) | Check::Checkers(_));
-            let conditions = if is_batch { Conditions::Contest } else { Conditions::Classroom };
-            let start = Start::Program { args: settings.args, conditions };
-            let exit_code = match &check {
-                Check::Transcript(Transcript { exit: Some(Exit::Code(code)), .. }) => Some(*code),
-                Check::Transcript(Transcript { exit: Some(Exit::Failing), .. }) => None,
-                _ => settings.exit_code.or(manifest.exit_code),
+            let kind = read_kind(manifest, name, parts, &settings)?;
+            let exit_code = match kind.transcript().and_then(|transcript| transcript.exit) {
+                Some(Exit::Code(code)) => Some(code),
+                Some(Exit::Failing) => None,
+                None => settings.exit_code.or(manifest.exit_code),
             };
-            vec![Case { exit_code, ..Case::new(name.to_owned(), start, check) }]
+            vec![Case { exit_code, ..Case::new(name.to_owned(), kind) }]
         }
     };
     for case in &mut cases {
-        case.compare = compare(manifest, &case.check);
+        case.compare = compare(manifest, &case.kind);
     }
     Ok(cases)
 }
 
-fn compare(manifest: &Manifest, check: &Check) -> Compare {
+fn compare(manifest: &Manifest, kind: &Kind) -> Compare {
     let mode = match manifest.compare.unwrap_or_default() {
         // A transcript is text, however it was saved.
-        Mode::Bytes if check.data().is_none() => Mode::Exact,
+        Mode::Bytes if kind.data().is_none() => Mode::Exact,
         mode => mode,
     };
     Compare {
@@ -126,9 +123,7 @@ fn read_calls(
     }
     let file = CallsFile::parse(name, source).map_err(|found| located(name, CALLS, &found))?;
     let file = Arc::new(file);
-    let case = |name, judged| {
-        Case::new(name, Start::Calls, Check::Calls(Calls { file: file.clone(), judged }))
-    };
+    let case = |name, judged| Case::new(name, Kind::Calls(Calls { file: file.clone(), judged }));
     if settings.each_call.or(manifest.each_call) != Some(true) {
         return Ok(vec![case(name.to_owned(), 0..file.calls.len())]);
     }
@@ -145,13 +140,14 @@ fn mistake<T>(message: String) -> Result<T> {
     Err(Error::Author(message))
 }
 
-fn read_check(
+fn read_kind(
     manifest: &Manifest,
     name: &str,
     parts: &Parts,
-    input_from: Option<Vec<String>>,
-) -> Result<Check> {
-    let input = match (parts.get("in"), input_from) {
+    settings: &CaseSettings,
+) -> Result<Kind> {
+    let args = settings.args.clone();
+    let input = match (parts.get("in"), settings.input_from.clone()) {
         (Some(_), Some(_)) => {
             return mistake(format!(
                 "{name}.toml: it has `input_from`, and {name}.in exists. Keep one"
@@ -173,15 +169,16 @@ fn read_check(
                 "{name}.transcript: a pair has the same name. Rename one of them"
             ));
         }
-        return read_transcript(manifest, name, &transcript.text()?).map(Check::Transcript);
+        let script = Script::Transcript(read_transcript(manifest, name, &transcript.text()?)?);
+        return Ok(Kind::Dialogue(Dialogue { args, script }));
     }
     match (input, answer) {
-        (Some(input), Some(answer)) => read_pair(manifest, input, answer),
-        (Some(input), None) => read_pair(manifest, input, Blob::of("")),
+        (Some(input), Some(answer)) => read_pair(manifest, args, input, answer),
+        (Some(input), None) => read_pair(manifest, args, input, Blob::of("")),
 
         // A case that is told what to do by its arguments needs no input.
         (None, Some(answer)) if parts.contains_key("toml") => {
-            read_pair(manifest, Input::Stored(Blob::of("")), answer)
+            read_pair(manifest, args, Input::Stored(Blob::of("")), answer)
         }
         (None, Some(_)) => {
             mistake(format!("{name}.in is missing. Add it, empty if the program reads nothing"))
@@ -193,14 +190,15 @@ fn read_check(
     }
 }
 
-fn read_pair(manifest: &Manifest, input: Input, answer: Blob) -> Result<Check> {
+fn read_pair(manifest: &Manifest, args: Vec<String>, input: Input, answer: Blob) -> Result<Kind> {
     let form = if manifest.compare == Some(Mode::Bytes) { Form::Verbatim } else { Form::Text };
-    let data = Data { input, answer, form, flags: Vec::new() };
+    let conditions = Conditions::Contest;
+    let data = Data { args, conditions, input, answer, form, flags: Vec::new() };
     if manifest.referee.is_some() {
-        return Ok(Check::Referee(data));
+        return Ok(Kind::Refereed(Data { conditions: Conditions::Classroom, ..data }));
     }
     if manifest.checker.is_some() {
-        return Ok(Check::Checkers(data));
+        return Ok(Kind::Checked(data));
     }
     if let Input::Stored(stored) = &data.input
         && !manifest.batch
@@ -209,10 +207,11 @@ fn read_pair(manifest: &Manifest, input: Input, answer: Blob) -> Result<Check> {
     {
         let inputs: Vec<String> = stored.text()?.lines().map(str::to_owned).collect();
         if inputs.len() <= DIALOGUE_LINES {
-            return Ok(Check::Pair { inputs, expected: data.answer.text()? });
+            let script = Script::Pair { inputs, expected: data.answer.text()? };
+            return Ok(Kind::Dialogue(Dialogue { args: data.args, script }));
         }
     }
-    Ok(Check::Output(data))
+    Ok(Kind::Batch(data))
 }
 
 fn read_transcript(manifest: &Manifest, name: &str, source: &str) -> Result<Transcript> {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::assignment::generate::Generate;
 use crate::assignment::transcript::Syntax;
 use crate::assignment::{
-    Assignment, Case, CommandLine, Group, Helper, LimitSettings, Mode, Prompts, Scoring, Start,
+    Assignment, Case, CommandLine, Group, Helper, Kind, LimitSettings, Mode, Prompts, Scoring,
     Wording,
 };
 use crate::language::Language;
@@ -162,7 +162,7 @@ pub fn for_students(source: &str, assignment: &Assignment) -> Result<String, Str
         table.insert("file".to_owned(), file.as_str().into());
     }
     // Without the hidden groups, the copy could pass for a folder of format 1, and lose its calls.
-    if assignment.cases.iter().any(|case| matches!(case.start, Start::Calls)) {
+    if assignment.cases.iter().any(|case| matches!(case.kind, Kind::Calls(_))) {
         table.insert(
             "each_call".to_owned(),
             table.get("each_call").cloned().unwrap_or(false.into()),

@@ -101,7 +101,7 @@ fn claim_programs(manifest: &Manifest, assignment: &mut Assignment) {
 /// Nothing in a group's folder is a handout, whatever the group is called.
 fn claim_the_rest(assignment: &mut Assignment) {
     let groups: Vec<&str> = assignment.groups.iter().map(|group| group.name.as_str()).collect();
-    for command in assignment.cases.iter().filter_map(|case| case.check.input_command()) {
+    for command in assignment.cases.iter().filter_map(|case| case.kind.input_command()) {
         assignment.inventory.claim(Role::InputMaker, |path| is_part_of(&command, path, &groups));
     }
     assignment.inventory.claim(Role::Handout, |path| {

@@ -3,7 +3,7 @@
 use super::manifest::{FILE, GroupSettings, Manifest};
 use crate::assignment::inventory::names;
 use crate::assignment::{
-    Assignment, Case, CaseFiles, Check, CommandLine, Exchange, Role, Start, TestName, Unlisted,
+    Assignment, Case, CaseFiles, Command, CommandLine, Kind, Role, TestName, TestSource, Unlisted,
 };
 use crate::error::Result;
 use crate::files::{self, Tree};
@@ -28,13 +28,12 @@ pub fn read(
         let own_folder = format!("{name}.files");
         let own = assignment.inventory.share_among_checks(name, |path| names(&own_folder, path));
         let own = files::subtree(&own, &own_folder);
-        let unlisted = |start, mut files: Tree, only| {
+        let unlisted = |source, mut files: Tree, only| {
             files.extend(own.clone());
             Unlisted {
                 group: name.clone(),
-                start,
+                source,
                 files,
-                report: settings.junit.clone(),
                 only,
                 has_neighbours: settings.tests.len() > 1,
                 adds_points: settings.points.is_none(),
@@ -50,25 +49,30 @@ pub fn read(
                 .inventory
                 .share_among_checks(name, |path| path == file || goes_with(file, path));
             if files.contains_key(file) || own.contains_key(file) {
-                assignment.unlisted.push(unlisted(Start::Suite { file: file.into() }, files, only));
+                assignment.unlisted.push(unlisted(
+                    TestSource::Suite { file: file.into() },
+                    files,
+                    only,
+                ));
             } else {
                 mistakes.push(missing_file(assignment, name, file));
             }
         }
         let Some(command) = &settings.command else { continue };
         let words = command.words();
-        let files = assignment
+        let mut files = assignment
             .inventory
             .share_among_checks(name, |path| words.iter().any(|word| names(word, path)));
-        let whole = unlisted(Start::Command(command.clone()), files, None);
-        if settings.junit.is_some() {
-            assignment.unlisted.push(whole);
+        let line = command.clone();
+        if let Some(report) = settings.junit.clone() {
+            assignment.unlisted.push(unlisted(TestSource::Command { line, report }, files, None));
             continue;
         }
-        let check = Check::Exit(Exchange::default());
+        files.extend(own.clone());
+        let kind = Kind::Command(Command { line, input: String::new(), output: None });
         cases.push(Case {
-            files: CaseFiles { given: whole.files, written: Tree::new() },
-            ..Case::new(format!("{name}/command"), whole.start, check)
+            files: CaseFiles { given: files, written: Tree::new() },
+            ..Case::new(format!("{name}/command"), kind)
         });
     }
     cases

@@ -4,7 +4,7 @@ use super::find::{CALLS, PARTS};
 use super::manifest::{FILE, Manifest};
 use crate::assignment::directives::Directive;
 use crate::assignment::transcript::Syntax;
-use crate::assignment::{Assignment, Case, Check, Prompts, Role, Scoring, Script};
+use crate::assignment::{Assignment, Case, Kind, Prompts, Role, Scoring, Script};
 use crate::files::split_extension;
 use crate::text::pattern;
 
@@ -45,7 +45,7 @@ pub fn of(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
 }
 
 fn has_newer_marker(case: &Case) -> bool {
-    let Check::Transcript(transcript) = &case.check else { return false };
+    let Some(transcript) = case.kind.transcript() else { return false };
     transcript.steps.iter().any(|step| {
         let text = step.text();
         text.match_indices("[[").any(|(at, _)| Directive::starts(&text[at..]))
@@ -59,13 +59,13 @@ fn idle_settings(
 ) -> Vec<(&'static str, &'static str)> {
     let any = |test: fn(&Case) -> bool| assignment.cases.iter().any(test);
     let compares = any(|case| {
-        let is_staffs = matches!(case.check, Check::Test(_) | Check::Exit(_));
-        !case.check.has_judge() && !is_staffs || !case.files.written.is_empty()
+        let is_staffs = matches!(case.kind, Kind::Test(_) | Kind::Command(_));
+        !case.kind.has_validator() && !is_staffs || !case.files.written.is_empty()
     });
-    let has_calls = any(|case| matches!(case.check, Check::Calls(_)));
-    let has_dialogues = any(|case| case.check.script().is_some());
-    let has_transcripts = any(|case| matches!(case.check, Check::Transcript(_)));
-    let has_pairs = any(|case| case.check.data().is_some());
+    let has_calls = any(|case| matches!(case.kind, Kind::Calls(_)));
+    let has_dialogues = any(|case| case.kind.script().is_some());
+    let has_transcripts = any(|case| case.kind.transcript().is_some());
+    let has_pairs = any(|case| case.kind.data().is_some());
     let by_rules = assignment.groups.iter().any(|group| group.scoring == Scoring::Rules);
     let judged = if manifest.has_judge() {
         "the checker or the referee compares in its own way"
@@ -119,7 +119,7 @@ fn reads_bytes(manifest: &Manifest) -> bool {
 
 fn may_expect_a_number(case: &Case) -> bool {
     let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
-    let in_dialogue = match case.check.script() {
+    let in_dialogue = match case.kind.script() {
         Some(Script::Transcript(transcript)) => {
             transcript.steps.iter().any(|step| has_digit(&step.text()))
         }

@@ -2,8 +2,7 @@
 
 use super::{FILE, Reader, SAMPLE, Settings, words};
 use crate::assignment::{
-    Alphabet, Case, CaseFiles, Check, Compare, Conditions, Data, Form, Input, Mode, Role, Start,
-    Visibility,
+    Alphabet, Case, CaseFiles, Compare, Conditions, Data, Form, Input, Kind, Mode, Role, Visibility,
 };
 use crate::error::Result;
 use crate::files::{self, Blob, subtree};
@@ -40,11 +39,18 @@ impl Reader<'_> {
         let is_judged = interactive || !self.assignment.checkers.is_empty();
         let compare =
             if is_judged { Compare::default() } else { self.default_validator(&name, &flags) };
-        let data = Data { input: Input::Stored(input), answer, form: Form::Verbatim, flags };
-        let check = match (interactive, is_judged) {
-            (true, _) => Check::Referee(data),
-            (false, true) => Check::Checkers(data),
-            (false, false) => Check::Output(data),
+        let data = Data {
+            args: words(settings.get("args")),
+            conditions: Conditions::Contest,
+            input: Input::Stored(input),
+            answer,
+            form: Form::Verbatim,
+            flags,
+        };
+        let kind = match (interactive, is_judged) {
+            (true, _) => Kind::Refereed(data),
+            (false, true) => Kind::Checked(data),
+            (false, false) => Kind::Batch(data),
         };
         let inventory = &mut self.assignment.inventory;
         for extension in ["in", "ans", "yaml"] {
@@ -54,11 +60,7 @@ impl Reader<'_> {
         Ok(Some(Case {
             name,
             group: 0,
-            start: Start::Program {
-                args: words(settings.get("args")),
-                conditions: Conditions::Contest,
-            },
-            check,
+            kind,
             compare,
             exit_code: Some(0),
             files: CaseFiles { given, ..Default::default() },

@@ -68,7 +68,7 @@ fn walker(grader: &Grader, students: &[Student], seed: u64) -> Walker {
     }
     let typed = walker.allowed_traps.insert(Default::default());
     for case in &grader.assignment.cases {
-        match case.check.script() {
+        match case.kind.script() {
             Some(Script::Transcript(transcript)) => {
                 typed.extend(transcript.inputs().map(str::to_owned))
             }

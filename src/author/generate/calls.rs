@@ -3,7 +3,7 @@
 
 use indexmap::IndexSet;
 
-use crate::assignment::Check;
+use crate::assignment::Kind;
 use crate::assignment::calls::CallsFile;
 use crate::assignment::generate::Generate;
 use crate::author::answers;
@@ -21,7 +21,7 @@ pub fn fill_in(grader: &Grader) -> Result<Option<String>> {
     let generated = CaseFiles::marked_in(assignment)?.tree();
     let mut own = Vec::new();
     for case in &assignment.cases {
-        if let Check::Calls(calls) = &case.check
+        if let Kind::Calls(calls) = &case.kind
             && calls.judged.start == 0
             && !generated.contains_key(&format!("{}.calls", calls.file.name))
         {

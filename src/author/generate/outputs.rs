@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::assignment::{Case, Check, Form, Role};
+use crate::assignment::{Case, Form, Kind, Role};
 use crate::author::folder::own_folder;
 use crate::author::progress::Progress;
 use crate::author::reference::went_well;
@@ -63,7 +63,7 @@ fn answer_files(
 
 /// A text means the same with other line ends or in another encoding, and is then left alone.
 fn is_same(case: &Case, old: &[u8], new: &[u8]) -> bool {
-    let is_verbatim = case.check.data().is_some_and(|data| data.form == Form::Verbatim);
+    let is_verbatim = case.kind.data().is_some_and(|data| data.form == Form::Verbatim);
     let is_text = !is_verbatim && str::from_utf8(new).is_ok();
     old == new || is_text && decode::clean(old).lines().eq(decode::clean(new).lines())
 }
@@ -82,8 +82,9 @@ pub fn write(
     let mut changes: Vec<(PathBuf, Vec<u8>)> = Vec::new();
     let mut account = String::new();
     for (index, case) in assignment.cases.iter().enumerate() {
-        let is_pair =
-            matches!(case.check, Check::Pair { .. } | Check::Output(_) | Check::Checkers(_));
+        let is_pair = case.kind.runs_program()
+            && case.kind.transcript().is_none()
+            && !matches!(case.kind, Kind::Refereed(_));
         if !is_pair || refresh == Refresh::Missing && !assignment.unanswered.contains(&case.name) {
             continue;
         }

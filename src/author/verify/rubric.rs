@@ -1,7 +1,7 @@
 //! Shows an author how the cases are priced, and where that may not be what was meant.
 
 use super::status::Status;
-use crate::assignment::{Assignment, Case, Check, Scoring, Script};
+use crate::assignment::{Assignment, Case, Kind, Scoring, Script};
 use crate::pipeline::Grader;
 use crate::score::rule_earns;
 use crate::text::count;
@@ -52,12 +52,12 @@ fn loose_in(case: &Case) -> Option<f64> {
         return None;
     }
     let mut files: Vec<_> = case.files.written.values().collect();
-    let in_text = match (&case.check, case.check.script()) {
+    let in_text = match (&case.kind, case.kind.script()) {
         (_, Some(Script::Transcript(transcript))) => {
             transcript.steps.iter().find_map(|step| loose(&step.text()))
         }
         (_, Some(Script::Pair { expected, .. })) => loose(expected),
-        (Check::Output(data), _) => {
+        (Kind::Batch(data), _) => {
             files.push(&data.answer);
             None
         }

@@ -122,8 +122,8 @@ fn case_opening<'a>(assignment: &'a Assignment, name: &str, lang: Lang) -> Resul
     let no_inputs = || Error::Usage(say!(lang, "no-inputs", name = name));
     let case = assignment.cases.iter().find(|case| case.name == name).ok_or_else(no_inputs)?;
     // What a referee's case stores is for the referee.
-    let data = case.check.data().filter(|_| assignment.referee.is_none());
-    let inputs = match (case.check.script(), data.map(|data| &data.input)) {
+    let data = case.kind.data().filter(|_| assignment.referee.is_none());
+    let inputs = match (case.kind.script(), data.map(|data| &data.input)) {
         (Some(Script::Transcript(transcript)), _) => transcript.inputs().map(Into::into).collect(),
         (Some(Script::Pair { inputs, .. }), _) => inputs.to_vec(),
         (None, Some(Input::Stored(input))) => input.text()?.lines().map(Into::into).collect(),

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use quick_xml::events::{BytesStart, Event};
 
 use super::error::Fault;
-use crate::assignment::{Exchange, Wanted};
+use crate::assignment::{Command, Wanted};
 use crate::error::Result;
 use crate::result::calls::{Flaw, Subject};
 use crate::result::outcome::{Difference, Turn};
@@ -44,14 +44,14 @@ impl Partner for Feeder {
 }
 
 /// What is wrong with a run of the command `name`.
-pub fn command_failure(name: &str, exchange: &Exchange, run: &Run, output: &[u8]) -> Option<Fault> {
+pub fn command_failure(name: &str, command: &Command, run: &Run, output: &[u8]) -> Option<Fault> {
     let subject = Subject::Command(name.to_owned());
     let output = decode::output(output).replace("\r\n", "\n");
     let typed = |line: &str| Turn { output: String::new(), input: Some(shorten(line, 200)) };
-    let before = exchange.input.lines().take(20).map(typed).collect();
+    let before = command.input.lines().take(20).map(typed).collect();
     let fault = match run.ending {
         Ending::Exited(0) => {
-            let difference = difference(exchange.output.as_ref()?, output.trim())?;
+            let difference = difference(command.output.as_ref()?, output.trim())?;
             Fault { difference: Some(difference), ..Fault::new(subject, Flaw::WrongPrint) }
         }
         Ending::Exited(_) => Fault::new(subject, Flaw::Failed(said(&output, run))),

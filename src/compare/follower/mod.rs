@@ -46,10 +46,10 @@ pub struct Dialogue {
 impl Dialogue {
     /// `None` if the case is no stored dialogue.
     pub fn of(case: &Case, messages: &Messages) -> Option<Self> {
-        Some(Self::new(case.check.script()?, case.compare, messages))
+        Some(Self::new(case.kind.script()?, case.compare, messages))
     }
 
-    fn new(script: Script, compare: Compare, messages: &Messages) -> Self {
+    fn new(script: &Script, compare: Compare, messages: &Messages) -> Self {
         let (whole, inputs, prompts) = match script {
             Script::Transcript(transcript) => (
                 Cow::Borrowed(transcript),

@@ -52,8 +52,8 @@ proptest! {
         messages.presentation = if lenient { Presentation::Lenient } else { Presentation::Strict };
         let inputs: Vec<String> = transcript.inputs().map(str::to_owned).collect();
         let expected = texts.concat();
-        let script = if is_pair { Script::Pair { inputs: &inputs, expected: &expected } } else { Script::Transcript(&transcript) };
-        let dialogue = Dialogue::new(script, compare, &messages);
+        let script = if is_pair { Script::Pair { inputs: inputs.clone(), expected: expected.clone() } } else { Script::Transcript(transcript.clone()) };
+        let dialogue = Dialogue::new(&script, compare, &messages);
         let follower = || Follower::new(&dialogue, &messages, Delivery { ordered, reads_ahead: false });
         let wait = if ordered { Wait::Known } else { Wait::Guessed };
 

@@ -6,7 +6,7 @@ mod sentence;
 pub use self::quote::quote;
 use self::sentence::Sentence;
 use super::{MESSAGES, calls};
-use crate::assignment::{Assignment, Case, Script, Start};
+use crate::assignment::{Assignment, Case, Script};
 use crate::language::{self, Symptom};
 use crate::limits::Limits;
 use crate::result::outcome::{Cause, Difference, Failure, Position, Slip, Typed, Verdict};
@@ -80,7 +80,7 @@ impl<'a> Explainer<'a> {
 
     /// Adds what `case` gave the program, where its failure does not show that.
     pub fn add_start(&self, finding: &mut Finding, case: &Case, cause: &Cause) {
-        if finding.kind == Verdict::BuildFailed || !matches!(case.start, Start::Program { .. }) {
+        if finding.kind == Verdict::BuildFailed || !case.kind.runs_program() {
             return;
         }
         let arguments: Vec<String> = case.args().iter().map(|word| shell_word(word)).collect();
@@ -92,7 +92,7 @@ impl<'a> Explainer<'a> {
             finding.notes.insert(0, say!(self.lang, "note-no-arguments"));
         }
         let is_after_the_run = matches!(cause, Cause::FileMissing(_) | Cause::FileDiffers(_));
-        let lines: Vec<String> = match case.check.script() {
+        let lines: Vec<String> = match case.kind.script() {
             Some(Script::Transcript(transcript)) => {
                 transcript.inputs().map(str::to_owned).collect()
             }

@@ -29,11 +29,11 @@ pub fn finding(
         set.members.iter().map(|&(index, slip)| (judged[index].case, slip)).collect();
     let hidden = members.iter().all(|(case, _)| case.is_hidden());
     members.retain(|(case, _)| case.is_hidden() == hidden);
-    let is_pair = |case: &Case| matches!(case.check.script(), Some(Script::Pair { .. }));
+    let is_pair = |case: &Case| matches!(case.kind.script(), Some(Script::Pair { .. }));
     members
         .sort_by_key(|(case, slip)| (is_pair(case), slip.step, slip.kind != SlipKind::WaitAtEnd));
     let (case, slip) = members[0];
-    let inputs = match case.check.script() {
+    let inputs = match case.kind.script() {
         Some(Script::Transcript(transcript)) => {
             transcript.inputs().take(slip.step).map(str::to_owned).collect()
         }

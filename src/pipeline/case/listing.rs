@@ -2,7 +2,7 @@
 
 use super::stand_in::Placed;
 use crate::assignment::calls::CallsFile;
-use crate::assignment::{Assignment, Start, TestName, Unlisted};
+use crate::assignment::{Assignment, TestName, TestSource, Unlisted};
 use crate::build::{Builder, Built, HelperRole, LaunchMode, Program};
 use crate::compare::calls::Listing;
 use crate::error::{Error, Result};
@@ -43,7 +43,7 @@ impl Grader<'_> {
         let reference = reference(builder)?.ok_or_else(missing)?;
         let has_files = files.iter().any(|(_, given)| !given.is_empty());
         let mode = LaunchMode { files: has_files, ..LaunchMode::default() };
-        let mut placed = Placed::new(builder, &reference, &Start::Calls, None, mode)?;
+        let mut placed = Placed::for_calls(builder, &reference, mode)?;
         files.iter().map(|(file, given)| placed.fill_in(file, given)).collect()
     }
 }
@@ -58,7 +58,7 @@ fn list(builder: &Builder) -> Result<Listed> {
     let reference = reference(builder)?;
     let mut lists = Vec::new();
     for tests in &assignment.unlisted {
-        let Start::Suite { file } = &tests.start else {
+        let TestSource::Suite { file } = &tests.source else {
             lists.push(list_report(builder, tests, reference.as_ref())?);
             continue;
         };
@@ -90,7 +90,7 @@ fn list(builder: &Builder) -> Result<Listed> {
 }
 
 fn listing(builder: &Builder, solution: &Program, tests: &Unlisted, file: &str) -> Result<Listing> {
-    let mut placed = Placed::new(builder, solution, &tests.start, None, WITH_FILES)?;
+    let mut placed = Placed::for_tests(builder, solution, &tests.source, WITH_FILES)?;
     let (run, suite) = placed.run_file(file, &tests.files, &[])?;
     Ok(suite.listing(&run))
 }
@@ -124,8 +124,8 @@ fn list_report(
             Error::Author(format!("the tests of {title} are not known. {advice}"))
         })?,
     };
-    let path = tests.report.as_deref().unwrap_or_default();
-    let mut placed = Placed::new(builder, &solution, &tests.start, Some(path), WITH_FILES)?;
+    let path = tests.source.report().unwrap_or_default();
+    let mut placed = Placed::for_tests(builder, &solution, &tests.source, WITH_FILES)?;
     let (run, output, report) = placed.run_reporting(path, &tests.files)?;
     let report = report.map_err(|why| {
         let output = shorten(decode::output(&output).trim(), 2000);

@@ -1,6 +1,6 @@
 //! A driver or a command that is ready to run in a program's place.
 
-use crate::assignment::{CommandLine, Start};
+use crate::assignment::{CommandLine, TestSource};
 use crate::build::{Builder, LaunchMode, Program, StandIn};
 use crate::compare::calls::Fault;
 use crate::error::Result;
@@ -16,23 +16,43 @@ pub(super) struct Placed<'a> {
 }
 
 impl<'a> Placed<'a> {
-    /// What `start` runs in the place of `program`. A command will write `report`.
-    pub fn new(
+    /// The driver of calls, beside `program`.
+    pub fn for_calls(builder: &Builder<'a>, program: &Program, mode: LaunchMode) -> Result<Self> {
+        Self::new(builder, builder.driver(Driver::Calls, program)?, mode)
+    }
+
+    /// What runs the tests of `source` on `program`.
+    pub fn for_tests(
         builder: &Builder<'a>,
         program: &Program,
-        start: &Start,
-        report: Option<&str>,
+        source: &TestSource,
         mode: LaunchMode,
     ) -> Result<Self> {
-        let command = |line: &CommandLine| {
+        let stand_in = match source {
+            TestSource::Suite { .. } => builder.driver(Driver::Suite, program)?,
             // A report that was handed in must not pass for the command's.
-            builder.staff_command(&line.started(), &line.tools(), report, program)
+            TestSource::Command { line, report } => {
+                builder.staff_command(&line.started(), &line.tools(), Some(report), program)?
+            }
         };
-        let stand_in = match start {
-            Start::Command(line) => command(line)?,
-            Start::Suite { .. } => builder.driver(Driver::Suite, program)?,
-            Start::Calls | Start::Program { .. } => builder.driver(Driver::Calls, program)?,
-        };
+        Self::new(builder, stand_in, mode)
+    }
+
+    /// The staff's command `line`, beside the files of `program`.
+    pub fn for_command(
+        builder: &Builder<'a>,
+        program: &Program,
+        line: &CommandLine,
+        mode: LaunchMode,
+    ) -> Result<Self> {
+        Self::new(
+            builder,
+            builder.staff_command(&line.started(), &line.tools(), None, program)?,
+            mode,
+        )
+    }
+
+    fn new(builder: &Builder<'a>, stand_in: StandIn, mode: LaunchMode) -> Result<Self> {
         let executor = Executor::new(builder.runner, stand_in.program.launch(mode))?;
         Ok(Self { executor, stand_in })
     }

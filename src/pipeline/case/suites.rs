@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::stand_in::Placed;
-use crate::assignment::{Case, Exchange, Test, TestName};
+use crate::assignment::{Case, Command, Test, TestName};
 use crate::compare::calls::{Fault, Feeder, SuiteRun, command_failure, junit_results};
 use crate::error::Result;
 use crate::files::{Blob, Tree};
@@ -103,7 +103,7 @@ impl Placed<'_> {
         test: &Test,
         results: &mut TestResults,
     ) -> Result<Run> {
-        let path = test.list.report.as_deref().unwrap_or_default();
+        let path = test.list.source.report().unwrap_or_default();
         let (run, output, report) = self.run_reporting(path, &case.files.given)?;
         let report = report.unwrap_or_default();
         for (index, test) in test.list.tests.iter().enumerate() {
@@ -121,12 +121,12 @@ impl Placed<'_> {
         &mut self,
         case: &Case,
         name: &str,
-        exchange: &Exchange,
+        command: &Command,
     ) -> Result<(Run, Option<Failure>)> {
-        let mut feeder = Feeder::new(&exchange.input);
+        let mut feeder = Feeder::new(&command.input);
         let job = Job { given: Some(&case.files.given), ..Job::default() };
         let run = self.executor.run(job, &mut feeder)?;
-        let fault = command_failure(name, exchange, &run, &feeder.output);
+        let fault = command_failure(name, command, &run, &feeder.output);
         let failure = fault.map(|fault| self.failure(fault, &run));
         Ok((run, failure))
     }

@@ -10,7 +10,7 @@ use self::replay::{Replayer, swallows_end_of_input};
 use self::spot::Spot;
 use self::trail::Trail;
 use super::Grader;
-use crate::assignment::Check;
+
 use crate::build::{Built, Inspection, Program};
 use crate::error::{Error, Result};
 use crate::feedback;
@@ -81,7 +81,7 @@ impl Grader<'_> {
             let spot = Spot::of(finding, &steps);
             let at_fault = trail.add(finding, &steps, spot);
             let input_ends = index.is_some_and(|index| {
-                !matches!(&self.assignment.cases[index].check, Check::Transcript(own) if !own.closes)
+                self.assignment.cases[index].kind.transcript().is_none_or(|own| own.closes)
             });
             if input_ends && swallows_end_of_input(&steps) {
                 finding.notes.push(trail.note_on_end_of_input(&steps));

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use crate::assignment::{Check, Start};
+use crate::assignment::Kind;
 use crate::build::{LaunchMode, Program};
 use crate::error::Result;
 use crate::files::Blob;
@@ -42,21 +42,19 @@ impl<'a> Replayer<'a> {
     pub fn run(&mut self, index: usize, kind: Verdict) -> Result<Vec<String>> {
         let case = &self.grader.assignment.cases[index];
         let runner = self.grader.builder.runner;
-        if !matches!(case.start, Start::Program { .. }) {
-            return Ok(Vec::new());
-        }
         let folder = runner.private_folder()?;
-        let input = match &case.check {
-            Check::Transcript(transcript) => {
-                let lines: String = transcript.inputs().map(|line| format!("{line}\n")).collect();
+        let input = match &case.kind {
+            Kind::Dialogue(dialogue) => {
+                let lines: String =
+                    dialogue.script.inputs().iter().map(|line| format!("{line}\n")).collect();
                 let path = folder.path().join("input");
                 Blob::of(lines).write_to(&path).map(|()| path)?
             }
-            Check::Pair { .. } | Check::Output(_) | Check::Checkers(_) => {
-                self.grader.case_files(index)?[0].clone()
-            }
+            Kind::Batch(_) | Kind::Checked(_) => self.grader.case_files(index)?[0].clone(),
             // What a referee or a driver says depends on what it hears.
-            _ => return Ok(Vec::new()),
+            Kind::Refereed(_) | Kind::Calls(_) | Kind::Test(_) | Kind::Command(_) => {
+                return Ok(Vec::new());
+            }
         };
         let mode = LaunchMode { files: case.has_files(), ..LaunchMode::default() };
         let executor = match &mut self.executor {

@@ -1,6 +1,6 @@
 //! What each dialogue case types, and which cases are the beginnings of others.
 
-use crate::assignment::{Assignment, Case, Check, Conditions, Start, Visibility};
+use crate::assignment::{self, Assignment, Case, Visibility};
 use crate::run::Reply;
 
 /// All that a program can see of a case. Cases whose scripts begin alike run alike that far.
@@ -16,21 +16,16 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     fn of(case: &'a Case) -> Option<Self> {
-        let args = match &case.start {
-            Start::Program { args, conditions: Conditions::Classroom } if !case.has_files() => args,
-            _ => return None,
-        };
+        let written = case.kind.script().filter(|_| !case.has_files())?;
+        let replies = written.inputs().into_iter().map(Reply::line).collect();
         let mut script =
-            Self { visibility: case.visibility, args, replies: Vec::new(), stops: false };
-        if let Check::Transcript(transcript) = &case.check {
-            script.replies.extend(transcript.inputs().map(Reply::line));
-            script.replies.extend(transcript.closes.then_some(Reply::Close));
-            script.stops = transcript.stops;
-        } else if let Check::Pair { inputs, .. } = &case.check {
-            script.replies.extend(inputs.iter().map(|input| Reply::line(input)));
-            script.replies.push(Reply::Close);
-        } else {
-            return None;
+            Self { visibility: case.visibility, args: case.args(), replies, stops: false };
+        match written {
+            assignment::Script::Transcript(transcript) => {
+                script.replies.extend(transcript.closes.then_some(Reply::Close));
+                script.stops = transcript.stops;
+            }
+            assignment::Script::Pair { .. } => script.replies.push(Reply::Close),
         }
         Some(script)
     }

@@ -88,7 +88,7 @@ impl Rubric {
             runs_through: None,
         };
         let is_rule = |group: usize| assignment.groups[group].scoring == Scoring::Rules;
-        if assignment.cases.iter().any(|case| is_rule(case.group) && case.check.has_judge()) {
+        if assignment.cases.iter().any(|case| is_rule(case.group) && case.kind.has_validator()) {
             for group in (0..assignment.groups.len()).filter(|&group| is_rule(group)) {
                 rubric.declare(group, &assignment.groups[group].behaviours);
             }
@@ -108,7 +108,7 @@ impl Rubric {
                 Route::Unscored
             } else if let Some(steps) = steps.remove(&index) {
                 Route::Steps(steps)
-            } else if case.check.has_judge() && !rubric.declared.is_empty() {
+            } else if case.kind.has_validator() && !rubric.declared.is_empty() {
                 Route::Reported
             } else {
                 let title = format!("the case {}", case.name);
