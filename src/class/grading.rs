@@ -16,7 +16,7 @@ use crate::submission::Found;
 
 /// Raised whenever the same program may get another outcome or score than before, so that
 /// nothing is reused across the change, even under one version number.
-const JUDGING_REVISION: u32 = 2;
+const JUDGING_REVISION: u32 = 3;
 /// Of a submission's sources, this much is kept for its page and for the export.
 const KEPT_SOURCE: u64 = 1 << 20;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::compare::messages::Messages;
 use crate::files::Fingerprint;
-use crate::result::outcome::{Cause, Difference, Failure};
+use crate::result::outcome::{Activity, Cause, Difference, Failure};
 use crate::text::{shorten, template};
 
 /// What a line of output is.
@@ -81,13 +81,23 @@ impl<'a> SymptomReader<'a> {
         let line = failure.location.as_ref().map(|location| location.line);
         match (&failure.cause, &actual) {
             (Cause::BuildFailed(_), _) => Symptom::DoesNotBuild,
+            (Cause::Missing { name, .. }, _) => Symptom::Reported(format!("missing {name}")),
+            (cause, _) if failure.during != Activity::Running => {
+                let subject = match &failure.during {
+                    Activity::Running | Activity::Loading => "",
+                    Activity::Call { function, .. } => function,
+                    Activity::Test(name) => name.split('[').next().unwrap_or(name),
+                    Activity::Command(command) => command,
+                };
+                Symptom::Reported(format!("{} {subject}", cause.verdict().name()))
+            }
             (Cause::Crashed(message), _) => {
                 Symptom::Crash(message.split(':').next().unwrap_or_default().to_owned(), line)
             }
             (Cause::Rejected(reason), _) => {
                 Symptom::Rejected(template(reason.lines().next().unwrap_or_default()))
             }
-            (Cause::Reported(reported), _) => Symptom::Reported(reported.key()),
+
             (Cause::LeftOut, _) => Symptom::LeftOut(expected),
             (Cause::WrongText, _) if failure.is_echo() => Symptom::Echo,
             (Cause::WrongText, LineKind::Own(text)) => Symptom::OwnText(

@@ -1,9 +1,10 @@
 //! The one result that every report is drawn from. The doc comments are the JSON Schema's.
 
-pub mod calls;
+mod cause;
 pub mod outcome;
 pub mod slip;
 pub mod steps;
+mod verdict;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -6,33 +6,14 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::calls::{Family, Reported};
+pub use super::cause::{Activity, Cause, TypedValue};
 pub use super::slip::Slip;
 use super::steps::Steps;
+pub use super::verdict::Verdict;
 use crate::assignment::Case;
 pub use crate::language::crash::Location;
 use crate::language::{missing_from_machine, without_backtrace};
-use crate::run::{Limit, Refusal, Run};
-
-/// What became of a case, in a word.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Passed,
-    Wording,
-    #[default]
-    WrongOutput,
-    WantsMoreInput,
-    EndedEarly,
-    Crashed,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-    BuildFailed,
-    NotRun,
-}
+use crate::run::{Refusal, Run};
 
 /// All that is known of one case.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -120,6 +101,9 @@ pub enum LastBreak {
 /// How a case failed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
+    /// What the program was doing.
+    pub during: Activity,
+    /// What went wrong.
     pub cause: Cause,
     /// The dialogue up to the difference.
     pub before: Vec<Turn>,
@@ -138,83 +122,11 @@ pub struct Failure {
     pub refusals: Vec<Refusal>,
 }
 
-/// What went wrong in a failure.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Cause {
-    WrongText,
-    /// It went straight on to the line after the expected one.
-    LeftOut,
-    /// It waited for input before it had printed all that it should.
-    WaitsEarly,
-    /// It took an input and, without a word, waited for another.
-    ReadsOn,
-    /// It waited for input where it should have ended.
-    WantsMore,
-    EndedEarly,
-    PrintedNothing,
-    /// With the runtime's own message.
-    Crashed(String),
-    Signalled(i32),
-    ExitCode {
-        expected: i32,
-        actual: i32,
-    },
-    /// It ended with 0, where any other code would do.
-    DidNotFail,
-    /// It did not write this text to standard error.
-    StderrLacks(String),
-    Exceeded(Limit),
-    /// With the compiler's or the interpreter's own message.
-    BuildFailed(String),
-    /// A referee or checker said no, for this reason.
-    Rejected(String),
-    /// The program and the referee each waited for the other.
-    Deadlock,
-    FileMissing(String),
-    FileDiffers(String),
-    /// A call, a test or a command failed.
-    Reported(Box<Reported>),
-    NotRun,
-}
-
-impl Cause {
-    /// The verdict of a case that fails so.
-    pub fn verdict(&self) -> Verdict {
-        match self {
-            Self::WrongText
-            | Self::LeftOut
-            | Self::WaitsEarly
-            | Self::Rejected(_)
-            | Self::FileMissing(_)
-            | Self::FileDiffers(_) => Verdict::WrongOutput,
-            Self::ReadsOn | Self::WantsMore | Self::Deadlock => Verdict::WantsMoreInput,
-            Self::EndedEarly | Self::PrintedNothing => Verdict::EndedEarly,
-            Self::Crashed(_)
-            | Self::Signalled(_)
-            | Self::ExitCode { expected: 0, .. }
-            | Self::Exceeded(Limit::Processes) => Verdict::Crashed,
-            Self::ExitCode { .. } | Self::DidNotFail | Self::StderrLacks(_) => Verdict::WrongOutput,
-            Self::Exceeded(Limit::Cpu | Limit::Wall) => Verdict::TimeLimit,
-            Self::Exceeded(Limit::Memory) => Verdict::MemoryLimit,
-            Self::Exceeded(Limit::Output | Limit::Disk) => Verdict::OutputLimit,
-            Self::BuildFailed(_) => Verdict::BuildFailed,
-            Self::Reported(reported) => match reported.family() {
-                Family::Wrong => Verdict::WrongOutput,
-                Family::WantsInput => Verdict::WantsMoreInput,
-                Family::EndedEarly => Verdict::EndedEarly,
-                Family::Crashed => Verdict::Crashed,
-                Family::Exceeded(limit) => Self::Exceeded(limit).verdict(),
-            },
-            Self::NotRun => Verdict::NotRun,
-        }
-    }
-}
-
 impl Failure {
     /// With nothing known but its cause.
     pub fn new(cause: Cause) -> Self {
         Self {
+            during: Activity::Running,
             cause,
             before: Vec::new(),
             difference: None,
@@ -226,6 +138,11 @@ impl Failure {
             stderr: String::new(),
             refusals: Vec::new(),
         }
+    }
+
+    /// A failure of a call, a test or a command, with nothing known but its cause.
+    pub fn during(during: Activity, cause: Cause) -> Self {
+        Self { during, ..Self::new(cause) }
     }
 
     /// With what `run` wrote to standard error, and what the sandbox refused it.
@@ -366,18 +283,6 @@ impl Outcome {
             None if self.slips.is_empty() => Verdict::Passed,
             None => Verdict::Wording,
         }
-    }
-}
-
-impl Verdict {
-    /// Its name in JSON.
-    pub fn name(self) -> String {
-        crate::text::json_name(self)
-    }
-
-    /// Whether the case counts as passed.
-    pub fn keeps_points(self) -> bool {
-        matches!(self, Self::Passed | Self::Wording)
     }
 }
 

@@ -7,7 +7,7 @@ use super::evidence::steps_of;
 use super::rubric::{Route, RouteStep, Rubric};
 use crate::assignment::{Assignment, Case};
 use crate::compare::messages::Messages;
-use crate::result::outcome::{Cause, Outcome};
+use crate::result::outcome::{Activity, Cause, Outcome};
 
 /// After this many limits in a group, or in a behaviour that never held, no more is spent on it.
 const STRIKES: usize = 3;
@@ -16,10 +16,9 @@ const STRIKES_IF_HELD: usize = 6;
 
 /// Whether the case hit a limit.
 pub fn is_strike(outcome: &Outcome) -> bool {
-    outcome.failures().any(|failure| match &failure.cause {
-        Cause::Exceeded(_) => true,
-        Cause::Reported(reported) => reported.is_strike(),
-        _ => false,
+    // A test that hangs costs only itself.
+    outcome.failures().any(|failure| {
+        matches!(failure.cause, Cause::Exceeded(_)) && !matches!(failure.during, Activity::Test(_))
     })
 }
 

@@ -1,14 +1,13 @@
 //! Judges one call: what it printed, apart from what it returned or raised.
 
-use super::error::Fault;
+use super::error;
 use super::protocol::{Done, Ended, Raised, Returned};
 use super::values::{same, same_kind};
 use crate::assignment::calls::{Call, Expected, Last, Value};
 use crate::assignment::transcript::{Step, Transcript};
 use crate::assignment::{Compare, Prompts};
 use crate::compare::matcher::fits;
-use crate::result::calls::{Flaw, Subject, Typed};
-use crate::result::outcome::Difference;
+use crate::result::outcome::{Activity, Cause, Difference, Failure, TypedValue};
 use crate::text::shorten;
 
 /// How much of a value or a line is kept with a failure.
@@ -36,18 +35,18 @@ struct Judge<'a> {
 }
 
 /// What is wrong with `answer`, if anything.
-pub fn fault(call: &Call, answer: &Answer, standard: Standard) -> Option<Fault> {
+pub fn failure(call: &Call, answer: &Answer, standard: Standard) -> Option<Failure> {
     let judge = Judge { call, expected: &call.expected, answer, standard };
     let nothing = Returned { literal: Some("None".into()), shown: None, type_name: String::new() };
     match &answer.done.result {
         Ended::Error(error) => judge.raised(error),
-        Ended::WantsInput | Ended::Syntax { .. } => Some(judge.fault(Flaw::WantsInput)),
+        Ended::WantsInput | Ended::Syntax { .. } => Some(judge.failure(Cause::WantsMore)),
         _ if answer.printed.len() < call.expected.above.steps.len() => {
-            Some(judge.fault(Flaw::LeftInput))
+            Some(judge.failure(Cause::LeftInput))
         }
         _ if call.expected.last == Last::Error => {
             let expected = call.expected.last_text.replace(": [..]", "");
-            Some(judge.fault(Flaw::WrongError { expected, actual: None }))
+            Some(judge.failure(Cause::WrongError { expected, actual: None }))
         }
         Ended::Statement if judge.prints(&call.expected.whole, "") => None,
         Ended::Statement if call.expected.last == Last::Value(Value::None) => {
@@ -59,19 +58,19 @@ pub fn fault(call: &Call, answer: &Answer, standard: Standard) -> Option<Fault> 
 }
 
 impl Judge<'_> {
-    fn subject(&self) -> Subject {
+    fn during(&self) -> Activity {
         let function = self.answer.done.function.clone();
-        Subject::Call { source: self.call.source.clone(), function }
+        Activity::Call { source: self.call.source.clone(), function }
     }
 
-    fn fault(&self, flaw: Flaw) -> Fault {
-        Fault::new(self.subject(), flaw)
+    fn failure(&self, cause: Cause) -> Failure {
+        Failure::during(self.during(), cause)
     }
 
-    fn differing(&self, flaw: Flaw, expected: &str, actual: &str) -> Option<Fault> {
+    fn differing(&self, cause: Cause, expected: &str, actual: &str) -> Option<Failure> {
         let difference =
             Difference { expected: shorten(expected, KEPT), actual: shorten(actual, KEPT) };
-        Some(Fault { difference: Some(difference), ..self.fault(flaw) })
+        Some(Failure { difference: Some(difference), ..self.failure(cause) })
     }
 
     /// Each step of `expected` with what was printed in it. `more` counts as printed at the end.
@@ -102,7 +101,7 @@ impl Judge<'_> {
     }
 
     /// The first line that differs, unless all that was printed is right.
-    fn wrong_print(&self, expected: &Transcript, more: &str) -> Option<Fault> {
+    fn wrong_print(&self, expected: &Transcript, more: &str) -> Option<Failure> {
         let steps = self.steps(expected, more);
         let (step, text) = steps.iter().find(|(step, text)| !self.step_fits(step, text))?;
         let wanted = step.text();
@@ -110,11 +109,11 @@ impl Judge<'_> {
         let mut lines = text.lines();
         loop {
             let (expected, actual) = match (wanted_lines.next(), lines.next()) {
-                (None, None) => return self.differing(Flaw::WrongPrint, &wanted, text),
+                (None, None) => return self.differing(Cause::WrongText, &wanted, text),
                 (Some(one), Some(other)) if self.line_fits(one, other) => continue,
                 (one, other) => (one.unwrap_or_default(), other.unwrap_or_default()),
             };
-            return self.differing(Flaw::WrongPrint, expected, actual);
+            return self.differing(Cause::WrongText, expected, actual);
         }
     }
 
@@ -123,7 +122,7 @@ impl Judge<'_> {
         fits(&Expected::pieces(expected), &actual, &self.standard.compare)
     }
 
-    fn raised(&self, error: &Raised) -> Option<Fault> {
+    fn raised(&self, error: &Raised) -> Option<Failure> {
         let expected = self.expected;
         let (name, message) =
             expected.last_text.split_once(':').unwrap_or((&expected.last_text, ""));
@@ -132,25 +131,27 @@ impl Judge<'_> {
         let is_any = ["", "[..]", "..."].contains(&message.trim());
         if is_named && (is_any || self.line_fits(message.trim_start(), &error.message)) {
             if self.answer.printed.len() < expected.above.steps.len() {
-                return Some(self.fault(Flaw::LeftInput));
+                return Some(self.failure(Cause::LeftInput));
             }
             return self.wrong_print(&expected.above, "");
         }
-        let fault = Fault::raised(self.subject(), error);
-        if !is_named && (expected.last != Last::Error || !matches!(fault.flaw, Flaw::Raised(_))) {
-            return Some(fault);
+        let failure = error::raised(self.during(), error);
+        if !is_named
+            && (expected.last != Last::Error || !matches!(failure.cause, Cause::Crashed(_)))
+        {
+            return Some(failure);
         }
-        let flaw = Flaw::WrongError {
+        let cause = Cause::WrongError {
             expected: expected.last_text.replace(": [..]", ""),
             actual: Some(shorten(&error.line(), KEPT)),
         };
         if is_named {
-            return self.differing(flaw, &expected.last_text, &error.line());
+            return self.differing(cause, &expected.last_text, &error.line());
         }
-        Some(Fault { flaw, ..fault })
+        Some(Failure { cause, ..failure })
     }
 
-    fn returned(&self, returned: &Returned) -> Option<Fault> {
+    fn returned(&self, returned: &Returned) -> Option<Failure> {
         let expected = self.expected;
         let actual = returned.literal.as_deref().and_then(Value::parse);
         let is_nothing = actual == Some(Value::None);
@@ -167,18 +168,21 @@ impl Judge<'_> {
             return self.wrong_print(&expected.above, "");
         }
         if *wanted == Value::None && self.returns_its_print(actual.as_ref(), &expected.above) {
-            return Some(self.fault(Flaw::ReturnedInstead));
+            return Some(self.failure(Cause::ReturnedInstead));
         }
         if is_nothing && self.printed_the_value(wanted) {
-            return self.differing(Flaw::PrintedInstead, &expected.last_text, "None");
+            return self.differing(Cause::PrintedInstead, &expected.last_text, "None");
         }
         if let Some(change) = &self.answer.done.change
             && Value::parse(&change.was).is_some_and(|was| same(wanted, &was, compare))
         {
-            let flaw = Flaw::ChangedArgument(change.variable.clone());
-            let subject =
-                Subject::Call { source: change.source.clone(), function: change.function.clone() };
-            return Some(Fault { subject, ..self.differing(flaw, &change.was, returned.text())? });
+            let cause = Cause::ChangedArgument(change.variable.clone());
+            let during =
+                Activity::Call { source: change.source.clone(), function: change.function.clone() };
+            return Some(Failure {
+                during,
+                ..self.differing(cause, &change.was, returned.text())?
+            });
         }
         let text = shorten(&expected.last_text.replace('\n', ""), KEPT);
         let given = shorten(returned.text(), KEPT);
@@ -186,27 +190,27 @@ impl Judge<'_> {
             Some(actual) => same_kind(wanted, actual) || *wanted == Value::None,
             None => returned.type_name == wanted.kind(),
         };
-        let flaw = if is_nothing {
-            Flaw::ReturnedNothing { expected: text.clone() }
+        let cause = if is_nothing {
+            Cause::ReturnedNothing { expected: text.clone() }
         } else if is_same_kind {
-            Flaw::WrongValue { expected: text.clone(), actual: given }
+            Cause::WrongValue { expected: text.clone(), actual: given }
         } else {
-            Flaw::WrongType {
-                expected: Typed { value: text.clone(), kind: wanted.kind().to_owned() },
-                actual: Typed { value: given, kind: shorten(&returned.type_name, KEPT) },
+            Cause::WrongType {
+                expected: TypedValue { value: text.clone(), kind: wanted.kind().to_owned() },
+                actual: TypedValue { value: given, kind: shorten(&returned.type_name, KEPT) },
             }
         };
-        self.differing(flaw, &text, returned.text())
+        self.differing(cause, &text, returned.text())
     }
 
     /// No literal is expected, so the value must show itself as the last lines are written.
-    fn shown(&self, returned: &Returned, actual: Option<&Value>) -> Option<Fault> {
+    fn shown(&self, returned: &Returned, actual: Option<&Value>) -> Option<Failure> {
         let expected = self.expected;
         if self.prints(&expected.whole, &format!("{}\n", returned.text())) {
             return None;
         }
         if self.returns_its_print(actual, &expected.whole) {
-            return Some(self.fault(Flaw::ReturnedInstead));
+            return Some(self.failure(Cause::ReturnedInstead));
         }
         let wanted = if self.prints(&expected.whole, "") {
             "None"
@@ -216,8 +220,8 @@ impl Judge<'_> {
             return self.wrong_print(&expected.whole, "");
         };
         let actual = shorten(returned.text(), KEPT);
-        let flaw = Flaw::WrongValue { expected: shorten(wanted, KEPT), actual };
-        self.differing(flaw, wanted, returned.text())
+        let cause = Cause::WrongValue { expected: shorten(wanted, KEPT), actual };
+        self.differing(cause, wanted, returned.text())
     }
 
     /// Whether `printed` would be right, had the call printed the value that it returned.

@@ -3,11 +3,10 @@
 use indexmap::IndexMap;
 use quick_xml::events::{BytesStart, Event};
 
-use super::error::Fault;
+use super::error;
 use crate::assignment::{Command, Wanted};
 use crate::error::Result;
-use crate::result::calls::{Flaw, Subject};
-use crate::result::outcome::{Difference, Turn};
+use crate::result::outcome::{Activity, Cause, Difference, Failure, Turn};
 use crate::run::{Ending, Flow, Partner, Readiness, Reply, Run, Wait};
 use crate::text::{decode, shorten};
 
@@ -44,20 +43,20 @@ impl Partner for Feeder {
 }
 
 /// What is wrong with a run of the command `name`.
-pub fn command_failure(name: &str, command: &Command, run: &Run, output: &[u8]) -> Option<Fault> {
-    let subject = Subject::Command(name.to_owned());
+pub fn command_failure(name: &str, command: &Command, run: &Run, output: &[u8]) -> Option<Failure> {
+    let during = Activity::Command(name.to_owned());
     let output = decode::output(output).replace("\r\n", "\n");
     let typed = |line: &str| Turn { output: String::new(), input: Some(shorten(line, 200)) };
     let before = command.input.lines().take(20).map(typed).collect();
-    let fault = match run.ending {
+    let failure = match run.ending {
         Ending::Exited(0) => {
             let difference = difference(command.output.as_ref()?, output.trim())?;
-            Fault { difference: Some(difference), ..Fault::new(subject, Flaw::WrongPrint) }
+            Failure { difference: Some(difference), ..Failure::during(during, Cause::WrongText) }
         }
-        Ending::Exited(_) => Fault::new(subject, Flaw::Failed(said(&output, run))),
-        _ => Fault::cut_short(subject, run),
+        Ending::Exited(_) => Failure::during(during, Cause::Failed(said(&output, run))),
+        _ => error::cut_short(during, run),
     };
-    Some(Fault { before, ..fault })
+    Some(Failure { before, ..failure })
 }
 
 fn said(output: &str, run: &Run) -> String {
@@ -82,21 +81,19 @@ fn difference(wanted: &Wanted, output: &str) -> Option<Difference> {
     Some(Difference { expected, actual: shorten(output, KEPT / 10) })
 }
 
-impl Fault {
-    /// A test of the command `name` that its report, if it wrote one, does not have.
-    pub fn unreported(name: &str, run: &Run, output: &[u8]) -> Self {
-        let subject = Subject::Command(name.to_owned());
-        match run.ending {
-            Ending::Exited(_) => {
-                Self::new(subject, Flaw::NoResult(said(&decode::output(output), run)))
-            }
-            _ => Self::cut_short(subject, run),
+/// A test of the command `name` that its report, if it wrote one, does not have.
+pub fn unreported(name: &str, run: &Run, output: &[u8]) -> Failure {
+    let during = Activity::Command(name.to_owned());
+    match run.ending {
+        Ending::Exited(_) => {
+            Failure::during(during, Cause::NoResult(said(&decode::output(output), run)))
         }
+        _ => error::cut_short(during, run),
     }
 }
 
-/// Each test of a JUnit XML report, as `CLASS.NAME`, with its fault. On failure, why it is no XML.
-pub fn junit_results(xml: &str) -> Result<IndexMap<String, Option<Fault>>, String> {
+/// Each test of a JUnit XML report, as `CLASS.NAME`, with its failure. On failure, why it is no XML.
+pub fn junit_results(xml: &str) -> Result<IndexMap<String, Option<Failure>>, String> {
     let mut reader = quick_xml::Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
     let mut results = IndexMap::new();
@@ -112,19 +109,19 @@ pub fn junit_results(xml: &str) -> Result<IndexMap<String, Option<Fault>>, Strin
             Event::Eof => return Ok(results),
             _ => continue,
         };
-        let flaw = match element.name().as_ref() {
+        let cause = match element.name().as_ref() {
             b"testcase" => {
                 current = Some((unused_name(&element, &results), None));
                 continue;
             }
-            b"failure" | b"error" => Flaw::Failed,
-            b"skipped" => Flaw::NoResult,
+            b"failure" | b"error" => Cause::Failed,
+            b"skipped" => Cause::NoResult,
             _ => continue,
         };
         let body = reader.read_text(element.name()).map_err(|cause| cause.to_string())?;
-        if let Some((name, fault)) = &mut current {
+        if let Some((name, failure)) = &mut current {
             let said = complaint(&element, &String::from_utf8_lossy(&body));
-            fault.get_or_insert(Fault::new(Subject::Test(name.clone()), flaw(said)));
+            failure.get_or_insert(Failure::during(Activity::Test(name.clone()), cause(said)));
         }
     }
 }

@@ -9,8 +9,8 @@ mod suite;
 mod transcribe;
 mod values;
 
-pub use self::command::{Feeder, command_failure, junit_results};
-pub use self::error::Fault;
+pub use self::command::{Feeder, command_failure, junit_results, unreported};
+
 pub use self::session::{Extent, Session};
 pub use self::suite::{Listing, SuiteRun};
 pub use self::transcribe::with_results;

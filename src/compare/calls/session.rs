@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::json;
 
 use super::call::{self, Answer, Standard};
-use super::error::Fault;
+use super::error;
 use super::protocol::{Ended, Event, Reader};
 use crate::assignment::calls::{Call, CallsFile};
 use crate::assignment::{Compare, Prompts};
 use crate::error::Result;
-use crate::result::calls::{Flaw, Subject};
-use crate::result::outcome::Turn;
+use crate::result::outcome::{Activity, Cause, Failure, Turn};
 use crate::run::{Flow, Partner, Readiness, Reply, Run, Wait};
 use crate::text::shorten;
 
@@ -22,7 +21,7 @@ const SHOWN_CHARACTERS: usize = 1000;
 /// How far a session goes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
-    ToFirstFault,
+    ToFirstFailure,
     ToLastCall,
 }
 
@@ -45,7 +44,7 @@ pub struct Session<'a> {
     reader: Reader,
     printed: Vec<String>,
     pub(super) answers: BTreeMap<usize, Answer>,
-    faults: BTreeMap<usize, Fault>,
+    failures: BTreeMap<usize, Failure>,
 }
 
 impl<'a> Session<'a> {
@@ -69,7 +68,7 @@ impl<'a> Session<'a> {
             reader: Reader::default(),
             printed: Vec::new(),
             answers: BTreeMap::new(),
-            faults: BTreeMap::new(),
+            failures: BTreeMap::new(),
         }
     }
 
@@ -84,25 +83,25 @@ impl<'a> Session<'a> {
     }
 
     /// Why the submission could not be loaded, if it could not.
-    pub fn load_fault(&self, run: &Run) -> Option<Fault> {
-        (self.stage == Stage::Loading).then(|| Fault::cut_short(Subject::Loading, run))
+    pub fn load_failure(&self, run: &Run) -> Option<Failure> {
+        (self.stage == Stage::Loading).then(|| error::cut_short(Activity::Loading, run))
     }
 
-    /// The call that the process did not outlive, and its fault.
-    pub fn fatal_call(&self, run: &Run) -> Option<(usize, Fault)> {
+    /// The call that the process did not outlive, and its failure.
+    pub fn fatal_call(&self, run: &Run) -> Option<(usize, Failure)> {
         let index = match self.stage {
             Stage::Calling(index) => index,
             Stage::Idle => *self.waiting.last()?,
             Stage::Loading => return None,
         };
         let source = self.file.calls[index].source.clone();
-        let fault = Fault::cut_short(Subject::Call { source, function: String::new() }, run);
-        Some((index, Fault { before: self.leading_to(index), ..fault }))
+        let failure = error::cut_short(Activity::Call { source, function: String::new() }, run);
+        Some((index, Failure { before: self.leading_to(index), ..failure }))
     }
 
-    /// For each call that ended, its fault if it has one.
-    pub fn verdicts(&self) -> impl Iterator<Item = (usize, Option<Fault>)> {
-        self.answers.keys().map(|index| (*index, self.faults.get(index).cloned()))
+    /// For each call that ended, its failure if it has one.
+    pub fn verdicts(&self) -> impl Iterator<Item = (usize, Option<Failure>)> {
+        self.answers.keys().map(|index| (*index, self.failures.get(index).cloned()))
     }
 
     /// The call with this index and what came of it, as they would stand at the prompt.
@@ -149,15 +148,16 @@ impl<'a> Session<'a> {
 
     fn judge(&mut self, index: usize, answer: Answer) {
         let call = &self.file.calls[index];
-        if let Some(mut fault) = call::fault(call, &answer, self.standard) {
-            fault.before = self.leading_to(index);
-            if matches!(fault.flaw, Flaw::WantsInput | Flaw::LeftInput) || answer.printed.len() > 1
+        if let Some(mut failure) = call::failure(call, &answer, self.standard) {
+            failure.before = self.leading_to(index);
+            if matches!(failure.cause, Cause::WantsMore | Cause::LeftInput)
+                || answer.printed.len() > 1
             {
                 let output = shorten(&answer.dialogue(call), SHOWN_CHARACTERS);
-                fault.before.push(Turn { output, input: None });
+                failure.before.push(Turn { output, input: None });
             }
-            self.faults.insert(index, self.root_of(fault));
-            if self.extent == Extent::ToFirstFault {
+            self.failures.insert(index, self.root_of(failure));
+            if self.extent == Extent::ToFirstFailure {
                 self.waiting.clear();
             }
         }
@@ -165,11 +165,11 @@ impl<'a> Session<'a> {
     }
 
     /// A variable is missing because the call that should have made it failed.
-    fn root_of(&self, fault: Fault) -> Fault {
-        let Flaw::Missing { name, .. } = &fault.flaw else { return fault };
+    fn root_of(&self, failure: Failure) -> Failure {
+        let Cause::Missing { name, .. } = &failure.cause else { return failure };
         let made = |index: &usize| self.file.calls[*index].assigned().any(|own| own == name);
-        let earlier = self.faults.iter().rev().find(|(index, _)| made(index));
-        earlier.map_or(fault.clone(), |(_, earlier)| earlier.clone())
+        let earlier = self.failures.iter().rev().find(|(index, _)| made(index));
+        earlier.map_or(failure.clone(), |(_, earlier)| earlier.clone())
     }
 }
 

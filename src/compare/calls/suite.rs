@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::error::Fault;
+use super::error;
 use super::protocol::{Event, Raised, Reader};
 use crate::assignment::TestName;
-use crate::result::calls::{Flaw, Subject};
+use crate::result::outcome::{Activity, Cause, Failure};
 use crate::run::Run;
 
 /// One run of a test file.
@@ -70,11 +70,11 @@ impl SuiteRun {
     }
 
     /// Why the file could not be loaded with the submission, if it could not.
-    pub fn load_fault(&self, run: &Run) -> Option<Fault> {
+    pub fn load_failure(&self, run: &Run) -> Option<Failure> {
         match (&self.tests, &self.unloadable) {
             (Some(_), _) => None,
-            (None, Some(error)) => Some(Fault::raised(Subject::Loading, error)),
-            (None, None) => Some(Fault::cut_short(Subject::Loading, run)),
+            (None, Some(error)) => Some(error::raised(Activity::Loading, error)),
+            (None, None) => Some(error::cut_short(Activity::Loading, run)),
         }
     }
 
@@ -88,19 +88,19 @@ impl SuiteRun {
     }
 
     /// What is wrong with `test`. One that has no result is taken to have ended the run.
-    pub fn fault(&self, test: &TestName, run: &Run) -> Option<Fault> {
-        let subject = Subject::Test(test.name.replace("::", "."));
+    pub fn failure(&self, test: &TestName, run: &Run) -> Option<Failure> {
+        let during = Activity::Test(test.name.replace("::", "."));
         let error = match self.results.get(&test.key) {
             Some(result) => result.as_ref()?,
-            None if self.has(test) => return Some(Fault::cut_short(subject, run)),
-            None => return Some(Fault::new(subject, Flaw::NoResult(String::new()))),
+            None if self.has(test) => return Some(error::cut_short(during, run)),
+            None => return Some(Failure::during(during, Cause::NoResult(String::new()))),
         };
         Some(if error.is("SkipTest") {
-            Fault::new(subject, Flaw::NoResult(error.line()))
+            Failure::during(during, Cause::NoResult(error.line()))
         } else if error.is("AssertionError") || error.is("Failed") {
-            Fault::new(subject, Flaw::Failed(error.trace.clone()))
+            Failure::during(during, Cause::Failed(error.trace.clone()))
         } else {
-            Fault::raised(subject, error)
+            error::raised(during, error)
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Puts a failed call, test or command into a beginner's words.
 
 use crate::result::Finding;
-use crate::result::calls::{Flaw, Reported, Subject};
+use crate::result::outcome::{Activity, Cause, Failure};
 use crate::run::Limit;
 use crate::text::catalogue::{Lang, catalogue, say};
 use crate::text::shorten;
@@ -13,22 +13,22 @@ const QUOTED: usize = 60;
 /// How much of what a test or a command said is shown.
 const SAID_LINES: usize = 20;
 
-/// The finding's sentence.
-pub fn message(reported: &Reported, lang: Lang) -> String {
-    let subject = subject(&reported.subject, lang);
+/// The finding's sentence, if the failure is one of a call, a test or a command.
+pub fn message(failure: &Failure, lang: Lang) -> Option<String> {
+    let subject = subject(&failure.during, lang)?;
     let short = |text: &str| shorten(text, QUOTED);
-    match &reported.flaw {
-        Flaw::Missing { name, similar: None } => say!(lang, "missing", name = name),
-        Flaw::Missing { name, similar: Some(similar) } => {
+    Some(match &failure.cause {
+        Cause::Missing { name, similar: None } => say!(lang, "missing", name = name),
+        Cause::Missing { name, similar: Some(similar) } => {
             say!(lang, "misspelt", name = name, similar = short(similar))
         }
-        Flaw::OtherArguments(_) => say!(lang, "other-arguments", subject = subject),
-        Flaw::PrintedInstead => say!(lang, "printed-instead", subject = subject),
-        Flaw::ReturnedInstead => say!(lang, "returned-instead", subject = subject),
-        Flaw::ReturnedNothing { expected } => {
+        Cause::OtherArguments(_) => say!(lang, "other-arguments", subject = subject),
+        Cause::PrintedInstead => say!(lang, "printed-instead", subject = subject),
+        Cause::ReturnedInstead => say!(lang, "returned-instead", subject = subject),
+        Cause::ReturnedNothing { expected } => {
             say!(lang, "returned-nothing", subject = subject, expected = short(expected))
         }
-        Flaw::WrongType { expected, actual } => say!(
+        Cause::WrongType { expected, actual } => say!(
             lang,
             "wrong-type",
             subject = subject,
@@ -37,77 +37,83 @@ pub fn message(reported: &Reported, lang: Lang) -> String {
             expected = short(&expected.value),
             expected_type = expected.kind,
         ),
-        Flaw::WrongValue { expected, actual } if short(expected) == short(actual) => {
+        Cause::WrongValue { expected, actual } if short(expected) == short(actual) => {
             say!(lang, "wrong-detail", subject = subject)
         }
-        Flaw::WrongValue { expected, actual } => say!(
+        Cause::WrongValue { expected, actual } => say!(
             lang,
             "wrong-value",
             subject = subject,
             actual = short(actual),
             expected = short(expected),
         ),
-        Flaw::WrongPrint => say!(lang, "wrong-print", subject = subject),
-        Flaw::ChangedArgument(name) => {
+        Cause::WrongText => say!(lang, "wrong-print", subject = subject),
+        Cause::ChangedArgument(name) => {
             say!(lang, "changed-argument", subject = subject, name = name)
         }
-        Flaw::Raised(error) => say!(lang, "raised", subject = subject, error = shorten(error, 200)),
-        Flaw::WrongError { expected, actual: None } => {
+        Cause::Crashed(error) => {
+            say!(lang, "raised", subject = subject, error = shorten(error, 200))
+        }
+        Cause::WrongError { expected, actual: None } => {
             say!(lang, "not-raised", subject = subject, expected = short(expected))
         }
-        Flaw::WrongError { expected, actual: Some(actual) } => say!(
+        Cause::WrongError { expected, actual: Some(actual) } => say!(
             lang,
             "wrong-error",
             subject = subject,
             actual = short(actual),
             expected = short(expected),
         ),
-        Flaw::WantsInput => say!(lang, "wants-input", subject = subject),
-        Flaw::LeftInput => say!(lang, "left-input", subject = subject),
-        Flaw::Exited => say!(lang, "exited", subject = subject),
-        Flaw::Signalled(signal) => say!(lang, "signalled", subject = subject, signal = signal),
-        Flaw::Exceeded(Limit::Cpu | Limit::Wall) => say!(lang, "limit-time", subject = subject),
-        Flaw::Exceeded(Limit::Memory) => say!(lang, "limit-memory", subject = subject),
-        Flaw::Exceeded(Limit::Output | Limit::Disk) => {
+        Cause::WantsMore => say!(lang, "wants-input", subject = subject),
+        Cause::LeftInput => say!(lang, "left-input", subject = subject),
+        Cause::EndedEarly => say!(lang, "exited", subject = subject),
+        Cause::Signalled(signal) => say!(lang, "signalled", subject = subject, signal = signal),
+        Cause::Exceeded(Limit::Cpu | Limit::Wall) => say!(lang, "limit-time", subject = subject),
+        Cause::Exceeded(Limit::Memory) => say!(lang, "limit-memory", subject = subject),
+        Cause::Exceeded(Limit::Output | Limit::Disk) => {
             say!(lang, "limit-output", subject = subject)
         }
-        Flaw::Exceeded(Limit::Processes) => say!(lang, "limit-processes", subject = subject),
-        Flaw::Failed(_) => say!(lang, "failed", subject = subject),
-        Flaw::NoResult(_) => say!(lang, "no-result", subject = subject),
-    }
+        Cause::Exceeded(Limit::Processes) => say!(lang, "limit-processes", subject = subject),
+        Cause::Failed(_) => say!(lang, "failed", subject = subject),
+        Cause::NoResult(_) => say!(lang, "no-result", subject = subject),
+        _ => return None,
+    })
 }
 
 /// Adds what the test or the command said, and advice on the mistake.
-pub fn add_detail(finding: &mut Finding, reported: &Reported, lang: Lang) {
-    match (&reported.flaw, &reported.subject) {
-        (Flaw::Failed(said) | Flaw::NoResult(said) | Flaw::OtherArguments(said), _) => {
+pub fn add_detail(finding: &mut Finding, failure: &Failure, lang: Lang) {
+    match (&failure.cause, &failure.during) {
+        (Cause::Failed(said) | Cause::NoResult(said) | Cause::OtherArguments(said), _) => {
             let mut lines: Vec<&str> = said.trim_end().lines().collect();
             if lines.len() > SAID_LINES {
                 lines.splice(SAID_LINES.., ["…"]);
             }
             finding.details = lines.join("\n");
         }
-        (Flaw::PrintedInstead, _) => finding.notes.push(say!(lang, "note-return")),
-        (Flaw::ReturnedNothing { .. }, _) => finding.notes.push(say!(lang, "note-no-return")),
-        (Flaw::ChangedArgument(_), _) => finding.notes.push(say!(lang, "note-copy")),
-        (Flaw::WantsInput | Flaw::Exited, Subject::Loading) => {
+        (Cause::PrintedInstead, _) => finding.notes.push(say!(lang, "note-return")),
+        (Cause::ReturnedNothing { .. }, _) => finding.notes.push(say!(lang, "note-no-return")),
+        (Cause::ChangedArgument(_), _) => finding.notes.push(say!(lang, "note-copy")),
+        (Cause::WantsMore | Cause::EndedEarly, Activity::Loading) => {
             finding.notes.push(say!(lang, "note-guard"));
         }
-        (Flaw::WantsInput, _) => finding.notes.push(say!(lang, "note-parameters")),
+        (Cause::WantsMore, Activity::Call { .. } | Activity::Test(_)) => {
+            finding.notes.push(say!(lang, "note-parameters"))
+        }
         _ => {}
     }
 }
 
-fn subject(subject: &Subject, lang: Lang) -> String {
-    match subject {
-        Subject::Loading => say!(lang, "subject-loading"),
-        Subject::Call { source, .. } => {
+fn subject(subject: &Activity, lang: Lang) -> Option<String> {
+    Some(match subject {
+        Activity::Running => return None,
+        Activity::Loading => say!(lang, "subject-loading"),
+        Activity::Call { source, .. } => {
             let mut lines = source.lines();
             let first = shorten(lines.next().unwrap_or_default(), QUOTED);
             let more = if lines.next().is_some() { " …" } else { "" };
             format!("`{first}{more}`")
         }
-        Subject::Test(name) => say!(lang, "subject-test", name = shorten(name, 100)),
-        Subject::Command(name) => say!(lang, "subject-command", name = shorten(name, QUOTED)),
-    }
+        Activity::Test(name) => say!(lang, "subject-test", name = shorten(name, 100)),
+        Activity::Command(name) => say!(lang, "subject-command", name = shorten(name, QUOTED)),
+    })
 }

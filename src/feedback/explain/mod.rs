@@ -70,9 +70,7 @@ impl<'a> Explainer<'a> {
         } else {
             self.add_run(&mut finding, failure);
         }
-        if let Cause::Reported(reported) = &failure.cause {
-            calls::add_detail(&mut finding, reported, self.lang);
-        }
+        calls::add_detail(&mut finding, failure, self.lang);
         finding.notes.extend(self.likely_mistake(failure));
         finding.notes.extend(failure.refusals.iter().map(|refusal| self.refused(refusal)));
         finding

@@ -32,7 +32,7 @@ impl Sentence<'_> {
             Some(at) => say!(lang, "at-line", file = at.file, line = at.line),
             None => String::new(),
         };
-        if let Some(sentence) = self.last_break() {
+        if let Some(sentence) = calls::message(failure, lang).or_else(|| self.last_break()) {
             return sentence;
         }
         match &failure.cause {
@@ -81,8 +81,7 @@ impl Sentence<'_> {
             Cause::FileDiffers(name) => {
                 say!(lang, "file-differs", name = name, line = failure.line.unwrap_or(1))
             }
-            Cause::Reported(reported) => calls::message(reported, lang),
-            Cause::NotRun => String::new(),
+            _ => String::new(),
         }
     }
 

@@ -46,31 +46,31 @@ impl Placed<'_> {
     ) -> Result<Run> {
         let file = &*calls.file;
         let is_whole = calls.judged.len() == file.calls.len();
-        let extent = if is_whole { Extent::ToFirstFault } else { Extent::ToLastCall };
+        let extent = if is_whole { Extent::ToFirstFailure } else { Extent::ToLastCall };
         let mut session = Session::new(file, case.compare, prompts, extent, &results.fatal);
         let run = self.converse(&mut session, &case.files.given)?;
         let mut verdicts = Vec::from_iter(session.verdicts());
-        if let Some(fault) = session.load_fault(&run) {
-            verdicts.extend(calls.judged.clone().map(|index| (index, Some(fault.clone()))));
-        } else if let Some((index, fault)) = session.fatal_call(&run) {
+        if let Some(failure) = session.load_failure(&run) {
+            verdicts.extend(calls.judged.clone().map(|index| (index, Some(failure.clone()))));
+        } else if let Some((index, failure)) = session.fatal_call(&run) {
             results.fatal.insert(index);
-            verdicts.push((index, Some(fault)));
+            verdicts.push((index, Some(failure)));
         }
-        if verdicts.iter().any(|(_, fault)| fault.is_some()) {
+        if verdicts.iter().any(|(_, failure)| failure.is_some()) {
             self.check_syntax(file)?;
         }
-        if session.load_fault(&run).is_none()
+        if session.load_failure(&run).is_none()
             && session.fatal_call(&run).is_none()
-            && let Some((index, Some(fault))) =
-                verdicts.iter_mut().find(|(_, fault)| fault.is_some())
+            && let Some((index, Some(failure))) =
+                verdicts.iter_mut().find(|(_, failure)| failure.is_some())
             && self.passes_alone(case, file, prompts, &session.related_to(*index), *index)?
         {
             // The program keeps something from call to call, so the student needs those too.
-            fault.before = session.shown_after(&Vec::from_iter(0..*index), *index);
+            failure.before = session.shown_after(&Vec::from_iter(0..*index), *index);
         }
-        for (index, fault) in verdicts {
+        for (index, failure) in verdicts {
             results.turns.entry(index).or_insert_with(|| session.turn(index));
-            let failure = fault.map(|fault| self.failure(fault, &run));
+            let failure = failure.map(|failure| self.located(failure, &run));
             results.failures.entry(index).or_insert(failure);
         }
         Ok(run)
@@ -90,9 +90,10 @@ impl Placed<'_> {
         }
         let is_needed = |other: &usize| *other == index || related.contains(other);
         let left_out = (0..file.calls.len()).filter(|other| !is_needed(other)).collect();
-        let mut alone = Session::new(file, case.compare, prompts, Extent::ToFirstFault, &left_out);
+        let mut alone =
+            Session::new(file, case.compare, prompts, Extent::ToFirstFailure, &left_out);
         self.converse(&mut alone, &case.files.given)?;
-        Ok(alone.verdicts().any(|(own, fault)| own == index && fault.is_none()))
+        Ok(alone.verdicts().any(|(own, failure)| own == index && failure.is_none()))
     }
 
     /// The source of `file`, with this program's results under the calls that have none.
@@ -101,7 +102,7 @@ impl Placed<'_> {
         let mut session = whole_session(file);
         let run = self.converse(&mut session, given)?;
         let mistake = |line, why| Error::Author(format!("{}.calls:{line}: {why}", file.name));
-        if session.load_fault(&run).is_some() {
+        if session.load_failure(&run).is_some() {
             return Err(mistake(1, format!("the reference does not load: it {}", run.complaint())));
         }
         if let Some((index, _)) = session.fatal_call(&run) {
@@ -123,7 +124,7 @@ impl Placed<'_> {
     fn check_syntax(&mut self, file: &CallsFile) -> Result<()> {
         let mut session = whole_session(file);
         let run = self.executor.run(Job::default(), &mut session)?;
-        if session.load_fault(&run).is_some() {
+        if session.load_failure(&run).is_some() {
             let advice = "Check the installation with `grader doctor`, and the assignment's limits";
             let message =
                 format!("calls cannot be run here: the driver {}\n{advice}", run.complaint());

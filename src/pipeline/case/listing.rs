@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::files::Tree;
 use crate::language::Driver;
 use crate::pipeline::{Grader, samples};
-use crate::result::calls::Flaw;
+use crate::result::outcome::Cause;
 use crate::run::Runner;
 use crate::submission::{self, Accept};
 use crate::text::{decode, shorten};
@@ -135,8 +135,8 @@ fn list_report(
         ))
     })?;
     let mut listed = Vec::new();
-    for (name, fault) in report {
-        if !fault.is_some_and(|fault| matches!(fault.flaw, Flaw::NoResult(_))) {
+    for (name, failure) in report {
+        if !failure.is_some_and(|failure| matches!(failure.cause, Cause::NoResult(_))) {
             listed.push(TestName { key: name.clone(), name });
         }
     }

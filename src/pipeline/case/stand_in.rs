@@ -2,7 +2,6 @@
 
 use crate::assignment::{CommandLine, TestSource};
 use crate::build::{Builder, LaunchMode, Program, StandIn};
-use crate::compare::calls::Fault;
 use crate::error::Result;
 use crate::language::Driver;
 use crate::result::outcome::Failure;
@@ -57,8 +56,9 @@ impl<'a> Placed<'a> {
         Ok(Self { executor, stand_in })
     }
 
-    /// `fault` as a case's failure, with the student's line that its trace points to.
-    pub fn failure(&self, fault: Fault, run: &Run) -> Failure {
-        Failure { location: self.stand_in.locate(&fault.trace), ..fault.failure(run) }
+    /// `failure` with the student's line that its trace points to, and what the sandbox refused `run`.
+    pub fn located(&self, failure: Failure, run: &Run) -> Failure {
+        let refusals = run.refusals.iter().cloned().collect();
+        Failure { location: self.stand_in.locate(&failure.stderr), refusals, ..failure }
     }
 }

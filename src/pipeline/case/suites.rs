@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::stand_in::Placed;
 use crate::assignment::{Case, Command, Test, TestName};
-use crate::compare::calls::{Fault, Feeder, SuiteRun, command_failure, junit_results};
+use crate::compare::calls::{Feeder, SuiteRun, command_failure, junit_results, unreported};
 use crate::error::Result;
 use crate::files::{Blob, Tree};
 use crate::limits::MEGABYTE;
@@ -20,7 +20,7 @@ const LARGEST_REPORT: u64 = 16 * MEGABYTE;
 /// What is known of one run's tests, by their indexes.
 pub(super) type TestResults = BTreeMap<usize, Option<Failure>>;
 /// The tests of a command's report, or why there is none.
-pub(super) type Report = Result<IndexMap<String, Option<Fault>>, String>;
+pub(super) type Report = Result<IndexMap<String, Option<Failure>>, String>;
 
 impl Placed<'_> {
     /// Loads the test file `file`, which is among `given`, and runs `tests`.
@@ -55,8 +55,8 @@ impl Placed<'_> {
             (0..all.len()).filter(|index| !results.contains_key(index)).collect();
         let tests: Vec<&TestName> = waiting.iter().map(|&index| &all[index]).collect();
         let (run, suite) = self.run_file(file, &case.files.given, &tests)?;
-        if let Some(fault) = suite.load_fault(&run) {
-            let failure = self.failure(fault, &run);
+        if let Some(failure) = suite.load_failure(&run) {
+            let failure = self.located(failure, &run);
             results.extend(waiting.into_iter().map(|index| (index, Some(failure.clone()))));
             return Ok(run);
         }
@@ -64,8 +64,10 @@ impl Placed<'_> {
         let is_to_blame = cut_short == Some(0) || !self.shared_a_limit(&run, &suite);
         for (position, (index, test)) in waiting.into_iter().zip(tests).enumerate() {
             if suite.has_result(test) || is_to_blame && cut_short == Some(position) {
-                results
-                    .insert(index, suite.fault(test, &run).map(|fault| self.failure(fault, &run)));
+                results.insert(
+                    index,
+                    suite.failure(test, &run).map(|failure| self.located(failure, &run)),
+                );
             }
         }
         Ok(run)
@@ -107,11 +109,11 @@ impl Placed<'_> {
         let (run, output, report) = self.run_reporting(path, &case.files.given)?;
         let report = report.unwrap_or_default();
         for (index, test) in test.list.tests.iter().enumerate() {
-            let fault = match report.get(&test.key) {
-                Some(fault) => fault.clone(),
-                None => Some(Fault::unreported(name, &run, &output)),
+            let failure = match report.get(&test.key) {
+                Some(failure) => failure.clone(),
+                None => Some(unreported(name, &run, &output)),
             };
-            results.insert(index, fault.map(|fault| self.failure(fault, &run)));
+            results.insert(index, failure.map(|failure| self.located(failure, &run)));
         }
         Ok(run)
     }
@@ -126,8 +128,8 @@ impl Placed<'_> {
         let mut feeder = Feeder::new(&command.input);
         let job = Job { given: Some(&case.files.given), ..Job::default() };
         let run = self.executor.run(job, &mut feeder)?;
-        let fault = command_failure(name, command, &run, &feeder.output);
-        let failure = fault.map(|fault| self.failure(fault, &run));
+        let failure = command_failure(name, command, &run, &feeder.output);
+        let failure = failure.map(|failure| self.located(failure, &run));
         Ok((run, failure))
     }
 }
