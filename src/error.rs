@@ -1,59 +1,13 @@
-//! Why no score could be given. A student's failure is not here: it is a verdict.
+//! The core's errors, and the ways to make one from the machine's.
 
 use std::fmt::Display;
 use std::path::Path;
 
-/// A wrong answer is a value. An `Err` means that grading could not be done.
-pub type Result<T, E = Error> = std::result::Result<T, E>;
+pub use grader_core::error::{Error, Result};
 
-/// Why there is no score, and whose problem that is.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Error {
-    /// The command line, or a file that it names, is wrong.
-    #[error("{0}")]
-    Usage(String),
-    /// The assignment is broken.
-    #[error("{0}")]
-    Author(String),
-    /// Nothing was handed in.
-    #[error("{0}")]
-    Missing(String),
-    /// A person must look at the submission before it can be graded.
-    #[error("{message}")]
-    Review { kind: &'static str, message: String },
-    /// The grader or the machine could not do the job.
-    #[error("{message}")]
-    Fault { kind: &'static str, message: String },
-    #[error("interrupted")]
-    Interrupted,
-}
-
-impl Error {
-    /// A fault of the grader or the machine. `kind` is its name in JSON.
-    pub fn fault(kind: &'static str, message: impl Display) -> Self {
-        Self::Fault { kind, message: message.to_string() }
-    }
-
-    /// A submission that a person must look at. `kind` is its name in JSON.
-    pub fn review(kind: &'static str, message: impl Display) -> Self {
-        Self::Review { kind, message: message.to_string() }
-    }
-
-    /// For a file that the user named and that cannot be used.
-    pub fn bad_file(path: &Path, cause: impl Display) -> Self {
-        Self::Usage(format!("{}: {cause}", path.display()))
-    }
-
-    /// The `error.kind` of the JSON reports.
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::Usage(_) => "usage",
-            Self::Author(_) => "broken-assignment",
-            Self::Missing(_) => "missing",
-            Self::Review { kind, .. } | Self::Fault { kind, .. } => kind,
-            Self::Interrupted => "interrupted",
-        }
-    }
+/// The error for a file that the user named and that cannot be used.
+pub fn bad_file(path: &Path, cause: impl Display) -> Error {
+    Error::Usage(format!("{}: {cause}", path.display()))
 }
 
 /// Turns a failed system call into a fault of the grader that says what it was doing.

@@ -11,7 +11,7 @@ use crate::class::sheet::{Mark, Matched, Sheet, SheetSettings};
 use crate::class::{download, moodle};
 use crate::compare::messages::Messages;
 use crate::compare::{Comparison, Context, Delivery, Dialogue, Follower};
-use crate::files::{self, Blob, Tree};
+use crate::files::{self, Blob, ReadBlob, Tree};
 use crate::language::Languages;
 use crate::pipeline::Assessor;
 use crate::points::Points;
@@ -65,11 +65,11 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
         let outcomes = assignment.cases.iter().map(|case| {
             let Some(dialogue) = Dialogue::of(case, &messages) else {
                 let answer = &case.kind.data()?.answer;
-                let mut comparison = Comparison::of(answer.lines().ok()?, case.compare);
-                stdout
-                    .chunks(7)
-                    .try_for_each(|chunk| std::io::Write::write_all(&mut comparison, chunk))
-                    .ok()?;
+                let mut comparison = Comparison::of(
+                    Box::new(answer.lines().ok()?.map_while(Result::ok).map(Ok)),
+                    case.compare,
+                );
+                stdout.chunks(7).try_for_each(|chunk| comparison.hear(chunk).map(drop)).ok()?;
                 return Some(Outcome::of(comparison.finish().ok()?));
             };
             let mut follower =
@@ -77,7 +77,10 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
             let ending = play(&mut follower, &stdout, ordered)?;
             let (usage, refusals) = Default::default();
             let run = Run { ending, stderr: stderr.clone(), usage, refusals, input_left: false };
-            let context = Context { sources: &sources, language: None, exit_code: case.exit_code };
+            let context = Context {
+                last_words: &crate::language::last_words(None, &run, &sources),
+                exit_code: case.exit_code,
+            };
             Some(follower.outcome(&run, context, crate::compare::Keep::Dialogue))
         });
         let blank = Graded::blank(&assignment, Lang::default(), Isolation::None);

@@ -6,7 +6,7 @@ use super::{
     Assignment, Case, CaseFiles, Command, CommandLine, Group, Inventory, Kind, Role, Wanted,
 };
 use crate::error::Result;
-use crate::files::{Tree, file_name};
+use crate::files::{ReadBlob, Tree, file_name};
 use crate::points::Points;
 use crate::text::pattern;
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Assignment, Case, Helper, Input, Kind, Role, Script};
 use crate::error::Result;
-use crate::files::{Fingerprint, Tree};
+use crate::files::{Fingerprint, HashFiles, Tree};
 
 impl Assignment {
     /// For each case, a hash of all that can change its outcome. Points and hints cannot.

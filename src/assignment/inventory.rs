@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::plan::Helper;
+use super::Helper;
 use crate::files::{self, Blob, Tree};
 
 /// The folder of sample programs, by the outcome that each must get.
@@ -175,6 +175,7 @@ impl Inventory {
                 _ => false,
             };
             if is_secret && let Blob::Disk(link) = blob {
+                let link: &Path = link.as_ref();
                 targets.extend(link.canonicalize().ok().filter(|real| !real.starts_with(folder)));
             }
         }

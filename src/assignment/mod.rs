@@ -2,56 +2,44 @@
 //! inventory of files. What was written stays in the loaders, `folder`, `kattis` and
 //! `classroom`.
 
-pub mod calls;
 mod classroom;
-mod comparing;
-pub mod directives;
 mod fingerprint;
 mod folder;
 pub mod generate;
 mod inventory;
 mod kattis;
 mod limits;
-mod plan;
 mod public;
-mod selection;
 mod source;
-mod staff_checks;
-pub mod transcript;
 mod unlisted;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use grader_core::plan::*;
+
 use self::calls::CallsFile;
-pub use self::comparing::{Alphabet, Compare, Mode, Presentation, Prompts, Wording};
 pub use self::folder::manifest_schema;
 use self::generate::Generate;
 pub use self::inventory::{Inventory, Role, SAMPLES};
 pub use self::limits::{DerivedLimit, LimitSettings};
-pub use self::plan::{
-    Case, CaseFiles, Conditions, Data, Dialogue, Form, Group, Helper, Input, Kind, Scoring, Script,
-    Visibility,
-};
-pub use self::selection::Selection;
 use self::source::Source;
 pub use self::source::bundled_names;
-pub use self::staff_checks::{Command, CommandLine, Test, TestName, TestSource, Wanted};
 pub use self::unlisted::Unlisted;
 use crate::error::{Error, Result};
-use crate::files::Tree;
+use crate::files::{ReadBlob, Tree};
 use crate::language::Languages;
 use crate::limits::{Limits, MEGABYTE};
-use crate::points::Points;
-use crate::text::catalogue::{Lang, Localized};
+use crate::text::catalogue::Lang;
 
 /// A command may start a compiler and a test framework, so it has more time than a program.
 const COMMAND_CPU: Duration = Duration::from_secs(30);
 
 /// All that grading needs to know of an exercise.
 pub struct Assignment {
-    pub name: String,
-    title: Option<Localized>,
+    /// Its cases and groups.
+    pub plan: Plan,
+
     /// `None` if it is bundled.
     pub folder: Option<PathBuf>,
     pub inventory: Inventory,
@@ -59,10 +47,7 @@ pub struct Assignment {
     pub file: Option<String>,
     /// The language of the feedback, unless the user chooses another.
     pub lang: Option<Lang>,
-    pass_mark: Option<Points>,
-    pub groups: Vec<Group>,
-    /// In the order of their groups.
-    pub cases: Vec<Case>,
+
     /// The tests that are not among the cases yet.
     pub unlisted: Vec<Unlisted>,
     /// The files that are put beside the program in every case.
@@ -70,10 +55,7 @@ pub struct Assignment {
     pub languages: Languages,
     pub limit_settings: LimitSettings,
     pub derived_limit: Option<DerivedLimit>,
-    /// Set if slips are forgiven, at this price.
-    pub wording: Option<Wording>,
-    pub presentation: Presentation,
-    pub prompts: Prompts,
+
     /// A program's pauses take no real time.
     pub skip_sleep: bool,
     /// A program's input and output are a terminal.
@@ -106,6 +88,14 @@ pub enum Audience {
     Holder,
     /// Students who are graded.
     Students,
+}
+
+impl std::ops::Deref for Assignment {
+    type Target = Plan;
+
+    fn deref(&self) -> &Plan {
+        &self.plan
+    }
 }
 
 impl Assignment {
@@ -152,8 +142,11 @@ impl Assignment {
                 assignment.warnings.push(warning);
             } else {
                 let tree = assignment.inventory.select(|_, _| true);
-                assignment =
-                    Self::empty(Source { name: assignment.name, folder: assignment.folder, tree });
+                assignment = Self::empty(Source {
+                    name: assignment.plan.name,
+                    folder: assignment.folder,
+                    tree,
+                });
                 mistakes = classroom::load(&mut assignment, path)?;
             }
         }
@@ -164,23 +157,18 @@ impl Assignment {
     /// What a loader starts from.
     fn empty(source: Source) -> Self {
         Self {
-            name: source.name,
-            title: None,
+            plan: Plan { name: source.name, ..Plan::default() },
             folder: source.folder,
             inventory: Inventory::new(source.tree),
             file: None,
             lang: None,
-            pass_mark: None,
-            groups: Vec::new(),
-            cases: Vec::new(),
+
             unlisted: Vec::new(),
             given: Tree::new(),
             languages: Languages::built_in(),
             limit_settings: LimitSettings::default(),
             derived_limit: None,
-            wording: None,
-            presentation: Presentation::default(),
-            prompts: Prompts::default(),
+
             skip_sleep: false,
             terminal: false,
             reference: None,
@@ -198,25 +186,9 @@ impl Assignment {
         for mut case in cases {
             case.group = self.groups.len();
             case.visibility = group.visibility;
-            self.cases.push(case);
+            self.plan.cases.push(case);
         }
-        self.groups.push(group);
-    }
-
-    /// Its title for people, or else its name.
-    pub fn title(&self, lang: Lang) -> &str {
-        let title = self.title.as_ref().map(|title| title.get(lang));
-        title.filter(|title| !title.trim().is_empty()).unwrap_or(&self.name)
-    }
-
-    /// The points of all the groups.
-    pub fn max_score(&self) -> Points {
-        self.groups.iter().map(|group| group.points).sum()
-    }
-
-    /// The least score that passes.
-    pub fn pass_mark(&self) -> Points {
-        self.pass_mark.unwrap_or(self.max_score())
+        self.plan.groups.push(group);
     }
 
     /// Whether some case needs the submission built, and not only its files.

@@ -6,7 +6,7 @@ use super::folder::manifest;
 use super::inventory::names;
 use super::{Assignment, Role, SAMPLES};
 use crate::error::{Error, Result};
-use crate::files::{self, Blob, Tree};
+use crate::files::{self, Blob, ReadBlob, Tree};
 
 impl Assignment {
     /// What grading needs on another machine.

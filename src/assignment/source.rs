@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bad_file};
 use crate::files::{self, Blob, Tree};
 use crate::text::suggest;
 
@@ -68,7 +68,7 @@ impl Source {
                 "{argument} is neither a bundled assignment nor a folder. {advice}"
             )));
         }
-        let folder = path.canonicalize().map_err(|cause| Error::bad_file(path, cause))?;
+        let folder = path.canonicalize().map_err(|cause| bad_file(path, cause))?;
         let mut tree = Tree::new();
         let walk = WalkDir::new(&folder).follow_links(true).into_iter();
         for entry in walk.filter_entry(|entry| {
@@ -79,13 +79,13 @@ impl Source {
                 Ok(entry) if entry.file_type().is_file() => {
                     tree.insert(
                         files::key(entry.path(), &folder),
-                        Blob::Disk(entry.path().to_owned()),
+                        Blob::at(entry.path().to_owned()),
                     );
                 }
                 Ok(_) => {}
                 // An editor marks an open file with a hidden link that leads nowhere.
                 Err(cause) if cause.path().is_some_and(is_hidden) => {}
-                Err(cause) => return Err(Error::bad_file(path, cause)),
+                Err(cause) => return Err(bad_file(path, cause)),
             }
         }
         let name = folder.file_name().map_or(argument.into(), |name| name.to_string_lossy());

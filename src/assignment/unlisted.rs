@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::plan::{Case, CaseFiles, Kind};
-use super::staff_checks::{Test, TestList, TestName, TestSource};
 use super::{Assignment, folder, refuse};
+use super::{Case, CaseFiles, Kind};
+use super::{Test, TestList, TestName, TestSource};
 use crate::error::{Error, Result};
 use crate::files::{Tree, file_name, split_extension};
 use crate::points::Points;
@@ -91,7 +91,7 @@ impl Assignment {
                 name.push('+');
             }
             let kind = Kind::Test(Test { list: list.clone(), index });
-            self.cases.push(Case {
+            self.plan.cases.push(Case {
                 group,
                 files: CaseFiles { given: unlisted.files.clone(), written: Tree::new() },
                 visibility: self.groups[group].visibility,
@@ -99,10 +99,10 @@ impl Assignment {
             });
         }
         if unlisted.adds_points {
-            let points = &mut self.groups[group].points;
+            let points = &mut self.plan.groups[group].points;
             *points = [*points, Points::whole(list.tests.len())].into_iter().sum();
         }
-        self.cases.sort_by_key(|case| case.group);
+        self.plan.cases.sort_by_key(|case| case.group);
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::explore::{Road, Roads};
 use crate::assignment::{Assignment, Role};
 use crate::error::{Doing, Result};
-use crate::files::{self, Blob, Fingerprint, Tree};
+use crate::files::{self, Blob, Fingerprint, ReadBlob, Tree};
 use crate::text::{count, pattern};
 
 /// Marks the files that `generate` may replace and remove.

@@ -6,14 +6,14 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 
 use crate::assignment::Assignment;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::error::{Result, bad_file};
+use crate::files::{self, ReadBlob};
 
 /// `binary` is the grader that the autograder runs.
 pub fn gradescope(assignment: &Assignment, binary: &Path, out: &Path) -> Result<()> {
-    let grader = std::fs::read(binary).map_err(|cause| Error::bad_file(binary, cause))?;
+    let grader = std::fs::read(binary).map_err(|cause| bad_file(binary, cause))?;
     if !grader.starts_with(b"\x7fELF") {
-        return Err(Error::bad_file(
+        return Err(bad_file(
             binary,
             "Gradescope runs Linux. Download the grader for Linux, and name it with --binary",
         ));

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::assignment::Assignment;
-use crate::error::{Error, Result};
-use crate::files::{self, Blob, Tree};
+use crate::error::{Error, Result, bad_file};
+use crate::files::{self, Blob, ReadBlob, Tree};
 
 /// The assignment's folder, unless it is bundled.
 pub fn own_folder(assignment: &Assignment) -> Result<&Path> {
@@ -36,7 +36,7 @@ pub fn new_case_path(assignment: &Assignment, name: &str) -> Result<PathBuf> {
 /// Fills a folder that is new or empty.
 pub fn write_new_folder(folder: &Path, tree: &Tree) -> Result<()> {
     if folder.is_file() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(Error::bad_file(folder, "it exists, and is not empty. Choose another name"));
+        return Err(bad_file(folder, "it exists, and is not empty. Choose another name"));
     }
     for (name, blob) in tree {
         files::replace(&folder.join(name), blob.bytes()?)?;

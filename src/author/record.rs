@@ -11,7 +11,7 @@ use super::folder::{new_case_path, own_folder};
 use super::reference::{self, converse, transcript, went_well};
 use crate::build::Builder;
 use crate::error::{Doing, Error, Result};
-use crate::files::{self, Tree};
+use crate::files::{self, ReadBlob, Tree};
 use crate::run::{Ending, Job, Place};
 use crate::text::decode;
 

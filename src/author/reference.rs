@@ -41,8 +41,14 @@ pub fn converse(
 
 /// Whether a run of the reference neither crashed nor hit a limit.
 pub fn went_well(run: &Run) -> bool {
-    trouble(run, Context { sources: &Default::default(), language: None, exit_code: None })
-        .is_none()
+    trouble(
+        run,
+        Context {
+            last_words: &crate::language::last_words(None, run, &Default::default()),
+            exit_code: None,
+        },
+    )
+    .is_none()
         && !matches!(run.ending, Ending::Exited(1..) if !run.stderr.is_empty())
 }
 

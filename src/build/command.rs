@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::builder::Builder;
 use super::program::Program;
-use crate::error::{Doing, Error, Result};
+use crate::error::{Doing, Result, bad_file};
 use crate::files::{Blob, Tree};
 use crate::limits::Limits;
 use crate::run::{Launch, Place};
@@ -40,11 +40,11 @@ impl Builder<'_> {
             let path = Path::new(&command[index]);
             if !path.is_file() {
                 let advice = "Check the name, and the folder that you are in";
-                return Err(Error::bad_file(path, format!("there is no such file. {advice}")));
+                return Err(bad_file(path, format!("there is no such file. {advice}")));
             }
             let name = command[index].trim_start_matches("./").to_owned();
             program.main = Some(name.clone());
-            program.sources.insert(name, Blob::Disk(path.to_owned()));
+            program.sources.insert(name, Blob::at(path.to_owned()));
             if let Some(tool) = self.toolchain.find(&command[0]) {
                 program.plan_syntax_check(&tool, &words[index]);
             }

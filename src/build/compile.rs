@@ -8,7 +8,9 @@ use super::places::{EXE, Places, mentions};
 use super::program::Complaint;
 use super::ready;
 use crate::error::{Error, Result};
-use crate::files::{self, Blob, Fingerprint, Tree, file_name, split_extension};
+use crate::files::{
+    self, Blob, Fingerprint, HashFiles, ReadBlob, Tree, file_name, split_extension,
+};
 use crate::language::tool::Tool;
 use crate::language::{self, EXECUTABLE, Language, Method, Origin, Pauses, Recipe, Sources};
 use crate::limits::{Limits, MEGABYTE};
@@ -245,7 +247,7 @@ impl Builder<'_> {
             let Some(made) = executor.written(Method::PRODUCT) else { return Ok(Some(complaint)) };
             // It is the student's code that chose the file's permissions.
             files::make_executable(&made)?;
-            Blob::Disk(made).write_to(&out.join(EXE))?;
+            Blob::at(made).write_to(&out.join(EXE))?;
         }
         if size_of_folder(out) > LARGEST_BUILD {
             return Ok(Some(format!("The built program is over {} MB.", LARGEST_BUILD / MEGABYTE)));

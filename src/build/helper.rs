@@ -8,7 +8,7 @@ use super::compile::Trust;
 use super::program::{Built, Program};
 use crate::assignment::Helper;
 use crate::error::{Doing, Error, Result};
-use crate::files::{self, Fingerprint, Tree};
+use crate::files::{self, Fingerprint, HashFiles, Tree};
 use crate::language::Pauses;
 use crate::limits::Limits;
 use crate::run::{Ending, Job, Launch, Place};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::files::{self, Blob};
+use crate::files::{self, Blob, ReadBlob};
 use crate::language::Header;
 use crate::run::{Isolation, SANDBOX_PATH};
 use crate::text::shorten;

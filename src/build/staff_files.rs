@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::builder::Builder;
 use super::places::mentions;
-use crate::files::{self, file_name};
+use crate::files::{self, ReadBlob, file_name};
 use crate::language::Sources;
 use crate::submission::Found;
 use crate::text::catalogue::{Lang, catalogue, say};

@@ -8,7 +8,7 @@ use super::builder::{Builder, use_tool};
 use super::program::Program;
 use crate::assignment::{Case, Kind};
 use crate::error::{Error, Result};
-use crate::files::{self, Blob, Tree, file_name, split_extension};
+use crate::files::{self, Blob, ReadBlob, Tree, file_name, split_extension};
 use crate::language::crash::Location;
 use crate::language::{self, Driver, Sources};
 use crate::limits::Limits;

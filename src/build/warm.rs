@@ -13,7 +13,7 @@ use std::time::Duration;
 use super::builder::Builder;
 use super::compilers::Offer;
 use crate::error::Result;
-use crate::files::{self, Blob, Tree};
+use crate::files::{self, Blob, ReadBlob, Tree};
 use crate::language::{self, WarmBuild};
 use crate::limits::{Limits, MEGABYTE};
 use crate::run::{Launch, Place, Service, message};

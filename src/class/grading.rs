@@ -8,9 +8,10 @@ use super::run::Run;
 use super::store::{self, Basis, Details, Outcomes, Presence, Record, RunInfo, Shard, Store};
 use super::student_files;
 use crate::error::{Error, Result};
-use crate::files::{Fingerprint, Tree};
+use crate::files::{Fingerprint, HashFiles, ReadBlob, Tree};
+use crate::language::missing_from_machine;
 use crate::pipeline::{Grader, Work};
-use crate::result::outcome::{Outcome, Verdict};
+use crate::result::outcome::{Cause, Outcome, Verdict};
 use crate::result::{Graded, Status};
 use crate::submission::Found;
 
@@ -82,6 +83,16 @@ fn hash_of(files: &Result<Tree>) -> Result<Option<String>> {
         Ok(files) => Ok(Some(Fingerprint::default().add_tree(files)?.hex())),
         Err(_) => Ok(None),
     }
+}
+
+/// Whether a case failed on a module, a header or a library that was not found.
+fn lacks_something(outcome: &Outcome) -> bool {
+    let Some(failure) = &outcome.failure else { return false };
+    let complaint = match &failure.cause {
+        Cause::BuildFailed(text) | Cause::Crashed(text) => text,
+        _ => "",
+    };
+    missing_from_machine(complaint).or(missing_from_machine(&failure.stderr)).is_some()
 }
 
 /// Tells whether two shards were of the same download.
@@ -274,7 +285,7 @@ impl Grading<'_> {
 
     fn save(&self, pending: Pending, result: Graded, outcomes: Vec<Outcome>) -> Result<()> {
         let Pending { hand_in, submission, found } = pending;
-        let try_again = outcomes.iter().any(Outcome::lacks_something);
+        let try_again = outcomes.iter().any(lacks_something);
         let mut reusable = Outcomes::new();
         for (outcome, keys) in outcomes.into_iter().zip(&self.keys) {
             let key = match outcome.verdict() {

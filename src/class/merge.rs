@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::overrides::Overrides;
 use super::run::{Run, roll_of_format_1};
 use super::store::{Presence, Record, RunInfo, Shard, Store};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bad_file};
 use crate::result::Status;
 
 /// One shard's folder, checked to be finished and whole.
@@ -19,7 +19,7 @@ struct Part {
 
 impl Part {
     fn open(folder: &Path) -> Result<Self> {
-        let refuse = |cause: &str| Error::bad_file(folder, cause);
+        let refuse = |cause: &str| bad_file(folder, cause);
         let not_results = || {
             refuse("it is not a results folder. Name the --out folders of `grader grade --shard`")
         };
@@ -78,10 +78,10 @@ impl Shards {
             let real = folder.canonicalize().ok();
             if real.is_some() && real == out.canonicalize().ok() {
                 let advice = "it is one of the shards. Choose a new folder with --out";
-                return Err(Error::bad_file(out, advice));
+                return Err(bad_file(out, advice));
             }
             if parts.iter().any(|part| Some(&part.store.folder) == real.as_ref()) {
-                return Err(Error::bad_file(folder, "it is named twice. Name each shard once"));
+                return Err(bad_file(folder, "it is named twice. Name each shard once"));
             }
             let part = Part::open(folder)?;
             if let Some(what) = parts.first().and_then(|first| first.difference(&part)) {
@@ -89,11 +89,11 @@ impl Shards {
                 let cause = format!(
                     "it and {first} were graded with {what}. Grade every shard with the same command"
                 );
-                return Err(Error::bad_file(folder, cause));
+                return Err(bad_file(folder, cause));
             }
             if parts.iter().any(|other| other.shard == part.shard) {
                 let cause = format!("shard {} is given twice. Leave one out", part.shard);
-                return Err(Error::bad_file(folder, cause));
+                return Err(bad_file(folder, cause));
             }
             parts.push(part);
         }
@@ -131,7 +131,7 @@ impl Shards {
                 let cause = format!(
                     "its override of {name} would be lost. Copy it to the overrides.toml of {out}"
                 );
-                return Err(Error::bad_file(&store.folder, cause));
+                return Err(bad_file(&store.folder, cause));
             }
         }
         Ok(())

@@ -11,7 +11,7 @@ use super::sheet::Sheet;
 use super::standing::Standing;
 use super::store::{Details, Earlier, Origin, Outcomes, Presence, Record, Records, RunInfo, Store};
 use super::student_files::{self, Drawn};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bad_file};
 use crate::result::Status;
 
 /// A run that has begun. Until it finishes, the folder has no files that speak for the class.
@@ -35,7 +35,7 @@ fn check_fit(store: &Store, old: &RunInfo, info: &RunInfo) -> Result<()> {
         return Ok(());
     };
     let advice = format!("it holds {held}. Choose another folder with --out");
-    Err(Error::bad_file(&store.folder, advice))
+    Err(bad_file(&store.folder, advice))
 }
 
 /// Whom a store of format 1 should hold: it kept no roll, but its results tell.

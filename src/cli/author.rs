@@ -12,7 +12,7 @@ use crate::author::import::Markers;
 use crate::author::{self, Progress, against, generate, import, record};
 use crate::build::Builder;
 use crate::class::download;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bad_file};
 use crate::pipeline::Grader;
 use crate::run::{Isolation, Runner};
 use crate::text::{count, decode, shell_word, visible};
@@ -114,14 +114,13 @@ impl Import {
     pub(super) fn run(&self) -> Result<Exit> {
         crate::interrupt::catch()?;
         let (assignment, runner) = open(&self.assignment, &Running::default())?;
-        let text = decode::clean(
-            &std::fs::read(&self.file).map_err(|cause| Error::bad_file(&self.file, cause))?,
-        );
+        let text =
+            decode::clean(&std::fs::read(&self.file).map_err(|cause| bad_file(&self.file, cause))?);
         let markers = Markers { start: self.start.as_deref(), end: self.end.as_deref() };
         let cases =
             import::import(&Builder::new(&assignment, &runner), &text, markers, &self.group)
                 .map_err(|error| match error {
-                    Error::Usage(cause) => Error::bad_file(&self.file, cause),
+                    Error::Usage(cause) => bad_file(&self.file, cause),
                     other => other,
                 })?;
         for (name, inputs) in cases {

@@ -15,7 +15,7 @@ use crate::class::publish::{Attention, Published};
 use crate::class::sheet::{Sheet, SheetSettings};
 use crate::class::store::{Shard, Store};
 use crate::class::summary;
-use crate::error::{Doing, Error, Result};
+use crate::error::{Doing, Error, Result, bad_file};
 use crate::pipeline::Grader;
 use crate::run::Isolation;
 use crate::text::{count, decode, suggest};
@@ -131,7 +131,7 @@ impl Output {
         let copy = self.out.join(&settings.copy_name);
         let sheet = Sheet::open(path, settings)?;
         if path.canonicalize().ok() == copy.canonicalize().ok() {
-            return Err(Error::bad_file(
+            return Err(bad_file(
                 path,
                 "the filled-in copy goes there. Name the sheet as you downloaded it",
             ));
@@ -163,7 +163,7 @@ impl Grade {
         let staff_files: Vec<PathBuf> =
             staff_files.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
         if self.submissions.canonicalize().is_ok_and(|folder| staff_files.contains(&folder)) {
-            return Err(Error::bad_file(
+            return Err(bad_file(
                 &self.submissions,
                 "the submissions need a folder of their own, apart from the results and the assignment",
             ));
@@ -180,7 +180,7 @@ impl Grade {
             self.regrade.iter().flatten().map(|id| decode::name(id.as_bytes())).collect();
         match named.iter().find(|named| ids().all(|id| id != *named)) {
             None => Ok(named),
-            Some(unknown) => Err(Error::bad_file(
+            Some(unknown) => Err(bad_file(
                 &self.submissions,
                 format!("it has no student {unknown} to regrade. {}", suggest(unknown, ids())),
             )),

@@ -1,11 +1,11 @@
 //! `grader handout`: what an assignment asks for.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::{Exit, MESSAGES, print};
 use crate::assignment::{Assignment, Role};
 use crate::error::{Error, Result};
-use crate::files::{file_name, split_extension};
+use crate::files::{ReadBlob, file_name, split_extension};
 use crate::report::text::defuse;
 use crate::text::catalogue::{Lang, say};
 use crate::text::{json_name, visible};
@@ -21,7 +21,7 @@ pub struct Handout {
     /// A bundled assignment (tikkupeli, minesweeper, bidding), or a folder
     assignment: String,
     /// The language, if there are several [default: the assignment's, or else the locale's]
-    #[arg(long)]
+    #[arg(long, value_parser = super::options::lang_parser())]
     lang: Option<Lang>,
 }
 
@@ -29,7 +29,7 @@ impl Handout {
     /// Prints the handout.
     pub(super) fn run(&self) -> Result<Exit> {
         let assignment = Assignment::open_unfinished(&self.assignment)?;
-        let lang = self.lang.or(assignment.lang).unwrap_or_else(Lang::of_locale);
+        let lang = self.lang.or(assignment.lang).unwrap_or_else(crate::text::locale_lang);
         let handouts = assignment.inventory.with_role(&Role::Handout);
         let ranked =
             handouts.iter().filter_map(|(path, blob)| Some((rank(path, lang)?, path, blob)));
@@ -57,7 +57,7 @@ fn rank(path: &str, lang: Lang) -> Option<[usize; 3]> {
     let name = file_name(path).to_lowercase();
     let start = STARTS.iter().position(|start| name.starts_with(start))?;
     let is_in = |lang: &Lang| name.split(['.', '-', '_']).any(|part| part == json_name(lang));
-    let language = match Lang::value_variants().iter().find(|lang| is_in(lang)) {
+    let language = match Lang::ALL.iter().find(|lang| is_in(lang)) {
         Some(own) if *own == lang => 0,
         None => 1,
         Some(_) => 2,

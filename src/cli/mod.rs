@@ -21,7 +21,7 @@ use clap::{Parser, Subcommand};
 
 use crate::error::{Doing, Error, Result};
 use crate::report::text::{BAD, BOLD, defuse, paint};
-use crate::text::catalogue::{Lang, say};
+use crate::text::catalogue::say;
 use crate::text::visible;
 
 crate::text::catalogue::catalogue!("messages.toml");
@@ -134,7 +134,7 @@ fn missing_verb(mistake: &clap::Error) -> Option<Error> {
     if mistake.kind() != ErrorKind::InvalidSubcommand || is_mistyped && !words[0].contains('.') {
         return None;
     }
-    let lang = Lang::of_locale();
+    let lang = crate::text::locale_lang();
     let words: Vec<&str> =
         words.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
     let advice = check::meant::command("check", &words, lang)?;

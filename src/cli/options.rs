@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use crate::assignment::Assignment;
@@ -20,7 +21,7 @@ pub struct Running {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// The language of the feedback [default: the assignment's, or else the locale's]
-    #[arg(long)]
+    #[arg(long, value_parser = lang_parser())]
     lang: Option<Lang>,
     /// The kind of sandbox
     #[arg(long, value_name = "KIND", default_value = "auto", env = "GRADER_SANDBOX")]
@@ -34,6 +35,13 @@ pub struct Running {
     /// Take no short cut: start the program anew for each case
     #[arg(long)]
     cold: bool,
+}
+
+/// Reads `--lang`.
+pub fn lang_parser() -> impl TypedValueParser<Value = Lang> {
+    let names =
+        [PossibleValue::new("en").help("English"), PossibleValue::new("fi").help("Finnish")];
+    PossibleValuesParser::new(names).map(|name| if name == "fi" { Lang::Fi } else { Lang::En })
 }
 
 impl Running {
@@ -69,7 +77,7 @@ impl Running {
     pub fn lang(&self, assignment: Option<&Assignment>) -> Lang {
         self.lang
             .or(assignment.and_then(|assignment| assignment.lang))
-            .unwrap_or_else(Lang::of_locale)
+            .unwrap_or_else(crate::text::locale_lang)
     }
 
     /// A runner that keeps `hidden` from programs. It also settles what only a run can tell: the

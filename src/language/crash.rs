@@ -1,24 +1,13 @@
 //! What runtimes and compilers say when a program fails, in a form that is the same for all.
 
 use regex_lite::Regex;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use crate::files::{Tree, file_name};
+use crate::files::{ReadBlob, Tree, file_name};
+pub use crate::run::{CrashKind, Location};
 use crate::text::{pattern, shorten};
 
 const LONGEST_MESSAGE: usize = 300;
 const LONGEST_SOURCE_LINE: usize = 200;
-
-/// The kinds of crash that are judged or explained differently.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum CrashKind {
-    /// The runtime complains of some source. Only a build can tell whether it is the program's own.
-    Syntax,
-    Memory,
-    EndOfInput,
-    Other,
-}
 
 /// A runtime's report of a crash.
 #[derive(Clone, Copy, Debug)]
@@ -31,21 +20,6 @@ impl Crash<'_> {
     /// The runtime's own words, on one short line.
     pub fn message(&self) -> String {
         shorten(self.text.trim(), LONGEST_MESSAGE)
-    }
-}
-
-/// A line of the student's own.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-pub struct Location {
-    pub file: String,
-    pub line: usize,
-    pub source: Option<String>,
-}
-
-impl Location {
-    /// Whether it is the same line of the same file.
-    pub fn is_at(&self, other: &Self) -> bool {
-        self.file == other.file && self.line == other.line
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::files::{Blob, file_name};
+use crate::files::{Blob, ReadBlob, file_name};
 
 /// Enough for any system's limit on a `#!` line.
 const LENGTH: u64 = 512;

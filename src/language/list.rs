@@ -7,7 +7,7 @@ use super::header::Header;
 use super::support::{Setup, Support, Symptom};
 use super::{c, executable, java, node, python, rust};
 use crate::files::{Blob, Tree};
-use crate::run::Launch;
+use crate::run::{CrashReport, Ending, LastWords, Launch, Run};
 use crate::text::catalogue::Lang;
 
 /// A new language is added here.
@@ -50,9 +50,21 @@ pub fn locate_build_error(complaint: &str, sources: &Tree) -> Option<Location> {
     frames_in(&lines.join("\n")).iter().find_map(|frame| frame.location(sources))
 }
 
-/// The text that a program gave its runtime to print as it ended, such as `sys.exit("Bye")`.
-pub fn exit_message(language: Option<&str>, stderr: &str, code: i32) -> Option<String> {
-    support(language).exit_message(stderr, code)
+/// What the runtime of `language` said of the end of `run`.
+pub fn last_words(language: Option<&str>, run: &Run, sources: &Tree) -> LastWords {
+    let stderr = &run.stderr;
+    if stderr.is_empty() {
+        return LastWords::default();
+    }
+    let crash = read_crash(language, stderr);
+    LastWords {
+        crash: crash.map(|crash| CrashReport { kind: crash.kind, message: crash.message() }),
+        location: locate(language, stderr, sources),
+        exit_message: match run.ending {
+            Ending::Exited(code) => support(language).exit_message(stderr, code),
+            Ending::Signalled(_) | Ending::Stopped | Ending::Exceeded(_) => None,
+        },
+    }
 }
 
 /// The module, header, library or command that a run's stderr or a compiler's complaint lacks.
@@ -103,7 +115,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(1000))]
+        #![proptest_config(crate::seeded::seeded(1000))]
 
         #[test]
         fn a_forged_trace_points_only_into_the_students_own_files(

@@ -22,11 +22,11 @@ pub mod tool;
 pub mod toolchain;
 pub mod trace;
 
-pub use self::c::prelude::{PRELUDE_NAME, without_backtrace};
+pub use self::c::prelude::PRELUDE_NAME;
 pub use self::executable::EXECUTABLE;
 pub use self::header::Header;
 pub use self::list::{
-    advice, exit_message, helper_files, is_other_dialect, locate, locate_build_error,
+    advice, helper_files, is_other_dialect, last_words, locate, locate_build_error,
     missing_from_machine, read_crash, set_environment, support,
 };
 pub use self::python::calls::Driver;

@@ -3,8 +3,10 @@
 use crate::assignment::{Assignment, Case, Input, Selection};
 use crate::compare::messages::Messages;
 use crate::compare::settle;
-use crate::feedback::{self, group_title};
-use crate::result::outcome::{Judged, Outcome, Typed};
+use crate::feedback::{self, Runtime, group_title};
+use crate::files::ReadBlob;
+use crate::language::{self, Symptom};
+use crate::result::outcome::{Cause, Failure, Judged, Outcome, Typed};
 use crate::result::{CaseResult, Graded, GroupResult, Status};
 use crate::score::{self, GroupScore, Rubric};
 use crate::text::catalogue::Lang;
@@ -48,12 +50,22 @@ impl Assessor<'_> {
         result.groups =
             score.groups.iter().map(|group| self.group_result(group, result.lang)).collect();
         result.cases = judged.iter().map(|one| self.case_result(one)).collect();
+        let language = result.program.as_ref().and_then(|program| program.language.clone());
+        let lang = result.lang;
+        let advice = |failure: &Failure| {
+            let stays_open = failure.cause == Cause::WantsMore && failure.difference.is_none();
+            let symptom = if stays_open { Symptom::StaysOpen } else { Symptom::Other };
+            language::advice(language.as_deref(), symptom, &failure.stderr, lang)
+        };
+        let runtime =
+            Runtime { limits: self.assignment.limits(language.as_deref()), advice: &advice };
         feedback::explain(
             self.assignment,
             self.messages,
             self.rubric,
             &judged,
             &score,
+            runtime,
             &mut result,
         );
         for finding in result.findings.iter_mut().filter(|finding| finding.typed.is_none()) {

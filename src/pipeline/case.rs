@@ -18,10 +18,11 @@ use crate::assignment::{Case, Conditions, Data, Form, Helper, Input, Kind, Scrip
 use crate::build::{HelperRole, LaunchMode, Program};
 use crate::compare::{Comparison, Context, Delivery, Follower, trouble};
 use crate::error::{Doing, Error, Result};
-use crate::files::{self, Blob};
+use crate::files::{self, Blob, ReadBlob};
+use crate::language;
 use crate::limits::{Limits, MEGABYTE};
 use crate::result::outcome::{Cause, Failure, Measured, Outcome};
-use crate::run::{Collector, Ending, Executor, Job, Run, Usage};
+use crate::run::{Collector, Ending, Executor, Job, LastWords, Run, Usage};
 
 /// One thread's executors for one program.
 pub struct CaseRunner<'a> {
@@ -76,13 +77,14 @@ impl<'a> CaseRunner<'a> {
         }
     }
 
-    /// What a run of `case` is judged with.
-    pub(super) fn context(&self, case: &Case) -> Context<'a> {
-        Context {
-            sources: &self.program.sources,
-            language: self.program.language.as_deref(),
-            exit_code: case.exit_code,
-        }
+    /// What the program's language makes of the end of `run`.
+    fn last_words(&self, run: &Run) -> LastWords {
+        language::last_words(self.program.language.as_deref(), run, &self.program.sources)
+    }
+
+    /// The crash, the limit or the wrong exit code that ended a `run` of `case`.
+    pub(super) fn trouble(&self, case: &Case, run: &Run) -> Option<Failure> {
+        trouble(run, Context { last_words: &self.last_words(run), exit_code: case.exit_code })
     }
 
     /// Runs the case with this index.
@@ -131,11 +133,14 @@ impl<'a> CaseRunner<'a> {
     fn dialogue(&mut self, index: usize) -> Result<(Run, Outcome)> {
         let grader = self.grader;
         let case = &grader.assignment.cases[index];
-        let context = self.context(case);
+
         let dialogue = grader.dialogues[index].as_ref().expect("every script has a dialogue");
         let executor = self.executors.for_case(case, grader, self.program)?;
-        let mut follower = Follower::new(dialogue, &grader.messages, Delivery::of(executor));
+        let delivery =
+            Delivery { ordered: executor.is_ordered(), reads_ahead: executor.reads_ahead() };
+        let mut follower = Follower::new(dialogue, &grader.messages, delivery);
         let run = executor.run(job(case, None), &mut follower)?;
+        let context = Context { last_words: &self.last_words(&run), exit_code: case.exit_code };
         let outcome = follower.outcome(&run, context, grader.keep);
         Ok((run, outcome))
     }
@@ -145,12 +150,12 @@ impl<'a> CaseRunner<'a> {
         let case = &grader.assignment.cases[index];
         let [input, _] = grader.case_files(index)?;
         let answer = written::answer_lines(&data.answer, data.form, &case.compare)?;
-        let mut output = Collector(Comparison::of(answer, case.compare));
+        let mut output = Comparison::of(answer, case.compare);
         let executor = self.executors.for_case(case, grader, self.program)?;
         let run = executor.run(job(case, Some(input)), &mut output)?;
-        let failure = match trouble(&run, self.context(case)) {
-            Some(trouble) => Some(Failure { before: output.0.printed(), ..trouble }),
-            None => output.0.finish().doing("read an answer")?.map(|failure| failure.seen_in(&run)),
+        let failure = match self.trouble(case, &run) {
+            Some(trouble) => Some(Failure { before: output.printed(), ..trouble }),
+            None => output.finish()?.map(|failure| failure.seen_in(&run)),
         };
         Ok((run, Outcome::of(failure)))
     }
@@ -164,7 +169,7 @@ impl<'a> CaseRunner<'a> {
         let mut output = Collector(File::create(&path).on("write", &path)?);
         let executor = self.executors.for_case(case, grader, self.program)?;
         let run = executor.run(job(case, Some(input)), &mut output)?;
-        let outcome = match trouble(&run, self.context(case)) {
+        let outcome = match self.trouble(case, &run) {
             Some(trouble) => Outcome::of(Some(trouble)),
             None => self.check(index, &run, &path)?,
         };

@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use super::case::{CaseRunner, job};
 use crate::build::{LaunchMode, Program};
-use crate::compare::{Recording, Screen, trouble};
+use crate::compare::{Recording, Screen};
 use crate::error::{Doing, Error, Result};
 use crate::result::outcome::{Cause, Failure, Outcome};
 use crate::run::referee::{ACCEPTS, REJECTS, Referee};
@@ -120,7 +120,7 @@ impl<'a> CaseRunner<'a> {
                 &mut Screen::new(&mut referee, grader.assignment.presentation),
             )?;
             let ruling = referee.ruling()?;
-            let trouble = trouble(&run, self.context(case));
+            let trouble = self.trouble(case, &run);
             let rejection = self.rejection("referee", index, &ruling.run, feedback.path());
             let failure = match (trouble, rejection) {
                 // Many referees crash when their input ends early, which the program then caused.

@@ -1,32 +1,39 @@
 //! Holds a file that a program wrote against the one that it should have.
 
-use std::fs::File;
-use std::io;
 use std::path::Path;
 
 use crate::assignment::{Compare, Form, Mode};
-use crate::compare::Comparison;
+use crate::compare::{AnswerLines, Comparison};
 use crate::error::{Doing, Result};
-use crate::files::Blob;
+use crate::files::{Blob, ReadBlob};
 use crate::result::outcome::Failure;
-use crate::text::decode::{self, TextLines};
+use crate::run::Partner;
+use crate::text::decode;
 
 /// The lines of a case's stored file, as a [`Comparison`] takes them.
-pub fn answer_lines(answer: &Blob, form: Form, compare: &Compare) -> Result<TextLines> {
-    Ok(match (form, compare.mode) {
+pub fn answer_lines(answer: &Blob, form: Form, compare: &Compare) -> Result<AnswerLines> {
+    let lines = match (form, compare.mode) {
         (_, Mode::Bytes) => decode::verbatim_lines(answer.open()?),
         (Form::Verbatim, _) => decode::output_lines(answer.open()?),
         (Form::Text, _) => answer.lines()?,
-    })
+    };
+    Ok(Box::new(lines.map(|line| line.doing("read an answer"))))
 }
 
 /// The same bytes always pass. A text file may also differ as the case's way of comparing allows.
 pub fn difference(expected: &Blob, written: &Path, compare: &Compare) -> Result<Option<Failure>> {
     let compared = |compare: Compare| {
         let mut comparison = Comparison::of(answer_lines(expected, Form::Text, &compare)?, compare);
-        io::copy(&mut File::open(written).on("read", written)?, &mut comparison)
-            .on("read", written)?;
-        comparison.finish().doing("read an answer")
+        let mut file = Blob::at(written.to_owned()).open()?;
+        loop {
+            let chunk = file.fill_buf().on("read", written)?;
+            let length = chunk.len();
+            if length == 0 {
+                return comparison.finish();
+            }
+            comparison.hear(chunk)?;
+            file.consume(length);
+        }
     };
     match compared(Compare { mode: Mode::Bytes, ..Default::default() })? {
         Some(_) if is_text(expected)? => compared(*compare),

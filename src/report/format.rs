@@ -1,6 +1,6 @@
 //! The kinds of report, and the renderer of each.
 
-use super::view::View;
+use super::View;
 use super::{course, github, json, junit, text};
 use crate::error::Result;
 use crate::result::Graded;

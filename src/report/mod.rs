@@ -1,24 +1,8 @@
-//! A result becomes text. A renderer computes no score, asks the machine nothing and writes no
-//! file, and each keeps a student's words text.
+//! The core's reports, the choice among them, and saving one.
 
-mod course;
-mod dialogue;
-pub mod diff;
-mod evidence;
 mod format;
-mod github;
-mod gutter;
-mod json;
-mod junit;
 mod save;
-mod source;
-mod style;
-pub mod text;
-mod view;
-mod wording;
+
+pub use grader_core::report::*;
 
 pub use self::format::Format;
-pub use self::json::json;
-pub use self::view::{Host, Replay, View};
-
-crate::text::catalogue::catalogue!("messages.toml");

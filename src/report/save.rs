@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::View;
 use super::format::Format;
-use super::view::View;
 use super::{course, text};
 use crate::error::{Doing, Result};
 use crate::files;

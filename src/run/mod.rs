@@ -15,19 +15,16 @@ mod resident;
 mod runner;
 #[cfg(linux_kernel)]
 mod service;
-mod shortage;
 mod start;
 mod trace;
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+pub use grader_core::run::*;
 
-pub use self::conversation::{Collector, Flow, Partner, Readiness, Reply, Wait};
+pub use self::conversation::Collector;
 pub use self::executor::{Executor, Job};
 #[cfg(linux_kernel)]
 pub use self::linux::keeper;
@@ -35,7 +32,6 @@ pub use self::resident::{Played, Resident};
 pub use self::runner::{Runner, Sandbox, Settings};
 #[cfg(linux_kernel)]
 pub use self::service::Service;
-pub use self::shortage::Shortage;
 pub use self::start::SANDBOX_PATH;
 pub use self::trace::{Followed, Tape, Trace};
 use crate::error::Result;
@@ -121,75 +117,6 @@ pub enum Place {
     Own(PathBuf),
 }
 
-/// The kind of sandbox that a program ran in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Isolation {
-    Namespaces,
-    Landlock,
-    None,
-}
-
-/// A limit that a run can go over.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Limit {
-    Cpu,
-    Wall,
-    Memory,
-    Output,
-    Disk,
-    Processes,
-}
-
-/// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
-    Exited(i32),
-    Signalled(i32),
-    /// The partner had heard enough.
-    Stopped,
-    Exceeded(Limit),
-}
-
-/// Something that the sandbox did not allow.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Refusal {
-    Read(String),
-    Write(String),
-    Network,
-    OtherProcess,
-}
-
-/// What a run used.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
-    pub cpu: Duration,
-    pub peak_memory: u64,
-    pub asleep: Duration,
-    /// The bytes that it left in its folder, if it may have written there.
-    pub written: Option<u64>,
-    /// It may have started a thread or a process.
-    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix limits the processes of a user"))]
-    pub forked: bool,
-    /// What the machine lacked. If the run failed, that is an error of ours and not a verdict.
-    pub shortage: Option<Shortage>,
-}
-
-/// What is left of a run, apart from what its partner heard.
-#[derive(Clone, Debug)]
-pub struct Run {
-    pub ending: Ending,
-    pub stderr: String,
-    pub usage: Usage,
-    pub refusals: BTreeSet<Refusal>,
-    /// Some of the input that was sent was never read.
-    pub input_left: bool,
-}
-
 /// What a process did next.
 enum Event {
     Output(Vec<u8>),
@@ -214,53 +141,15 @@ trait Process {
     fn finish(&mut self, ending: Ending) -> Result<Run>;
 }
 
-impl From<ExitStatus> for Ending {
-    fn from(status: ExitStatus) -> Self {
-        #[cfg(unix)]
-        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-            return Self::Signalled(signal);
-        }
-        match status.code().unwrap_or(1) {
-            // Windows reports a crash as an exit code from 0xC0000000 up.
-            code if cfg!(windows) && code as u32 >> 28 == 0xC => Self::Signalled(11),
-            code => Self::Exited(code),
-        }
+/// How a process that has ended with `status` ended.
+fn ending_of(status: ExitStatus) -> Ending {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return Ending::Signalled(signal);
     }
-}
-
-impl std::fmt::Display for Isolation {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&crate::text::json_name(self))
-    }
-}
-
-impl std::fmt::Display for Ending {
-    /// For messages about an author's programs.
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Exited(code) => write!(formatter, "exited with code {code}"),
-            Self::Signalled(signal) => write!(formatter, "was killed by signal {signal}"),
-            Self::Stopped => write!(formatter, "waited for input that never comes"),
-            Self::Exceeded(Limit::Cpu | Limit::Wall) => {
-                write!(formatter, "hung or ran out of time")
-            }
-            Self::Exceeded(Limit::Memory) => write!(formatter, "ran out of memory"),
-            Self::Exceeded(Limit::Output) => write!(formatter, "printed too much"),
-            Self::Exceeded(Limit::Disk) => write!(formatter, "wrote too much to disk"),
-            Self::Exceeded(Limit::Processes) => write!(formatter, "started too many processes"),
-        }
-    }
-}
-
-impl Run {
-    /// How an author's program ended, with the end of what it complained of.
-    pub fn complaint(&self) -> String {
-        let lines: Vec<&str> = self.stderr.trim_end().lines().collect();
-        let mut text = self.ending.to_string();
-        for line in &lines[lines.len().saturating_sub(8)..] {
-            text += "\n    ";
-            text += line;
-        }
-        text
+    match status.code().unwrap_or(1) {
+        // Windows reports a crash as an exit code from 0xC0000000 up.
+        code if cfg!(windows) && code as u32 >> 28 == 0xC => Ending::Signalled(11),
+        code => Ending::Exited(code),
     }
 }

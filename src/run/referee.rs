@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Ending, Event, Executor, Flow, Job, Partner, Process, Readiness, Reply, Run, Wait};
+use super::{
+    Ending, Event, Executor, Flow, Job, Partner, Process, Readiness, Reply, Run, Scribe, Wait,
+};
 use crate::error::Result;
 
 /// Up to this much waiting input is given a line at a time, as a person would type it.
@@ -14,14 +16,6 @@ const SETTLING: Duration = Duration::from_millis(30);
 pub const ACCEPTS: i32 = 42;
 /// The exit code with which a Kattis validator rejects.
 pub const REJECTS: i32 = 43;
-
-/// Is told of everything that the two sides say.
-pub trait Scribe {
-    /// The submission printed this.
-    fn output(&mut self, bytes: &[u8]);
-    /// The submission was sent this.
-    fn input(&mut self, bytes: &[u8]);
-}
 
 /// A running referee.
 pub struct Referee<'a, S> {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::conversation::{Flow, Partner, Readiness, Reply, Wait};
 use super::{Ending, Run};
+use super::{Flow, Partner, Readiness, Reply, Wait};
 use crate::error::Result;
 
 /// A run that prints more is not recorded.

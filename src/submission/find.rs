@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::names::{has_name, stem, undecorated};
 use super::prepare::{Found, prepare, start_of};
 use crate::error::{Error, Result};
-use crate::files::{Fingerprint, Tree};
+use crate::files::{Fingerprint, ReadBlob, Tree};
 use crate::language::{Header, Languages};
 use crate::text::shorten;
 

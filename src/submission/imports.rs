@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::archive::{self, Entry};
 use super::prepare::{Found, prepare, start_of};
-use crate::error::{Error, Result};
+use crate::error::{Result, bad_file};
 use crate::files::{Blob, Tree};
 use crate::language::{Languages, support};
 
@@ -19,12 +19,12 @@ pub fn with_imports(
     languages: &Languages,
     assignment: Option<&Path>,
 ) -> Result<Found> {
-    let path = path.canonicalize().map_err(|cause| Error::bad_file(path, cause))?;
+    let path = path.canonicalize().map_err(|cause| bad_file(path, cause))?;
     let folder = path.parent().unwrap_or(&path);
     let is_secret = |module: &Path| {
         assignment.is_some_and(|own| module.starts_with(own) && own.starts_with(folder))
     };
-    let main = Blob::Disk(path.clone());
+    let main = Blob::at(path.clone());
     let mut tree = Tree::from([(found.path.clone(), main)]);
     let mut unread = vec![found.path.clone()];
     while let Some(name) = unread.pop() {
@@ -37,7 +37,7 @@ pub fn with_imports(
             // A link could lead anywhere.
             let is_beside = module.canonicalize().is_ok_and(|real| real == module);
             if is_beside && module.is_file() && !is_secret(&module) {
-                tree.insert(import.clone(), Blob::Disk(module));
+                tree.insert(import.clone(), Blob::at(module));
                 unread.push(import);
             }
         }

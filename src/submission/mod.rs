@@ -15,15 +15,15 @@ pub use self::find::{Accept, find};
 pub use self::imports::with_imports;
 pub use self::names::has_name;
 pub use self::prepare::Found;
-use crate::error::{Error, Result};
-use crate::files::{self, Blob, Tree};
+use crate::error::{Result, bad_file};
+use crate::files::{self, Blob, ReadBlob, Tree};
 use crate::language::Languages;
 use crate::limits::MEGABYTE;
 
 /// The files of what the user named. `assignment` is left out, so that no answer comes along.
 pub fn open(path: &Path, assignment: Option<&Path>) -> Result<Tree> {
     if !path.exists() {
-        return Err(Error::bad_file(
+        return Err(bad_file(
             path,
             "there is no such file or folder. Check the name, and the folder that you are in",
         ));
@@ -32,7 +32,7 @@ pub fn open(path: &Path, assignment: Option<&Path>) -> Result<Tree> {
         archive::list_folder(path, &Vec::from_iter(assignment))?
     } else {
         let name = files::key(path, path.parent().unwrap_or(path));
-        vec![Entry::of(name, Blob::Disk(path.to_owned()))]
+        vec![Entry::of(name, Blob::at(path.to_owned()))]
     };
     archive::unpack(&entries)
 }
@@ -43,7 +43,7 @@ pub fn nearby(languages: &Languages, assignment: Option<&Path>) -> Result<Tree> 
     const MOST_LOOKED_AT: usize = 2000;
     let here = std::env::current_dir()
         .and_then(std::fs::canonicalize)
-        .map_err(|cause| Error::bad_file(Path::new("."), cause))?;
+        .map_err(|cause| bad_file(Path::new("."), cause))?;
     let among_answers = assignment == Some(&here);
     let mut tree = Tree::new();
     for depth in 1..=if among_answers { 1 } else { 4 } {
@@ -57,8 +57,7 @@ pub fn nearby(languages: &Languages, assignment: Option<&Path>) -> Result<Tree> 
             .take(MOST_LOOKED_AT * depth)
             .filter(|entry| entry.depth() == depth && entry.path().is_file())
         {
-            let (name, blob) =
-                (files::key(entry.path(), &here), Blob::Disk(entry.path().to_owned()));
+            let (name, blob) = (files::key(entry.path(), &here), Blob::at(entry.path().to_owned()));
             let wanted = languages.is_source(&name) || depth == 1 && !among_answers;
             if wanted && blob.size() <= MEGABYTE && tree.len() < MOST_LOOKED_AT {
                 tree.insert(name, blob);

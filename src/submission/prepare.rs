@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::names::undecorated;
 use crate::error::{Doing, Result};
-use crate::files::{self, Blob, Tree, file_name, split_extension};
+use crate::files::{self, Blob, ReadBlob, Tree, file_name, split_extension};
 use crate::language::{EXECUTABLE, Header, Languages, Sources, support};
 use crate::limits::MEGABYTE;
 use crate::text::decode::{self, Saved};

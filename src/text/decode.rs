@@ -5,15 +5,12 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+pub use grader_core::text::printed::{output, verbatim};
 use oem_cp::code_table::DECODING_TABLE_CP850;
 use unicode_normalization::UnicodeNormalization;
 
 /// A file's text, a line at a time, each with its line break.
 pub type TextLines = Box<dyn Iterator<Item = io::Result<String>>>;
-
-/// Bytes that are not UTF-8 are carried as these private-use characters: they equal nothing
-/// that an author wrote, and the report can still show which byte it was.
-const STRAY_BYTES: u32 = 0x10_FF00;
 
 /// How a file was saved, so that a copy of it can be saved the same way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,23 +104,6 @@ pub fn clean(bytes: &[u8]) -> String {
     Saved::detect(bytes).lines(bytes).collect::<io::Result<_>>().expect("memory can be read")
 }
 
-/// Any bytes as text, so that different bytes are different text.
-pub fn verbatim(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        let strays = chunk.invalid().iter();
-        text.extend(strays.filter_map(|&byte| char::from_u32(STRAY_BYTES + u32::from(byte))));
-    }
-    text
-}
-
-/// What a program printed. Nothing is guessed here: it was told to print UTF-8.
-pub fn output(bytes: &[u8]) -> String {
-    let text = verbatim(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes));
-    if text.contains('\r') { text.replace("\r\n", "\n") } else { text }
-}
-
 /// [`verbatim`] for a file of any size.
 pub fn verbatim_lines(file: Box<dyn BufRead>) -> TextLines {
     Box::new(lines_of(file).map(|line| Ok(verbatim(&line?))))
@@ -132,11 +112,6 @@ pub fn verbatim_lines(file: Box<dyn BufRead>) -> TextLines {
 /// [`output`] for a file of any size.
 pub fn output_lines(file: Box<dyn BufRead>) -> TextLines {
     Box::new(lines_of(file).map(|line| Ok(output(&line?))))
-}
-
-/// The byte that `character` carries, if it was no part of UTF-8.
-pub fn stray_byte(character: char) -> Option<u8> {
-    u8::try_from(u32::from(character).checked_sub(STRAY_BYTES)?).ok()
 }
 
 /// The last of the letters that the DOS code pages share. Windows-1252 has its letters after it.

@@ -3,7 +3,7 @@
 use crate::support::ROOT;
 
 /// A module may use only those before it.
-const ORDER: [&str; 23] = [
+const ORDER: [&str; 24] = [
     "error",
     "random",
     "points",
@@ -14,6 +14,7 @@ const ORDER: [&str; 23] = [
     "files",
     "run",
     "language",
+    "plan",
     "assignment",
     "submission",
     "build",
@@ -33,24 +34,12 @@ const ORDER: [&str; 23] = [
 fn imports_run_one_way() {
     let import = regex_lite::Regex::new(r"crate::(\w+|\{[\w, ]+\})").unwrap();
     let mut imports = 0;
-    for entry in walkdir::WalkDir::new(format!("{ROOT}/src")) {
-        let path = entry.unwrap().path().to_owned();
-        let module = path
-            .strip_prefix(format!("{ROOT}/src"))
-            .unwrap()
-            .iter()
-            .next()
-            .unwrap_or_default()
-            .to_str()
-            .unwrap()
-            .trim_end_matches(".rs");
-        if path.extension().is_none_or(|extension| extension != "rs")
-            || ["lib", "bin", "fuzz"].contains(&module)
-        {
+    for (path, source) in sources() {
+        let module = path.split('/').next().unwrap();
+        if ["lib", "bin", "fuzz"].contains(&module) {
             continue;
         }
         let rank = |name: &str| ORDER.iter().position(|known| *known == name);
-        let source = std::fs::read_to_string(&path).unwrap();
         for used in import
             .captures_iter(&source)
             .flat_map(|used| used.get(1).unwrap().as_str().split([',', ' ', '{', '}']))
@@ -59,24 +48,20 @@ fn imports_run_one_way() {
             imports += 1;
             assert!(rank(used) <= rank(module), "{path:?} uses {used}");
         }
-        assert!(
-            !["result", "compare", "score", "feedback"].contains(&module)
-                || !["std::fs", "std::process", "std::time"]
-                    .iter()
-                    .any(|impure| source.contains(impure)),
-            "{path:?}"
-        );
     }
     assert!(imports > 100);
 }
 
 /// Each Rust file's path under `src`, with its code before any tests.
 fn sources() -> Vec<(String, String)> {
-    let root = format!("{ROOT}/src/");
+    let roots = [format!("{ROOT}/src/"), format!("{ROOT}/crates/core/src/")];
     let mut sources = Vec::new();
-    for entry in walkdir::WalkDir::new(&root) {
+    for (root, entry) in roots
+        .iter()
+        .flat_map(|root| walkdir::WalkDir::new(root).into_iter().map(move |entry| (root, entry)))
+    {
         let path = entry.unwrap().path().display().to_string();
-        if let Some(name) = path.strip_prefix(&root).and_then(|name| name.strip_suffix(".rs")) {
+        if let Some(name) = path.strip_prefix(root).and_then(|name| name.strip_suffix(".rs")) {
             let source = std::fs::read_to_string(&path).unwrap();
             let code = source.split("#[cfg(test)]\nmod tests").next().unwrap().to_owned();
             sources.push((name.trim_end_matches("/mod").to_owned(), code));

@@ -13,7 +13,7 @@ use crate::assignment::{
     Mode, Role, Script,
 };
 use crate::error::{Error, Result};
-use crate::files::Blob;
+use crate::files::{Blob, ReadBlob};
 use crate::text::settings;
 
 /// A larger pair is no dialogue: it runs as a batch, with its input as a file.

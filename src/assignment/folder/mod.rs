@@ -12,8 +12,11 @@ use indexmap::IndexMap;
 
 use self::manifest::Manifest;
 use super::inventory::names;
-use super::{Assignment, Case, Group, Helper, Presentation, Role, Scoring, Visibility, Wording};
+use super::{
+    Assignment, Case, Group, Helper, Presentation, Question, Role, Scoring, Visibility, Wording,
+};
 use crate::error::Result;
+use crate::files::ReadBlob;
 use crate::points::Points;
 
 /// The folder of the files that every case is given.
@@ -57,22 +60,26 @@ pub fn load(assignment: &mut Assignment) -> Result<Vec<String>> {
 /// The settings that mean what they say, whatever the cases are.
 fn apply(manifest: &Manifest, assignment: &mut Assignment) {
     if let Some(name) = &manifest.name {
-        assignment.name = name.clone();
+        assignment.plan.name = name.clone();
     }
     for (name, row) in &manifest.languages {
         assignment.languages.extend(name, row.clone());
     }
-    assignment.title = manifest.title.clone();
+    assignment.plan.title = manifest.title.clone();
     assignment.file = manifest.file.clone();
     assignment.lang = manifest.lang;
-    assignment.pass_mark = manifest.pass_mark;
+    assignment.plan.pass_mark = manifest.pass_mark;
     assignment.limit_settings = manifest.limits.clone();
-    assignment.prompts = manifest.prompts;
+    assignment.plan.prompts = manifest.prompts;
     assignment.skip_sleep = manifest.skip_sleep;
     assignment.terminal = manifest.terminal;
     assignment.reference = manifest.reference.clone();
     assignment.referee = manifest.referee.clone();
     assignment.checkers = Vec::from_iter(manifest.checker.clone());
+    let prompts = manifest.generate.iter().flat_map(|generate| &generate.prompts);
+    assignment.plan.questions = prompts
+        .map(|prompt| Question { text: prompt.text.clone(), asks: prompt.asks.clone() })
+        .collect();
     assignment.generate = manifest.generate.clone();
 }
 
@@ -100,8 +107,9 @@ fn claim_programs(manifest: &Manifest, assignment: &mut Assignment) {
 
 /// Nothing in a group's folder is a handout, whatever the group is called.
 fn claim_the_rest(assignment: &mut Assignment) {
-    let groups: Vec<&str> = assignment.groups.iter().map(|group| group.name.as_str()).collect();
-    for command in assignment.cases.iter().filter_map(|case| case.kind.input_command()) {
+    let groups: Vec<&str> =
+        assignment.plan.groups.iter().map(|group| group.name.as_str()).collect();
+    for command in assignment.plan.cases.iter().filter_map(|case| case.kind.input_command()) {
         assignment.inventory.claim(Role::InputMaker, |path| is_part_of(&command, path, &groups));
     }
     assignment.inventory.claim(Role::Handout, |path| {
@@ -136,12 +144,12 @@ fn add_groups(manifest: &Manifest, cases: Vec<Case>, assignment: &mut Assignment
 
 /// Scoring by rules looks past presentation, at a hundredth of the score a slip and a tenth in all.
 fn choose_leniency(manifest: &Manifest, assignment: &mut Assignment) {
-    assignment.wording = manifest.wording;
+    assignment.plan.wording = manifest.wording;
     let by_rules = assignment.groups.iter().any(|group| group.scoring == Scoring::Rules);
     if manifest.presentation.unwrap_or(by_rules) {
         let max_score = assignment.max_score();
-        assignment.presentation = Presentation::Lenient;
-        assignment.wording.get_or_insert(Wording {
+        assignment.plan.presentation = Presentation::Lenient;
+        assignment.plan.wording.get_or_insert(Wording {
             cost: max_score.rescale(Points::whole(100), Points::whole(1)),
             max: max_score.rescale(Points::whole(10), Points::whole(1)),
         });

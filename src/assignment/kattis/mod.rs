@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::inventory::names;
 use super::{Assignment, Audience, Group, Helper, Role, SampleRules, Scoring, Visibility};
 use crate::error::Result;
-use crate::files::{Tree, subtree};
+use crate::files::{ReadBlob, Tree, subtree};
 use crate::points::Points;
 
 /// The file that marks a package.

@@ -56,7 +56,7 @@ impl Reader<'_> {
             match key.as_str() {
                 "name" => {
                     let name = value.as_str().or(value["en"].as_str());
-                    self.assignment.title = name.map(|name| Localized::Any(name.to_owned()));
+                    self.assignment.plan.title = name.map(|name| Localized::Any(name.to_owned()));
                 }
                 "limits" => self.limits(value, &mut derived),
                 "languages" if words(Some(value)) == ["all"] => {}

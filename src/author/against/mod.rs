@@ -19,6 +19,7 @@ use crate::assignment::Script;
 use crate::build::{Built, Program};
 use crate::class::download::HandIn;
 use crate::error::{Error, Result};
+use crate::files::ReadBlob;
 use crate::pipeline::Grader;
 use crate::result::outcome::Outcome;
 

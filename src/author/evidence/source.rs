@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::assignment::Helper;
 use crate::build::Builder;
+use crate::files::ReadBlob;
 use crate::language::tool::Tool;
 use crate::language::{Support, support};
 use crate::submission::{self, Accept, Found};

@@ -11,7 +11,7 @@ use crate::author::case_files::CaseFiles;
 use crate::author::evidence::Source;
 use crate::author::folder::own_folder;
 use crate::error::{Error, Result};
-use crate::files::{self, Tree};
+use crate::files::{self, ReadBlob, Tree};
 use crate::pipeline::Grader;
 use crate::text::{count, pattern};
 

@@ -9,7 +9,7 @@ use crate::author::progress::Progress;
 use crate::author::reference::went_well;
 use crate::build::{LaunchMode, Program};
 use crate::error::{Doing, Error, Result};
-use crate::files::{self, split_extension};
+use crate::files::{self, ReadBlob, split_extension};
 use crate::pipeline::Grader;
 use crate::run::{Ending, Executor, Job};
 use crate::text::{count, decode};

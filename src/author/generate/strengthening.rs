@@ -12,6 +12,7 @@ use crate::author::progress::Progress;
 use crate::author::reference::{self, converse};
 use crate::author::trials::{Strictness, Trials, first_differing, in_parallel};
 use crate::error::Result;
+use crate::files::ReadBlob;
 use crate::pipeline::Grader;
 use crate::run::{Executor, Job};
 use crate::text::count;

@@ -13,6 +13,7 @@ pub use self::status::Status;
 use super::progress::Progress;
 use crate::assignment::{Helper, SampleRules};
 use crate::error::{Error, Result};
+use crate::files::ReadBlob;
 use crate::pipeline::{Grader, samples};
 
 const SAMPLE_SETTINGS: &str = "submissions/submissions.yaml";

@@ -2,6 +2,7 @@
 
 use super::status::Status;
 use crate::assignment::{Assignment, Case, Kind, Scoring, Script};
+use crate::files::ReadBlob;
 use crate::pipeline::Grader;
 use crate::score::rule_earns;
 use crate::text::count;

@@ -13,7 +13,7 @@ use std::path::Path;
 use self::claim::{Claim, Reading, read_all};
 use super::identity::{IdSource, Identity};
 use super::moodle;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bad_file};
 use crate::files::Tree;
 use crate::submission::archive::{self, Entry};
 use crate::text::natural_key;
@@ -58,7 +58,7 @@ pub fn open(
     };
     let download = by_student(entries, wanted, exercise)?;
     if download.hand_ins.is_empty() {
-        return Err(Error::bad_file(
+        return Err(bad_file(
             path,
             "it holds no submissions. Name the course system's download, or a folder with a file or folder for each student",
         ));
@@ -177,7 +177,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(500))]
+        #![proptest_config(crate::seeded::seeded(500))]
 
         #[test]
         fn moodle_names_are_read_in_every_form(name in "[A-Za-zä0-9 =<.-]{0,11}[a-z]", id in 1..99999u32, file in "[a-z][a-z0-9_ ()]{0,9}\\.py", form in "(/|_/|_)") {

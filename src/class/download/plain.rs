@@ -2,7 +2,7 @@
 
 use super::claim::Claim;
 use crate::class::identity::IdSource;
-use crate::files::{file_name, split_extension};
+use crate::files::{ReadBlob, file_name, split_extension};
 use crate::submission::archive::{Entry, is_archive, unpack};
 use crate::submission::has_name;
 use crate::text::pattern;

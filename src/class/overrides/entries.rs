@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::files::{self, Blob};
+use crate::error::{Error, Result, bad_file};
+use crate::files::{self, Blob, ReadBlob};
 use crate::points::Points;
 use crate::text::{decode, settings};
 
@@ -74,7 +74,7 @@ pub fn read_source(folder: &Path) -> Result<String> {
     if !path.exists() {
         files::replace(&path, TEMPLATE)?;
     }
-    Blob::Disk(path).text()
+    Blob::at(path).text()
 }
 
 /// Ids are compared in the form that a download's names are given.
@@ -95,7 +95,7 @@ impl Overrides {
         if let Some(format) = table.get("format").and_then(toml::Value::as_integer)
             && !(1..=FORMAT.into()).contains(&format)
         {
-            return Err(Error::bad_file(
+            return Err(bad_file(
                 path,
                 format!(
                     "it is in format {format}, and this grader reads formats 1 to {FORMAT}. Install a newer grader"
@@ -107,14 +107,14 @@ impl Overrides {
         for (id, Score { score, reason, .. }) in &read.students {
             if *score > max_score || reason.trim().is_empty() {
                 let cause = format!("{id} needs a score from 0 to {max_score}, and a reason");
-                return Err(Error::bad_file(path, cause));
+                return Err(bad_file(path, cause));
             }
         }
         for (key, Cost { cost, note }) in &read.faults {
             if *cost > max_score || note.trim().is_empty() {
                 let cause =
                     format!("the fault {key} needs a cost from 0 to {max_score}, and a note");
-                return Err(Error::bad_file(path, cause));
+                return Err(bad_file(path, cause));
             }
         }
         Ok(Self {

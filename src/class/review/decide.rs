@@ -13,7 +13,7 @@ use crate::class::run::roll_of_format_1;
 use crate::class::standing::Standings;
 use crate::class::store::{Store, Turn};
 use crate::class::student_files::{self, Drawn};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bad_file};
 use crate::files;
 use crate::text::{count, suggest, visible};
 
@@ -81,7 +81,7 @@ impl Review {
     /// Refuses a folder that no run has made.
     pub fn open(folder: &Path) -> Result<Self> {
         let advice = "it is not a results folder. Name the --out folder of `grader grade`";
-        Ok(Self { store: Store::existing(folder).ok_or_else(|| Error::bad_file(folder, advice))? })
+        Ok(Self { store: Store::existing(folder).ok_or_else(|| bad_file(folder, advice))? })
     }
 
     /// The results folder.
@@ -91,8 +91,7 @@ impl Review {
 
     fn contents(&self, _: &Turn) -> Result<Contents> {
         let store = &self.store;
-        let gone =
-            || Error::bad_file(&store.folder, "store/run.json is gone. Grade the class again");
+        let gone = || bad_file(&store.folder, "store/run.json is gone. Grade the class again");
         let mut info = store.info()?.ok_or_else(gone)?;
         let records = store.records()?;
         let earlier = store.earlier(&records);
@@ -102,7 +101,7 @@ impl Review {
                 let cause = format!(
                     "an older grader filled in {copy}, and kept nothing to fill it from. Run the same `grader grade` command once more"
                 );
-                return Err(Error::bad_file(&store.folder, cause));
+                return Err(bad_file(&store.folder, cause));
             }
         }
         let sheet = info.sheet.as_ref().map(|kept| store.sheet(kept)).transpose()?;
@@ -139,7 +138,7 @@ impl Review {
                 return Err(Error::review("out-of-date", message));
             }
             source = overrides::edited(&source, decision, &tag)
-                .map_err(|cause| Error::bad_file(&path, cause))?;
+                .map_err(|cause| bad_file(&path, cause))?;
         }
         let overrides = Overrides::parse(&source, Path::new("not saved"), max_score)?;
         Ok(Draft { source, overrides, before })
@@ -180,7 +179,7 @@ impl Review {
         let mut contents = self.contents(&turn)?;
         if !contents.info.finished {
             let advice = "a run is under way or was stopped. Let `grader grade` finish first";
-            return Err(Error::bad_file(self.folder(), advice));
+            return Err(bad_file(self.folder(), advice));
         }
         let key = key(id);
         if contents.info.roll.remove(&key).is_none() {

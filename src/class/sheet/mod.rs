@@ -18,7 +18,7 @@ use self::rows::Rows;
 use self::shape::{Kind, Shape};
 use self::table::{Edits, Table};
 use super::identity::Identity;
-use crate::error::{Error, Result};
+use crate::error::{Result, bad_file};
 use crate::points::Points;
 use crate::text::pattern;
 
@@ -53,8 +53,8 @@ pub struct Mark {
 impl Sheet {
     /// Refuses a sheet that cannot be filled in, and says why.
     pub fn open(path: &Path, settings: SheetSettings) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|cause| Error::bad_file(path, cause))?;
-        Self::parse(bytes, settings).map_err(|cause| Error::bad_file(path, cause))
+        let bytes = std::fs::read(path).map_err(|cause| bad_file(path, cause))?;
+        Self::parse(bytes, settings).map_err(|cause| bad_file(path, cause))
     }
 
     fn parse(bytes: Vec<u8>, settings: SheetSettings) -> Result<Self, String> {

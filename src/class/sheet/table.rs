@@ -160,7 +160,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(1000))]
+        #![proptest_config(crate::seeded::seeded(1000))]
 
         #[test]
         fn reads_what_the_csv_crate_writes_and_changes_one_cell_alone(

@@ -21,7 +21,7 @@ pub use self::info::{FORMAT, KeptSheet, Presence, RunInfo, Shard};
 pub use self::record::{Basis, Details, Outcomes, Record};
 use super::identity::is_key;
 use super::sheet::Sheet;
-use crate::error::{Doing, Error, Result};
+use crate::error::{Doing, Error, Result, bad_file};
 use crate::files;
 
 /// A results folder.
@@ -49,7 +49,7 @@ impl Store {
         let ours =
             ["index.html", "results.json", "grades.csv", "students", "feedback", "similarity"];
         if let Some(name) = ours.iter().find(|name| !store.exists() && folder.join(name).exists()) {
-            return Err(Error::bad_file(
+            return Err(bad_file(
                 folder,
                 format!(
                     "it is not a results folder, and its {name} would be overwritten. Choose another with --out"
@@ -100,14 +100,14 @@ impl Store {
             return Ok(None);
         };
         let damaged = |cause| {
-            Error::bad_file(
+            bad_file(
                 &path,
                 format!("it is damaged ({cause}). Remove this file, and grade the class again"),
             )
         };
         let value: serde_json::Value = serde_json::from_slice(&text).map_err(damaged)?;
         match value["format"].as_u64() {
-            Some(format) if format > FORMAT.into() => Err(Error::bad_file(
+            Some(format) if format > FORMAT.into() => Err(bad_file(
                 &path,
                 format!(
                     "it is in format {format}, and this grader reads {FORMAT}. Install a newer grader"
@@ -241,7 +241,7 @@ impl Store {
         let sheet = Sheet::open(&path, kept.settings.clone()).ok();
         sheet.filter(|sheet| checksum(&sheet.bytes) == kept.hash).ok_or_else(|| {
             let advice = "this copy of the grade sheet is missing or damaged. Grade the class again, with --gradebook";
-            Error::bad_file(&path, advice)
+            bad_file(&path, advice)
         })
     }
 }

@@ -15,13 +15,14 @@ use super::{Exit, MESSAGES, note, print};
 use crate::assignment::{Assignment, Case, Input, Script, Selection, Visibility};
 use crate::build::{Built, HelperRole, LaunchMode, Program};
 use crate::error::{Error, Result};
+use crate::files::ReadBlob;
 use crate::pipeline::Grader;
 use crate::report::text::defuse;
 use crate::run::{Ending, Executor, Job, Limit};
 use crate::submission::Found;
 use crate::text::catalogue::{Lang, say};
 use crate::text::{shell_word, visible};
-use crate::{games, interrupt, language};
+use crate::{games, interrupt};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -175,7 +176,7 @@ fn play(grader: &Grader, program: &Program, opening: Opening) -> Result<Exit> {
     // The program may have left a colour on.
     print(&anstyle::Reset.to_string())?;
     let run = run?;
-    let errors = language::without_backtrace(&run.stderr).trim_end();
+    let errors = run.own_stderr().trim_end();
     if !errors.is_empty() {
         note(&defuse(&visible::lines(&errors.replace('\t', "    "))));
     }

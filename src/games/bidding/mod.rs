@@ -89,7 +89,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(300))]
+        #![proptest_config(crate::seeded::seeded(300))]
 
         #[test]
         fn agrees_with_a_search_of_every_game(items in prop::collection::vec((0..6u64, 0..9u64, 1..6u64), 1..4)) {

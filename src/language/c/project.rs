@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::files::{self, Blob, Tree, split_extension};
+use crate::files::{self, Blob, ReadBlob, Tree, split_extension};
 use crate::language::recipe::{Method, Recipe, Sources};
 use crate::text::pattern;
 

@@ -1,7 +1,7 @@
 //! Java ties a file's name and folder to what is in it, and downloads rename both.
 
 use super::source::code;
-use crate::files::{self, Tree, file_name, split_extension};
+use crate::files::{self, ReadBlob, Tree, file_name, split_extension};
 use crate::language::recipe::Sources;
 use crate::text::pattern;
 
@@ -123,7 +123,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(1000))]
+        #![proptest_config(crate::seeded::seeded(1000))]
 
         #[test]
         fn no_source_can_place_its_file_outside_the_folder(

@@ -15,7 +15,7 @@ use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
 use super::support::{Evidence, Host, Mistake, Setup, Support, Symptom, Tracer};
 use super::tool::{Tool, is_shim};
-use crate::files::Tree;
+use crate::files::{ReadBlob, Tree};
 use crate::run::Launch;
 use crate::text::catalogue::{Lang, catalogue, say};
 use crate::text::pattern;

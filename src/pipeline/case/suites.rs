@@ -10,7 +10,7 @@ use super::stand_in::Placed;
 use crate::assignment::{Case, Command, Test, TestName};
 use crate::compare::calls::{Feeder, SuiteRun, command_failure, junit_results, unreported};
 use crate::error::Result;
-use crate::files::{Blob, Tree};
+use crate::files::{Blob, ReadBlob, Tree};
 use crate::limits::MEGABYTE;
 use crate::result::outcome::Failure;
 use crate::run::{Ending, Job, Limit, Run};
@@ -87,7 +87,7 @@ impl Placed<'_> {
     pub fn run_reporting(&mut self, path: &str, given: &Tree) -> Result<(Run, Vec<u8>, Report)> {
         let (run, output) =
             self.executor.run_alone(Job { given: Some(given), ..Job::default() })?;
-        let report = match self.executor.written(path).map(Blob::Disk) {
+        let report = match self.executor.written(path).map(Blob::at) {
             None => Err("it is not there".to_owned()),
             Some(file) if file.size() > LARGEST_REPORT => Err("it is too large".to_owned()),
             Some(file) => {

@@ -1,7 +1,7 @@
 //! Chooses the earlier steps that best explain the one at which a finding shows.
 
 use super::spot::{Spot, squeezed};
-use crate::files::Tree;
+use crate::files::{ReadBlob, Tree};
 use crate::language::trace::{Event, Step, Value};
 use crate::result::outcome::Difference;
 

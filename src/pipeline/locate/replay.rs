@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::assignment::Kind;
 use crate::build::{LaunchMode, Program};
 use crate::error::Result;
-use crate::files::Blob;
+use crate::files::{Blob, ReadBlob};
 use crate::language::trace::{Event, RECORD_END, Step};
 use crate::limits::{Limits, MEGABYTE};
 use crate::pipeline::Grader;

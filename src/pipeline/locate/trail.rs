@@ -2,7 +2,7 @@
 
 use super::clues::History;
 use super::spot::Spot;
-use crate::files::Tree;
+use crate::files::{ReadBlob, Tree};
 use crate::language::crash::{Frame, Location};
 use crate::language::trace::{Event, Step, Value};
 use crate::result::{Finding, SourceNote};

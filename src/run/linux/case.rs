@@ -261,7 +261,9 @@ impl Process for Case<'_> {
                 return Ok(Event::Output(output));
             }
             match self.status {
-                Some(status) if self.total.is_some() => return Ok(Event::Ended(status.into())),
+                Some(status) if self.total.is_some() => {
+                    return Ok(Event::Ended(crate::run::ending_of(status)));
+                }
                 Some(_) => {
                     self.end_tree()?;
                     continue;

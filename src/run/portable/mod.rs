@@ -146,7 +146,7 @@ impl Process for Portable<'_> {
             Err(_) => {}
         }
         if let Some(status) = self.status {
-            return Ok(Event::Ended(status.into()));
+            return Ok(Event::Ended(crate::run::ending_of(status)));
         }
         self.status = self.child.inner_mut().try_wait().doing("wait for the program")?;
         if self.status.is_some() {

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::{Content, Entry, MOST_BYTES, Source, is_junk};
-use crate::error::{Doing, Error, Result};
+use crate::error::{Doing, Error, Result, bad_file};
 use crate::files::{self, Blob};
 use crate::text::decode;
 
@@ -23,7 +23,7 @@ fn tidy(raw: &[u8]) -> String {
 
 /// What is in `folder`, but for junk and the folders in `leave_out`.
 pub fn list_folder(folder: &Path, leave_out: &[&Path]) -> Result<Vec<Entry>> {
-    let root = folder.canonicalize().map_err(|cause| Error::bad_file(folder, cause))?;
+    let root = folder.canonicalize().map_err(|cause| bad_file(folder, cause))?;
     let walk = WalkDir::new(&root).into_iter().filter_entry(|entry| {
         entry.depth() == 0
             || !is_junk(&entry.file_name().to_string_lossy()) && !leave_out.contains(&entry.path())
@@ -41,15 +41,12 @@ pub fn list_folder(folder: &Path, leave_out: &[&Path]) -> Result<Vec<Entry>> {
             Ok(entry) => (entry.path(), entry.file_type().is_file()),
             // It fails again when it is read, and then for its own student alone.
             Err(cause) => (
-                cause
-                    .path()
-                    .filter(|path| *path != root)
-                    .ok_or_else(|| Error::bad_file(folder, cause))?,
+                cause.path().filter(|path| *path != root).ok_or_else(|| bad_file(folder, cause))?,
                 true,
             ),
         };
         let content =
-            if is_file { Content::Plain(Blob::Disk(path.to_owned())) } else { Content::Link };
+            if is_file { Content::Plain(Blob::at(path.to_owned())) } else { Content::Link };
         entries.push(Entry { path: files::key(path, &root), content });
     }
     entries.sort_by(|a, b| a.path.cmp(&b.path));
@@ -58,10 +55,10 @@ pub fn list_folder(folder: &Path, leave_out: &[&Path]) -> Result<Vec<Entry>> {
 
 /// The entries of a whole class's archive.
 pub fn list_file(path: &Path) -> Result<Vec<Entry>> {
-    let file = File::open(path).map_err(|cause| Error::bad_file(path, cause))?;
+    let file = File::open(path).map_err(|cause| bad_file(path, cause))?;
     let advice =
         "it is not a whole zip or tar.gz file. Download it again, or unpack it and name the folder";
-    let damaged = |cause| Error::bad_file(path, format!("{advice} ({cause})"));
+    let damaged = |cause| bad_file(path, format!("{advice} ({cause})"));
     list(Box::new(BufReader::new(file)), u64::MAX, &damaged)
 }
 

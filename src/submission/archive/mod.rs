@@ -12,7 +12,7 @@ use zip::ZipArchive;
 use self::listing::list;
 pub use self::listing::{list_file, list_folder};
 use crate::error::{Error, Result};
-use crate::files::{Blob, Tree};
+use crate::files::{Blob, ReadBlob, Tree};
 use crate::limits::MEGABYTE;
 use crate::text::pattern;
 

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use serde::Deserialize;
 
-use crate::files::{self, Blob, Tree};
+use crate::files::{self, Blob, ReadBlob, Tree};
 use crate::language::coverage::{Coverage, EXEMPTION, Spot, SpotKind, output_of};
 
 const HEADER: &str = "grader-counted.h";
@@ -69,7 +69,7 @@ pub(super) fn instrument(
     let units = sources.keys().filter(|path| path.ends_with(".c"));
     let mut build = Command::new(compiler);
     output_of(build.args(options).args(units).args(["-o", &program, "-lm"]).current_dir(folder))?;
-    let files = Tree::from([(program.clone(), Blob::Disk(folder.join(program)))]);
+    let files = Tree::from([(program.clone(), Blob::at(folder.join(program)))]);
     let mut counted =
         Counted { sources: sources.clone(), files, spots: Vec::new(), folder: folder.to_owned() };
     counted.spots = counted.counts()?.into_iter().map(|(spot, _)| spot).collect();

@@ -43,7 +43,7 @@ pub(super) fn instrument(
     let copy = folder.join("program");
     let script = [include_str!("instrument.py"), &log.to_string_lossy(), EXEMPTION];
     let spots = analyse(python, &script, sources, &copy)?;
-    let files = sources.keys().map(|path| (path.clone(), Blob::Disk(copy.join(path)))).collect();
+    let files = sources.keys().map(|path| (path.clone(), Blob::at(copy.join(path)))).collect();
     Ok(Box::new(Probed { files, spots, log }))
 }
 

@@ -1,0 +1,252 @@
+//! Judges one call: what it printed, apart from what it returned or raised.
+
+use super::error;
+use super::protocol::{Done, Ended, Raised, Returned};
+use super::values::{same, same_kind};
+use crate::compare::matcher::fits;
+use crate::plan::calls::{Call, Expected, Last, Value};
+use crate::plan::transcript::{Step, Transcript};
+use crate::plan::{Compare, Prompts};
+use crate::prelude::*;
+use crate::result::outcome::{Activity, Cause, Difference, Failure, TypedValue};
+use crate::text::shorten;
+
+/// How much of a value or a line is kept with a failure.
+const KEPT: usize = 600;
+
+/// What became of a call.
+pub struct Answer {
+    /// What it printed before each input, and after the last.
+    pub printed: Vec<String>,
+    pub done: Done,
+}
+
+/// What counts as the same.
+#[derive(Clone, Copy)]
+pub struct Standard {
+    pub compare: Compare,
+    pub prompts: Prompts,
+}
+
+struct Judge<'a> {
+    call: &'a Call,
+    expected: &'a Expected,
+    answer: &'a Answer,
+    standard: Standard,
+}
+
+/// What is wrong with `answer`, if anything.
+pub fn failure(call: &Call, answer: &Answer, standard: Standard) -> Option<Failure> {
+    let judge = Judge { call, expected: &call.expected, answer, standard };
+    let nothing = Returned { literal: Some("None".into()), shown: None, type_name: String::new() };
+    match &answer.done.result {
+        Ended::Error(error) => judge.raised(error),
+        Ended::WantsInput | Ended::Syntax { .. } => Some(judge.failure(Cause::WantsMore)),
+        _ if answer.printed.len() < call.expected.above.steps.len() => {
+            Some(judge.failure(Cause::LeftInput))
+        }
+        _ if call.expected.last == Last::Error => {
+            let expected = call.expected.last_text.replace(": [..]", "");
+            Some(judge.failure(Cause::WrongError { expected, actual: None }))
+        }
+        Ended::Statement if judge.prints(&call.expected.whole, "") => None,
+        Ended::Statement if call.expected.last == Last::Value(Value::None) => {
+            judge.returned(&nothing)
+        }
+        Ended::Statement => judge.wrong_print(&call.expected.whole, ""),
+        Ended::Value(value) => judge.returned(value),
+    }
+}
+
+impl Judge<'_> {
+    fn during(&self) -> Activity {
+        let function = self.answer.done.function.clone();
+        Activity::Call { source: self.call.source.clone(), function }
+    }
+
+    fn failure(&self, cause: Cause) -> Failure {
+        Failure::during(self.during(), cause)
+    }
+
+    fn differing(&self, cause: Cause, expected: &str, actual: &str) -> Option<Failure> {
+        let difference =
+            Difference { expected: shorten(expected, KEPT), actual: shorten(actual, KEPT) };
+        Some(Failure { difference: Some(difference), ..self.failure(cause) })
+    }
+
+    /// Each step of `expected` with what was printed in it. `more` counts as printed at the end.
+    fn steps<'e>(&self, expected: &'e Transcript, more: &str) -> Vec<(&'e Step, String)> {
+        let printed = self.answer.printed.iter().cloned().chain(core::iter::repeat(String::new()));
+        let mut steps: Vec<_> = expected.steps.iter().zip(printed).collect();
+        if let Some((_, last)) = steps.last_mut() {
+            last.push_str(more);
+        }
+        steps
+    }
+
+    fn step_fits(&self, step: &Step, text: &str) -> bool {
+        let compare = &self.standard.compare;
+        if fits(&step.output, text, compare) {
+            return true;
+        }
+        // A free prompt is the last line before an input.
+        let above = |text: &str| text[..text.trim_end().rfind('\n').unwrap_or(0)].to_owned();
+        step.input.is_some()
+            && self.standard.prompts == Prompts::Any
+            && self.line_fits(&above(&step.text()), &above(text))
+    }
+
+    fn prints(&self, expected: &Transcript, more: &str) -> bool {
+        self.answer.printed.len() == expected.steps.len()
+            && self.steps(expected, more).iter().all(|(step, text)| self.step_fits(step, text))
+    }
+
+    /// The first line that differs, unless all that was printed is right.
+    fn wrong_print(&self, expected: &Transcript, more: &str) -> Option<Failure> {
+        let steps = self.steps(expected, more);
+        let (step, text) = steps.iter().find(|(step, text)| !self.step_fits(step, text))?;
+        let wanted = step.text();
+        let mut wanted_lines = wanted.lines();
+        let mut lines = text.lines();
+        loop {
+            let (expected, actual) = match (wanted_lines.next(), lines.next()) {
+                (None, None) => return self.differing(Cause::WrongText, &wanted, text),
+                (Some(one), Some(other)) if self.line_fits(one, other) => continue,
+                (one, other) => (one.unwrap_or_default(), other.unwrap_or_default()),
+            };
+            return self.differing(Cause::WrongText, expected, actual);
+        }
+    }
+
+    fn line_fits(&self, expected: &str, actual: &str) -> bool {
+        let actual = if actual.is_empty() { String::new() } else { format!("{actual}\n") };
+        fits(&Expected::pieces(expected), &actual, &self.standard.compare)
+    }
+
+    fn raised(&self, error: &Raised) -> Option<Failure> {
+        let expected = self.expected;
+        let (name, message) =
+            expected.last_text.split_once(':').unwrap_or((&expected.last_text, ""));
+        let is_named = matches!(expected.last, Last::Error | Last::Text)
+            && error.is(name.rsplit('.').next().unwrap_or(name));
+        let is_any = ["", "[..]", "..."].contains(&message.trim());
+        if is_named && (is_any || self.line_fits(message.trim_start(), &error.message)) {
+            if self.answer.printed.len() < expected.above.steps.len() {
+                return Some(self.failure(Cause::LeftInput));
+            }
+            return self.wrong_print(&expected.above, "");
+        }
+        let failure = error::raised(self.during(), error);
+        if !is_named
+            && (expected.last != Last::Error || !matches!(failure.cause, Cause::Crashed(_)))
+        {
+            return Some(failure);
+        }
+        let cause = Cause::WrongError {
+            expected: expected.last_text.replace(": [..]", ""),
+            actual: Some(shorten(&error.line(), KEPT)),
+        };
+        if is_named {
+            return self.differing(cause, &expected.last_text, &error.line());
+        }
+        Some(Failure { cause, ..failure })
+    }
+
+    fn returned(&self, returned: &Returned) -> Option<Failure> {
+        let expected = self.expected;
+        let actual = returned.literal.as_deref().and_then(Value::parse);
+        let is_nothing = actual == Some(Value::None);
+        let wanted = match &expected.last {
+            Last::ValueOrPrinted(_) if is_nothing => return self.wrong_print(&expected.whole, ""),
+            Last::Value(wanted) | Last::ValueOrPrinted(wanted) => wanted,
+            Last::AnyValue if is_nothing && self.prints(&expected.whole, "") => return None,
+            Last::AnyValue => return self.wrong_print(&expected.above, ""),
+            Last::Text | Last::Error if is_nothing => return self.wrong_print(&expected.whole, ""),
+            Last::Text | Last::Error => return self.shown(returned, actual.as_ref()),
+        };
+        let compare = &self.standard.compare;
+        if actual.as_ref().is_some_and(|actual| same(wanted, actual, compare)) {
+            return self.wrong_print(&expected.above, "");
+        }
+        if *wanted == Value::None && self.returns_its_print(actual.as_ref(), &expected.above) {
+            return Some(self.failure(Cause::ReturnedInstead));
+        }
+        if is_nothing && self.printed_the_value(wanted) {
+            return self.differing(Cause::PrintedInstead, &expected.last_text, "None");
+        }
+        if let Some(change) = &self.answer.done.change
+            && Value::parse(&change.was).is_some_and(|was| same(wanted, &was, compare))
+        {
+            let cause = Cause::ChangedArgument(change.variable.clone());
+            let during =
+                Activity::Call { source: change.source.clone(), function: change.function.clone() };
+            return Some(Failure {
+                during,
+                ..self.differing(cause, &change.was, returned.text())?
+            });
+        }
+        let text = shorten(&expected.last_text.replace('\n', ""), KEPT);
+        let given = shorten(returned.text(), KEPT);
+        let is_same_kind = match &actual {
+            Some(actual) => same_kind(wanted, actual) || *wanted == Value::None,
+            None => returned.type_name == wanted.kind(),
+        };
+        let cause = if is_nothing {
+            Cause::ReturnedNothing { expected: text.clone() }
+        } else if is_same_kind {
+            Cause::WrongValue { expected: text.clone(), actual: given }
+        } else {
+            Cause::WrongType {
+                expected: TypedValue { value: text.clone(), kind: wanted.kind().to_owned() },
+                actual: TypedValue { value: given, kind: shorten(&returned.type_name, KEPT) },
+            }
+        };
+        self.differing(cause, &text, returned.text())
+    }
+
+    /// No literal is expected, so the value must show itself as the last lines are written.
+    fn shown(&self, returned: &Returned, actual: Option<&Value>) -> Option<Failure> {
+        let expected = self.expected;
+        if self.prints(&expected.whole, &format!("{}\n", returned.text())) {
+            return None;
+        }
+        if self.returns_its_print(actual, &expected.whole) {
+            return Some(self.failure(Cause::ReturnedInstead));
+        }
+        let wanted = if self.prints(&expected.whole, "") {
+            "None"
+        } else if self.prints(&expected.above, "") {
+            &expected.last_text
+        } else {
+            return self.wrong_print(&expected.whole, "");
+        };
+        let actual = shorten(returned.text(), KEPT);
+        let cause = Cause::WrongValue { expected: shorten(wanted, KEPT), actual };
+        self.differing(cause, wanted, returned.text())
+    }
+
+    /// Whether `printed` would be right, had the call printed the value that it returned.
+    fn returns_its_print(&self, actual: Option<&Value>, printed: &Transcript) -> bool {
+        let text = match (actual, &self.answer.done.result) {
+            (Some(Value::Str(text)), _) => string(text),
+            (_, Ended::Value(returned)) => returned.text().to_owned(),
+            _ => return false,
+        };
+        !self.prints(printed, "") && self.prints(printed, &format!("{text}\n"))
+    }
+
+    fn printed_the_value(&self, wanted: &Value) -> bool {
+        let printed = self.answer.printed.last().map_or("", |text| text.trim_end());
+        if let Value::Str(text) = wanted {
+            return !text.is_empty() && printed.ends_with(string(text).trim_end());
+        }
+        let line = printed.lines().last().unwrap_or_default();
+        let endings = [line, line.rsplit(' ').next().unwrap_or(line)];
+        let mut values = endings.into_iter().filter_map(Value::parse);
+        values.any(|value| same(wanted, &value, &self.standard.compare))
+    }
+}
+
+fn string(code_points: &[u32]) -> String {
+    code_points.iter().filter_map(|&point| char::from_u32(point)).collect()
+}

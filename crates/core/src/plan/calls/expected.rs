@@ -1,0 +1,141 @@
+//! The lines after a call: what it prints and reads, and how it ends.
+
+use super::value::Value;
+use crate::plan::transcript::{Piece, Step, Transcript};
+use crate::prelude::*;
+use crate::text::pattern;
+
+const TRACEBACK: &str = "Traceback (most recent call last)";
+const BLANK_LINE: &str = "<BLANKLINE>";
+/// The driver describes no longer value.
+const LONGEST_VALUE: usize = 190_000;
+
+/// What should come of a call. The text alone does not tell a printed line from a value's
+/// description or an error, so both readings are kept.
+pub struct Expected {
+    /// All the lines, as printed text.
+    pub whole: Transcript,
+    /// What is printed before `last`.
+    pub above: Transcript,
+    pub last: Last,
+    /// `last` as it was written.
+    pub last_text: String,
+    /// All the lines as they were written.
+    pub text: String,
+}
+
+/// What the end of a call's lines is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Last {
+    /// The call returns this.
+    Value(Value),
+    /// The same, unless it prints this as the last of a column of such lines.
+    ValueOrPrinted(Value),
+    /// It returns anything.
+    AnyValue,
+    /// It raises this.
+    Error,
+    /// It prints this, returns an object that is shown so, or raises an error of this name.
+    Text,
+}
+
+type Mistakes = Vec<(usize, String)>;
+
+impl Expected {
+    /// On failure, the mistakes with their lines among `lines`, from 1.
+    pub(super) fn parse(lines: &[&str]) -> Result<Self, Mistakes> {
+        let (printed, start, last) = split(lines)?;
+        let last_text = lines[start..].join("\n").trim_end().to_owned();
+        let above = transcript(&lines[..printed])?;
+        let whole = match last {
+            Last::Value(_) | Last::ValueOrPrinted(_) => {
+                if last_text.len() > LONGEST_VALUE {
+                    let advice = "Check a part of it, or its length";
+                    return Err(vec![(start + 1, format!("this value is too long. {advice}"))]);
+                }
+                // A string may have what would be a marker.
+                let mut whole = above.clone();
+                let step = whole.steps.last_mut().expect("a transcript has a last step");
+                step.output.extend(Step::plain(&format!("{last_text}\n"), None).output);
+                whole
+            }
+            Last::Error => above.clone(),
+            Last::AnyValue | Last::Text => transcript(lines)?,
+        };
+        let text = lines.iter().map(|line| format!("{line}\n")).collect();
+        Ok(Self { whole, above, last, last_text, text })
+    }
+
+    /// Whether anything is written but inputs.
+    pub fn is_given(&self) -> bool {
+        self.text.lines().any(|line| !pattern!(r"^<<.*>>\s*$").is_match(line))
+    }
+
+    /// A part of what is written, with its wildcards and without its inputs.
+    pub fn pieces(text: &str) -> Vec<Piece> {
+        let lines: Vec<&str> = text.lines().collect();
+        match transcript(&lines) {
+            Ok(mut parsed) if parsed.steps.len() == 1 => parsed.steps.remove(0).output,
+            _ => Step::plain(&format!("{text}\n"), None).output,
+        }
+    }
+
+    /// Whether a last line would be taken for something that is not printed.
+    pub fn is_not_printed(line: &str) -> bool {
+        split(&[line]).is_ok_and(|(_, _, last)| last != Last::Text)
+    }
+}
+
+/// How many lines are printed, where the last part starts, and what it is.
+fn split(lines: &[&str]) -> Result<(usize, usize, Last), Mistakes> {
+    if let Some(header) = lines.iter().position(|line| line.starts_with(TRACEBACK)) {
+        let is_error = |index: &usize| lines[*index].starts_with(char::is_alphabetic);
+        let missing = || vec![(header + 1, "the traceback must end with an error".to_owned())];
+        return Ok((
+            header,
+            (header + 1..lines.len()).find(is_error).ok_or_else(missing)?,
+            Last::Error,
+        ));
+    }
+    let Some(line) = lines.last().map(|line| line.trim_end()) else {
+        return Ok((0, 0, Last::Text));
+    };
+    let index = lines.len() - 1;
+    // A value is never indented, unless it goes on from the line above.
+    let literal = |line: &str| {
+        Value::parse(line).filter(|_| !line.starts_with(' ') && !line.contains("[..]"))
+    };
+    if let Some(value) = literal(line) {
+        let in_column = value != Value::None && index > 0 && literal(lines[index - 1]).is_some();
+        let last = if in_column { Last::ValueOrPrinted(value) } else { Last::Value(value) };
+        return Ok((index, index, last));
+    }
+    for start in
+        (0..index).rev().filter(|&start| lines[start].starts_with(['[', '(', '{'])).take(50)
+    {
+        if let Some(value) = Value::parse(&lines[start..].join("\n")) {
+            return Ok((start, start, Last::Value(value)));
+        }
+    }
+    let error =
+        pattern!(r"^([a-z_]\w*\.)*(\w+(Error|Exception)|Exception|SystemExit|StopIteration)(:|$)");
+    let last = match line {
+        "[..]" => Last::AnyValue,
+        _ if error.is_match(line) => Last::Error,
+        _ => Last::Text,
+    };
+    Ok((index, index, last))
+}
+
+fn transcript(lines: &[&str]) -> Result<Transcript, Mistakes> {
+    let mut source = String::new();
+    for line in lines {
+        source += if line.trim_end() == BLANK_LINE { "" } else { line };
+        source += "\n";
+    }
+    let transcript = Transcript::parse(&source, crate::plan::transcript::Syntax::Format1)?;
+    if transcript.stops {
+        return Err(vec![(lines.len(), "a call cannot be stopped: remove [[stop]]".to_owned())]);
+    }
+    Ok(transcript)
+}

@@ -1,0 +1,74 @@
+//! What an assignment asks of a program: its cases and groups, and how they are judged.
+
+pub mod calls;
+mod case;
+mod comparing;
+pub mod directives;
+mod selection;
+mod staff_checks;
+pub mod transcript;
+
+pub use self::case::{
+    Case, CaseFiles, Conditions, Data, Dialogue, Form, Group, Helper, Input, Kind, Scoring, Script,
+    Visibility,
+};
+pub use self::comparing::{Alphabet, Compare, Mode, Presentation, Prompts, Wording};
+pub use self::selection::Selection;
+pub use self::staff_checks::{Command, CommandLine, Test, TestList, TestName, TestSource, Wanted};
+use crate::points::Points;
+use crate::prelude::*;
+use crate::text::catalogue::{Lang, Localized};
+
+/// All that judging and scoring need to know of an exercise.
+#[derive(Default)]
+pub struct Plan {
+    /// The assignment's name in reports.
+    pub name: String,
+    /// The assignment's title for people.
+    pub title: Option<Localized>,
+    /// The least score that passes, if that is not full marks.
+    pub pass_mark: Option<Points>,
+    /// The groups, in the order of the report.
+    pub groups: Vec<Group>,
+    /// The cases, in the order of their groups.
+    pub cases: Vec<Case>,
+    /// The price of slips, if they are forgiven.
+    pub wording: Option<Wording>,
+    /// Whether a program's own lines and words are slips.
+    pub presentation: Presentation,
+    /// Whose words a prompt must have.
+    pub prompts: Prompts,
+    /// The prompts that the author has described.
+    pub questions: Vec<Question>,
+}
+
+/// A prompt that the author has described.
+pub struct Question {
+    /// A part of the prompt's line.
+    pub text: String,
+    /// What the prompt asks for, in a finding's words: "who starts".
+    pub asks: Option<Localized>,
+}
+
+impl Plan {
+    /// The assignment's title for people, or else its name.
+    pub fn title(&self, lang: Lang) -> &str {
+        let title = self.title.as_ref().map(|title| title.get(lang));
+        title.filter(|title| !title.trim().is_empty()).unwrap_or(&self.name)
+    }
+
+    /// The points of all the groups.
+    pub fn max_score(&self) -> Points {
+        self.groups.iter().map(|group| group.points).sum()
+    }
+
+    /// The least score that passes.
+    pub fn pass_mark(&self) -> Points {
+        self.pass_mark.unwrap_or(self.max_score())
+    }
+
+    /// Whether a referee judges its cases.
+    pub fn has_referee(&self) -> bool {
+        self.cases.iter().any(|case| matches!(case.kind, Kind::Refereed(_)))
+    }
+}

@@ -1,0 +1,124 @@
+//! The checks that staff wrote as code: test suites and commands.
+
+use alloc::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
+use crate::text::pattern;
+
+/// What a shell does by itself, so that no program of the name need exist.
+const SHELL_WORDS: &str = "cd export set unset exit exec eval test echo printf true false read \
+    source umask ulimit trap wait command if then else elif fi for while until do done case esac time";
+
+/// A command of the staff's, run on a submission.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a command as a list of words, or a line for the shell")]
+pub enum CommandLine {
+    Words(Vec<String>),
+    /// A line for `sh`.
+    Shell(String),
+}
+
+/// What runs some tests and tells their results.
+#[derive(Clone, Serialize)]
+pub enum TestSource {
+    /// This test file is run against the submission.
+    Suite { file: String },
+    /// This command is run beside the submission, and writes the JUnit XML file `report`.
+    Command { line: CommandLine, report: String },
+}
+
+/// The tests that one run gives results for.
+pub struct TestList {
+    /// What runs them.
+    pub source: TestSource,
+    /// The tests, in the order of their source.
+    pub tests: Vec<TestName>,
+}
+
+/// How a test is known.
+#[derive(Clone, Debug, Deserialize)]
+pub struct TestName {
+    /// To the run.
+    pub key: String,
+    /// To people.
+    pub name: String,
+}
+
+/// One test of a run.
+pub struct Test {
+    pub list: Arc<TestList>,
+    pub index: usize,
+}
+
+/// A command that passes by its exit code and its output.
+#[derive(Serialize)]
+pub struct Command {
+    /// What is run beside the submission.
+    pub line: CommandLine,
+    /// The command's standard input.
+    pub input: String,
+    /// What the command must print, if that matters.
+    pub output: Option<Wanted>,
+}
+
+/// A demand on a command's output, without the white space around it.
+#[derive(Serialize)]
+pub enum Wanted {
+    Exactly(String),
+    Including(String),
+    /// A regular expression that is found in it.
+    Matching(String),
+}
+
+impl CommandLine {
+    /// The command that is started.
+    pub fn started(&self) -> Vec<String> {
+        match self {
+            Self::Words(words) => words.clone(),
+            Self::Shell(line) => vec!["sh".to_owned(), "-c".to_owned(), line.clone()],
+        }
+    }
+
+    /// Its words, among which are the names of the files that it needs.
+    pub fn words(&self) -> Vec<String> {
+        match self {
+            Self::Words(words) => words.clone(),
+            Self::Shell(line) => shlex::split(&line.replace('\n', " ; ")).unwrap_or_default(),
+        }
+    }
+
+    /// The installed programs that it starts by their names.
+    pub fn tools(&self) -> Vec<String> {
+        let mut tools = Vec::new();
+        let mut starts = true;
+        for word in self.words() {
+            let is_name = pattern!(r"^[A-Za-z][\w.+-]*$").is_match(&word);
+            if starts && is_name && !SHELL_WORDS.split(' ').any(|own| own == word) {
+                tools.push(word.clone());
+            }
+            let is_joint = ["&&", "||", "|", ";", "!", "("].contains(&word.as_str());
+            starts = matches!(self, Self::Shell(_)) && (is_joint || starts && word.contains('='));
+        }
+        tools
+    }
+}
+
+impl TestSource {
+    /// The JUnit XML file that has the results. A suite tells its results itself.
+    pub fn report(&self) -> Option<&str> {
+        match self {
+            Self::Suite { .. } => None,
+            Self::Command { report, .. } => Some(report),
+        }
+    }
+}
+
+impl Test {
+    /// How it is known.
+    pub fn name(&self) -> &TestName {
+        &self.list.tests[self.index]
+    }
+}

@@ -1,0 +1,365 @@
+//! The `.transcript` format: a case written as the student would see it.
+
+use serde::Serialize;
+
+use super::directives::{Directive, Exit, Like};
+use crate::prelude::*;
+
+const INPUT: &str = "<<";
+const INPUT_END: &str = ">>";
+const ANY_TEXT: &str = "[..]";
+const ANY_LINES: &str = "...";
+const DIRECTIVE: &str = "[[";
+const STOP: &str = "[[stop]]";
+const COMMENT: &str = "[[#";
+/// How reports show the end of the input.
+const END_OF_INPUT: &str = "Ctrl-D";
+
+/// Which markers a transcript may have.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    Format1,
+    /// Those of [`Directive`] too.
+    Format2,
+}
+
+/// A part of the expected output.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum Piece {
+    Text(String),
+    /// `[..]`
+    AnyText,
+    /// `...`
+    AnyLines,
+    Like(Like),
+}
+
+/// What the program prints, and the line that it is then given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Step {
+    pub output: Vec<Piece>,
+    pub input: Option<String>,
+}
+
+/// Every step but the last has an input.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Transcript {
+    pub steps: Vec<Step>,
+    /// The case ends while the program waits, not when it exits.
+    pub stops: bool,
+    /// The last input is no line: the input is closed there.
+    pub closes: bool,
+    /// Texts that standard error must hold, with `[..]` for any text.
+    pub stderr: Vec<String>,
+    pub exit: Option<Exit>,
+}
+
+impl Step {
+    /// A step with no wildcards.
+    pub fn plain(output: &str, input: Option<&str>) -> Self {
+        let mut step = Self { output: Vec::new(), input: input.map(str::to_owned) };
+        step.push_text(output);
+        step
+    }
+
+    fn push_text(&mut self, text: &str) {
+        match self.output.last_mut() {
+            _ if text.is_empty() => {}
+            Some(Piece::Text(last)) => last.push_str(text),
+            _ => self.output.push(Piece::Text(text.to_owned())),
+        }
+    }
+
+    /// The output for people to read, with the wildcards as they were written.
+    pub fn text(&self) -> String {
+        self.output.iter().map(Piece::text).collect()
+    }
+
+    /// The lines of [`text`](Self::text) that have a value with more than one form.
+    pub fn lines_with_likes(&self) -> Vec<String> {
+        let text = self.text();
+        let mut lines = Vec::new();
+        let mut line = 0;
+        for piece in &self.output {
+            if matches!(piece, Piece::Like(_)) {
+                lines.extend(text.lines().nth(line).map(str::to_owned));
+            }
+            line += piece.text().matches('\n').count();
+        }
+        lines
+    }
+}
+
+impl Piece {
+    /// How it reads to people.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Text(text) => text,
+            Self::AnyText => ANY_TEXT,
+            Self::AnyLines => "...\n",
+            Self::Like(like) => &like.example,
+        }
+    }
+}
+
+enum LineEnd {
+    Break,
+    Input(String),
+    Stop,
+    Close,
+    /// The line says something of the whole run, and is no output.
+    Stderr(String),
+    Exit(Exit),
+}
+
+impl Transcript {
+    /// A dialogue after which the program ends.
+    pub fn new(steps: Vec<Step>) -> Self {
+        Self { steps, ..Self::default() }
+    }
+
+    /// On failure, every mistake with its line number.
+    pub fn parse(source: &str, syntax: Syntax) -> Result<Self, Vec<(usize, String)>> {
+        let mut transcript = Self::default();
+        let mut step = Step::default();
+        let mut mistakes = Vec::new();
+        for (number, line) in (1..).zip(source.lines()) {
+            if line.starts_with(COMMENT) || transcript.stops && line.trim().is_empty() {
+                continue;
+            }
+            if transcript.stops {
+                mistakes.push((
+                    number,
+                    format!(
+                        "nothing can follow {STOP}: remove this line, or move {STOP} to the end"
+                    ),
+                ));
+                break;
+            }
+            if line.trim_end() == ANY_LINES {
+                step.output.push(Piece::AnyLines);
+                continue;
+            }
+            let taken = parse_line(line, &mut step, syntax)
+                .and_then(|end| transcript.end_line(end, &mut step));
+            mistakes.extend(taken.err().map(|mistake| (number, mistake)));
+        }
+        transcript.steps.push(step);
+        if mistakes.is_empty() { Ok(transcript) } else { Err(mistakes) }
+    }
+
+    fn end_line(&mut self, end: LineEnd, step: &mut Step) -> Result<(), String> {
+        match end {
+            LineEnd::Input(_) | LineEnd::Close | LineEnd::Stop if self.closes => {
+                return Err("after [[eof]] the program cannot wait for input again".to_owned());
+            }
+            LineEnd::Stop if self.exit.is_some() || !self.stderr.is_empty() => {
+                return Err(format!(
+                    "the exit code and standard error are known only when the program ends. Remove {STOP}"
+                ));
+            }
+            LineEnd::Exit(_) if self.exit.is_some() => {
+                return Err("an earlier line gives the exit code. Keep one".to_owned());
+            }
+            LineEnd::Break => step.push_text("\n"),
+            LineEnd::Stop => self.stops = true,
+            LineEnd::Input(input) => {
+                step.input = Some(input);
+                self.steps.push(core::mem::take(step));
+            }
+            LineEnd::Close => {
+                self.end_line(LineEnd::Input(END_OF_INPUT.to_owned()), step)?;
+                self.closes = true;
+            }
+            LineEnd::Stderr(text) => self.stderr.push(text),
+            LineEnd::Exit(exit) => self.exit = Some(exit),
+        }
+        Ok(())
+    }
+
+    /// The lines that are typed.
+    pub fn inputs(&self) -> impl Iterator<Item = &str> {
+        let typed = &self.steps[..self.steps.len() - 2 * usize::from(self.closes)];
+        typed.iter().filter_map(|step| step.input.as_deref())
+    }
+
+    /// The file that parses back to this transcript, if it has no wildcards.
+    pub fn source(&self, comment: Option<&str>) -> String {
+        let mut source = comment.map(|text| format!("{COMMENT} {text} ]]\n")).unwrap_or_default();
+        for step in &self.steps {
+            let text = step.text();
+            let (whole_lines, prompt) = text.split_at(text.rfind('\n').map_or(0, |at| at + 1));
+            for line in whole_lines.split_terminator('\n') {
+                source += &(escape_whole(line) + "\n");
+            }
+            source += &match &step.input {
+                Some(input) => {
+                    let guard = if input.starts_with(['<', '\\']) { "\\" } else { "" };
+                    format!("{}{INPUT}{guard}{input}{INPUT_END}\n", escape(prompt, INPUT))
+                }
+                None if self.stops => format!("{}{STOP}\n", escape(prompt, STOP)),
+                None if prompt.is_empty() => String::new(),
+                None => escape_whole(prompt) + "\n",
+            };
+        }
+        source
+    }
+}
+
+/// The marker that `text` starts with.
+fn marker_at(text: &str) -> Option<&'static str> {
+    let directive = || {
+        let word = text.strip_prefix(DIRECTIVE)?.split_once("]]")?.0;
+        // `[[1, 2], [3, 4]]` is a list that a program printed.
+        (word.starts_with('#') || word.len() > 2 && word.chars().all(|c| c.is_ascii_alphabetic()))
+            .then_some(DIRECTIVE)
+    };
+    let marker = [INPUT, ANY_TEXT, COMMENT].into_iter().find(|marker| text.starts_with(marker));
+    marker.or_else(directive)
+}
+
+fn parse_line(line: &str, step: &mut Step, syntax: Syntax) -> Result<LineEnd, String> {
+    if line.starts_with('\\') && line.trim_start_matches('\\').trim_end() == ANY_LINES {
+        step.push_text(&line[1..]);
+        return Ok(LineEnd::Break);
+    }
+    let mut rest = line;
+    while let Some(first) = rest.chars().next() {
+        let after = rest.trim_start_matches('\\');
+        let backslashes = rest.len() - after.len();
+        let is_directive = syntax == Syntax::Format2 && Directive::starts(after);
+        let Some(marker) = marker_at(after).or(is_directive.then_some(DIRECTIVE)) else {
+            let (text, later) = rest.split_at(backslashes.max(first.len_utf8()));
+            step.push_text(text);
+            rest = later;
+            continue;
+        };
+        step.push_text(&"\\".repeat(backslashes / 2));
+        if backslashes.is_multiple_of(2) && after.starts_with("<<<") {
+            // In a run of `<`, the marker is the last two.
+            step.push_text("<");
+            rest = &after[1..];
+            continue;
+        }
+        rest = &after[marker.len()..];
+        match marker {
+            _ if backslashes % 2 == 1 => step.push_text(marker),
+            ANY_TEXT => step.output.push(Piece::AnyText),
+            INPUT => {
+                let input = rest.trim_end().strip_suffix(INPUT_END).ok_or(
+                    "an input is written <<like this>> and ends its line. For a literal <<, write \\<<",
+                )?;
+                let guarded =
+                    input.strip_prefix('\\').filter(|input| input.starts_with(['<', '\\']));
+                return Ok(LineEnd::Input(guarded.unwrap_or(input).to_owned()));
+            }
+            _ if after.trim_end() == STOP => return Ok(LineEnd::Stop),
+            _ if is_directive => {
+                let (directive, later) = Directive::parse(after)?;
+                let ends_line = later.trim().is_empty();
+                let is_alone = ends_line && after == line;
+                rest = later;
+                match directive {
+                    Directive::Like(like) => step.output.push(Piece::Like(like)),
+                    Directive::EndOfInput if ends_line => return Ok(LineEnd::Close),
+                    Directive::Stderr(text) if is_alone => return Ok(LineEnd::Stderr(text)),
+                    Directive::Exit(exit) if is_alone => return Ok(LineEnd::Exit(exit)),
+                    Directive::EndOfInput => return Err("[[eof]] must end its line".to_owned()),
+                    Directive::Stderr(_) | Directive::Exit(_) => {
+                        return Err("this marker needs a line of its own".to_owned());
+                    }
+                }
+            }
+            _ if Directive::starts(after) => {
+                return Err("this marker needs `format = 2` in plan.toml".to_owned());
+            }
+            _ => {
+                return Err(format!(
+                    "{STOP} must end its line, and a comment {COMMENT} like this ]] must start it. For a literal [[, write \\[["
+                ));
+            }
+        }
+    }
+    Ok(LineEnd::Break)
+}
+
+fn escape_whole(line: &str) -> String {
+    if line.trim_start_matches('\\').trim_end() == ANY_LINES {
+        format!("\\{line}")
+    } else {
+        escape(line, "")
+    }
+}
+
+/// Backslashes are doubled only where they stand before a marker.
+fn escape(text: &str, following: &str) -> String {
+    let mut escaped = String::new();
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let after = rest.trim_start_matches('\\');
+        let backslashes = rest.len() - after.len();
+        let length = match marker_at(&format!("{after}{following}")) {
+            Some(marker) if after.starts_with(marker) => {
+                escaped += &"\\".repeat(backslashes + 1);
+                backslashes + marker.len()
+            }
+            Some(_) if backslashes > 0 => {
+                escaped += &"\\".repeat(backslashes);
+                backslashes
+            }
+            _ => backslashes.max(first.len_utf8()),
+        };
+        escaped += &rest[..length];
+        rest = &rest[length..];
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn reads_inputs_wildcards_and_the_stop() {
+        let transcript = Transcript::parse(
+            "[[# note ]]\nName? <<Ada>> \nHi [..]!\n...\n\\<< [[1]]\n[[stop]]",
+            Syntax::Format1,
+        )
+        .unwrap();
+        let text = |text: &str| Piece::Text(text.to_owned());
+        assert_eq!(transcript.steps[0], Step::plain("Name? ", Some("Ada")));
+        let expected =
+            [text("Hi "), Piece::AnyText, text("!\n"), Piece::AnyLines, text("<< [[1]]\n")];
+        assert_eq!(transcript.steps[1].output, expected);
+        assert!(transcript.stops);
+    }
+
+    #[test]
+    fn reports_every_mistake_with_its_line() {
+        let mistakes =
+            Transcript::parse("a <<1>\n[[stpo]]\n[[stop]]\nmore\n", Syntax::Format1).unwrap_err();
+        assert_eq!(mistakes.iter().map(|mistake| mistake.0).collect::<Vec<_>>(), [1, 2, 4]);
+    }
+
+    const MARKER_RICH: &str =
+        r"(<|<<|>>|\[|\]\]|\[\[|\[\.\.\]|\.\.\.|\[\[stop\]\]|\[\[#|\\|stop| |ä){0,6}";
+
+    proptest! {
+        #![proptest_config(crate::seeded::seeded(2000))]
+
+        #[test]
+        fn any_dialogue_is_read_back_as_it_was_written(
+            turns in prop::collection::vec((MARKER_RICH, MARKER_RICH, MARKER_RICH), 0..3),
+            last in MARKER_RICH,
+            stops: bool,
+        ) {
+            let turn = |(line, prompt, input): &(String, String, String)| Step::plain(&format!("{line}\n{prompt}"), Some(input));
+            let mut steps: Vec<Step> = turns.iter().map(turn).collect();
+            steps.push(Step::plain(&if stops { last } else { last + "\n" }, None));
+            let transcript = Transcript { stops, ..Transcript::new(steps) };
+            prop_assert_eq!(Transcript::parse(&transcript.source(Some("x")), Syntax::Format1), Ok(transcript));
+        }
+    }
+}
