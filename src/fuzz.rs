@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use crate::assignment::{Assignment, Selection};
+use crate::assignment::Assignment;
 use crate::class::identity::{IdSource, Identity};
 use crate::class::sheet::{Mark, Matched, Sheet, SheetSettings};
 use crate::class::{download, moodle};
@@ -91,7 +91,7 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
                 messages: &messages,
                 rubric: &crate::score::Rubric::of(&assignment, &messages),
             }
-            .assess(&Selection::all(&assignment), &outcomes, blank),
+            .assess(&Vec::from_iter(outcomes.into_iter().map(Some)), blank),
             ordered,
         );
     }

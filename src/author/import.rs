@@ -93,7 +93,7 @@ pub fn import(
     markers: Markers,
     group: &str,
 ) -> Result<Vec<(String, Vec<String>)>, Error> {
-    let assignment = builder.assignment;
+    let assignment = &*builder.assignment;
     own_folder(assignment)?;
     let mut executor = reference::executor(builder, &reference::program(builder)?)?;
     let opening = converse(&mut executor, Job::default(), |_, _| Ok(None))?.0.concat();

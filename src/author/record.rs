@@ -66,10 +66,10 @@ fn show(output: &str) -> Result<()> {
 
 /// Returns the files that it saved. The end of the person's input stops the case at a prompt.
 pub fn record(builder: &Builder, name: &str, args: &[String]) -> Result<Vec<PathBuf>> {
-    let path = new_case_path(builder.assignment, name)?;
+    let path = new_case_path(&builder.assignment, name)?;
     let program = reference::program(builder)?;
     let mut executor = reference::executor(builder, &program)?;
-    let before = listing(own_folder(builder.assignment)?);
+    let before = listing(own_folder(&builder.assignment)?);
     let mut inputs = Vec::new();
     let (outputs, run) = converse(&mut executor, Job { args, ..Job::default() }, |_, output| {
         show(output)?;

@@ -16,8 +16,8 @@ pub fn program(builder: &Builder) -> Result<Program> {
 }
 
 /// A place to hold dialogues with one of the author's programs.
-pub fn executor<'a>(builder: &Builder<'a>, program: &Program) -> Result<Executor<'a>> {
-    Executor::new(builder.runner, program.launch(LaunchMode::default()))
+pub fn executor<'a>(builder: &'a Builder, program: &Program) -> Result<Executor<'a>> {
+    Executor::new(&builder.runner, program.launch(LaunchMode::default()))
 }
 
 /// The partner that asks a function for each input.

@@ -1,12 +1,13 @@
 //! Tries programs on roads of the reference, through the pipeline that grades them.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::case_files::{CaseFiles, Origin};
 use super::explore::{Road, Roads};
 use crate::assignment::Assignment;
-use crate::build::Program;
+use crate::build::{Builder, Program};
 use crate::error::{Error, Result};
 use crate::pipeline::{CaseRunner, Grader, Jobs};
 use crate::result::outcome::Outcome;
@@ -26,7 +27,7 @@ pub enum Strictness {
 
 /// The assignment with a case for each of some roads, in memory.
 pub struct Trials {
-    assignment: Assignment,
+    assignment: Arc<Assignment>,
     cases: HashMap<Road, usize>,
 }
 
@@ -45,14 +46,13 @@ impl Trials {
             .collect();
         let case = |(&road, name): (&Road, &String)| Some((road, *by_name.get(name.as_str())?));
         let cases = list.iter().zip(&names).filter_map(case).collect();
-        Ok(Self { assignment, cases })
+        Ok(Self { assignment: Arc::new(assignment), cases })
     }
 
     /// The pipeline for these cases.
-    pub fn grader<'a>(&'a self, runner: &'a Runner) -> Result<Grader<'a>> {
+    pub fn grader(&self, runner: &Arc<Runner>) -> Result<Grader> {
         Grader::new(
-            &self.assignment,
-            runner,
+            Builder::new(self.assignment.clone(), runner.clone()),
             Lang::En,
             Jobs::new(Some(std::num::NonZeroUsize::MIN)),
         )
@@ -106,8 +106,8 @@ pub fn first_differing(
     if list.is_empty() {
         return Ok(None);
     }
-    let trials = Trials::new(grader.assignment, roads, list)?;
-    let grader = trials.grader(grader.builder.runner)?;
+    let trials = Trials::new(&grader.assignment, roads, list)?;
+    let grader = trials.grader(&grader.builder.runner)?;
     Ok(trials
         .first_difference(&grader, program, list.iter().copied(), strictness)?
         .map(|(road, _)| road))

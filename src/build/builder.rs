@@ -15,9 +15,12 @@ use crate::language::{self, Buffering, Language, Origin, Pauses, Setup};
 use crate::run::{Executor, Launch, Runner};
 
 /// Makes the programs of one assignment.
-pub struct Builder<'a> {
-    pub assignment: &'a Assignment,
-    pub runner: &'a Runner,
+pub struct Builder {
+    /// The assignment, which no longer changes.
+    pub assignment: Arc<Assignment>,
+    /// What starts every process.
+    pub runner: Arc<Runner>,
+    /// The compilers and interpreters that have been found.
     pub toolchain: Toolchain,
     cache: OnceLock<Cache>,
     helpers: OnceLock<Result<PathBuf>>,
@@ -28,9 +31,9 @@ pub struct Builder<'a> {
     pub(super) proofs: Mutex<HashMap<String, Result<()>>>,
 }
 
-impl<'a> Builder<'a> {
+impl Builder {
     /// Nothing is looked for or opened until it is needed.
-    pub fn new(assignment: &'a Assignment, runner: &'a Runner) -> Self {
+    pub fn new(assignment: Arc<Assignment>, runner: Arc<Runner>) -> Self {
         Self {
             assignment,
             runner,
@@ -84,9 +87,9 @@ impl<'a> Builder<'a> {
     }
 
     /// For a compiler or a build script, whose output nobody converses with.
-    pub(super) fn tool_executor(&self, mut launch: Launch) -> Result<Executor<'a>> {
+    pub(super) fn tool_executor(&self, mut launch: Launch) -> Result<Executor<'_>> {
         self.set_tool_environment(&mut launch)?;
-        Executor::new(self.runner, launch)
+        Executor::new(&self.runner, launch)
     }
 
     pub(super) fn set_tool_environment(&self, launch: &mut Launch) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::limits::Limits;
 use crate::run::{Launch, Place};
 use crate::submission;
 
-impl Builder<'_> {
+impl Builder {
     /// The user's own command, in the current folder.
     pub fn own_command(&self, command: &[String]) -> Result<Program> {
         let here = std::env::current_dir().doing("find the current folder")?;
@@ -53,7 +53,7 @@ impl Builder<'_> {
     }
 
     fn copy_of_here(&self) -> Result<Tree> {
-        let assignment = self.assignment;
+        let assignment = &*self.assignment;
         let mut copy = submission::nearby(&assignment.languages, assignment.folder.as_deref())?;
         // A file left by an earlier run must not pass for one that this run wrote.
         copy.retain(|name, _| {

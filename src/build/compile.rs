@@ -80,7 +80,7 @@ struct Attempt<'a> {
     key: String,
 }
 
-impl Builder<'_> {
+impl Builder {
     /// Tries the language's recipes in turn, unless one of them has been built before.
     pub(super) fn compile<'o>(&self, order: &'o Order) -> Result<Product<'o>> {
         if order.language == Some(EXECUTABLE) {

@@ -52,7 +52,7 @@ impl Display for HelperRole {
 /// Makes the author's error of the cause for which a program cannot be built.
 type Broken<'a> = &'a dyn Fn(&dyn Display) -> Error;
 
-impl Builder<'_> {
+impl Builder {
     /// One of the assignment's own programs. Without `limits`, it gets a submission's.
     pub fn helper(
         &self,

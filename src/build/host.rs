@@ -12,7 +12,7 @@ use crate::run::Launch;
 /// With fewer cases, a resident saves less than it costs.
 const FEWEST_CASES: usize = 4;
 
-impl Builder<'_> {
+impl Builder {
     /// Gives `launch` its language's resident, if it has one that builds here.
     pub(super) fn add_resident(&self, language: Option<&str>, launch: &mut Launch) -> Result<()> {
         if let Some(host) = language::support(language).resident()

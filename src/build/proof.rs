@@ -13,7 +13,7 @@ use crate::language::{self, Language};
 use crate::run::{Ending, Executor, Job};
 use crate::submission::{self, Accept};
 
-impl Builder<'_> {
+impl Builder {
     /// Fails if even a program that does nothing fails in `language`. It is tried once.
     pub fn prove(&self, language: Option<&str>) -> Result<()> {
         let Some(name) = language else { return Ok(()) };
@@ -77,7 +77,7 @@ impl Builder<'_> {
             Built::Failed(complaint) => Some(format!("does not build:\n{}", complaint.text)),
             Built::Program(program) => {
                 let launch = program.launch(LaunchMode::default());
-                let (run, _) = Executor::new(self.runner, launch)?.run_alone(Job::default())?;
+                let (run, _) = Executor::new(&self.runner, launch)?.run_alone(Job::default())?;
                 (run.ending != Ending::Exited(0)).then(|| run.complaint())
             }
         })

@@ -11,7 +11,7 @@ use crate::text::catalogue::{Lang, catalogue, say};
 
 catalogue!("messages.toml");
 
-impl Builder<'_> {
+impl Builder {
     /// A note on each of the student's files whose place a different one of the staff's takes.
     pub fn notes_on_replaced(&self, found: &Found, lang: Lang) -> Vec<String> {
         let mut sources = self.named_for_commands(found, found.own());

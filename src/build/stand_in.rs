@@ -43,7 +43,7 @@ impl StandIn {
     }
 }
 
-impl Builder<'_> {
+impl Builder {
     /// A trusted module that has every name, for listing tests without a solution.
     pub fn stub(&self) -> Result<Program> {
         let main = self.assignment.file.clone().unwrap_or(Driver::file_of("stub"));
@@ -168,7 +168,7 @@ impl Builder<'_> {
 
     /// A command that names no source, such as the program that does nothing, is an empty file.
     fn sources_of(&self, program: &Program) -> Result<Sources> {
-        let assignment = self.assignment;
+        let assignment = &*self.assignment;
         let mut files = Tree::new();
         if let Some(main) = &program.main {
             if matches!(program.launch.place, Place::Own(_)) || program.copy.is_some() {

@@ -12,7 +12,7 @@ use crate::language::{EXECUTABLE, Header, Language, Origin};
 use crate::run::{Launch, Place};
 use crate::submission::Found;
 
-impl Builder<'_> {
+impl Builder {
     /// Builds a stranger's program. `command`, unless it is empty, is how the user wants it started.
     pub fn build(&self, found: &Found, command: &[String]) -> Result<Built> {
         let mut order = self.order(found, Trust::Stranger);

@@ -28,7 +28,7 @@ impl Program {
     }
 }
 
-impl Builder<'_> {
+impl Builder {
     /// The interpreter's complaint, if `run` failed because the program does not compile. No case
     /// has a part in the answer or in its text.
     pub fn syntax_error(&self, program: &Program, run: &Run) -> Result<Option<Complaint>> {

@@ -24,7 +24,7 @@ pub struct Inspection {
     pub folder: Option<TempDir>,
 }
 
-impl Builder<'_> {
+impl Builder {
     /// Whether one of a program's sources is not the staff's.
     pub fn is_students(&self, program: &Program, name: &str) -> bool {
         !self.assignment.given.contains_key(name) || program.main.as_deref() == Some(name)

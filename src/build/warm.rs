@@ -22,7 +22,7 @@ use crate::run::{Launch, Place, Service, message};
 const LARGEST: usize = 4 * MEGABYTE as usize;
 const LONGEST_BUILD: Duration = Duration::from_secs(10);
 
-impl Builder<'_> {
+impl Builder {
     /// Whether a running compiler did into `out` what `cold` would.
     pub(super) fn build_warm(&self, language: &str, cold: &Launch, out: &Path) -> Result<bool> {
         let Place::Fresh(files) = &cold.place else { return Ok(false) };
@@ -53,7 +53,7 @@ impl Builder<'_> {
             ..cold.clone()
         };
         self.set_tool_environment(&mut launch)?;
-        Service::start(self.runner, &launch, LARGEST)
+        Service::start(&self.runner, &launch, LARGEST)
     }
 }
 

@@ -10,9 +10,9 @@ use super::student_files;
 use crate::error::{Error, Result};
 use crate::files::{Fingerprint, HashFiles, ReadBlob, Tree};
 use crate::language::missing_from_machine;
-use crate::pipeline::{Grader, Work};
+use crate::pipeline::{Grader, Grading, Order, Submission};
+use crate::result::Status;
 use crate::result::outcome::{Cause, Outcome, Verdict};
-use crate::result::{Graded, Status};
 use crate::submission::Found;
 
 /// Raised whenever the same program may get another outcome or score than before, so that
@@ -41,7 +41,7 @@ impl Regrade<'_> {
 
 /// What to grade a class with.
 pub struct Class<'a> {
-    pub grader: &'a Grader<'a>,
+    pub grader: &'a Grader,
     pub command: &'a [String],
     pub shard: Option<Shard>,
     pub regrade: Regrade<'a>,
@@ -63,15 +63,8 @@ struct OutcomeKeys {
     other: String,
 }
 
-/// A student between the build and the last case.
-struct Pending<'a> {
-    hand_in: &'a HandIn,
-    submission: Option<String>,
-    found: Option<Found>,
-}
-
 /// One pass over a download.
-struct Grading<'a> {
+struct Pass<'a> {
     class: &'a Class<'a>,
     run: &'a Run<'a>,
     keys: Vec<OutcomeKeys>,
@@ -119,7 +112,7 @@ impl Class<'_> {
     }
 
     fn info(&self, download: &[HandIn]) -> Result<RunInfo> {
-        let assignment = self.grader.assignment;
+        let assignment = &*self.grader.assignment;
         let names = assignment.cases.iter().map(|case| case.name.clone());
         let cases = names.zip(assignment.case_fingerprints()?).collect();
         let basis = self.basis(&cases)?;
@@ -179,30 +172,21 @@ impl Class<'_> {
     ) -> Result<Activity> {
         let own = self.share(download);
         let keys = self.outcome_keys(&run.info);
-        let grading = Grading { class: self, run, keys, activity: Activity::default() };
+        let pass = Pass { class: self, run, keys, activity: Activity::default() };
         let done = AtomicUsize::new(0);
-        let advance = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, own.len());
-        let prepare = |index: usize| {
-            let prepared = grading.prepare(own[index])?;
-            if prepared.is_none() {
-                advance();
-            }
-            Ok(prepared)
-        };
-        let finish = |pending, outcomes| {
-            grading.finish(pending, outcomes)?;
-            advance();
-            Ok(())
-        };
         progress(0, own.len());
-        self.grader.run_all(own.len(), &prepare, &finish)?;
-        let activity = grading.activity;
+        self.grader.for_each(own.len(), |index| {
+            pass.grade(own[index])?;
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, own.len());
+            Ok(())
+        })?;
+        let activity = pass.activity;
         run.info.tools.extend(self.grader.builder.toolchain.versions());
         Ok(activity)
     }
 }
 
-impl Grading<'_> {
+impl Pass<'_> {
     /// Whether a fresh run would give the same record.
     fn is_current(&self, record: &Record, hand_in: &HandIn) -> bool {
         record.grading == self.run.info.grading
@@ -212,8 +196,9 @@ impl Grading<'_> {
             && !record.try_again
     }
 
-    /// `None` for a student whose record holds as it is.
-    fn prepare<'h>(&self, hand_in: &'h HandIn) -> Result<Option<(Pending<'h>, Result<Work>)>> {
+    /// Grades and stores one student, unless the record holds as it is.
+    fn grade(&self, hand_in: &HandIn) -> Result<()> {
+        crate::interrupt::check()?;
         let Class { grader, command, regrade, .. } = self.class;
         let key = hand_in.who.key();
         let files = hand_in.unpack();
@@ -226,22 +211,33 @@ impl Grading<'_> {
                 && !regrade.includes(&hand_in.who.id)
         });
         if same_files.is_some_and(|record| self.is_current(record, hand_in)) {
-            return Ok(None);
+            return Ok(());
         }
         if before.is_some() {
             student_files::withdraw(self.run.store, &key)?;
         }
-        let found = files.and_then(|files| grader.find(&files, command));
-        let work = match &found {
-            Ok(found) => grader.work(found, command, self.known_outcomes(found, same_files)),
-            Err(error) => Err(error.clone()),
+        let found = match files.and_then(|files| grader.find(&files, command)) {
+            Ok(found) => found,
+            Err(error) => {
+                let result = grader.blank(None).failed(&error);
+                let grading = Grading { result, outcomes: Vec::new(), error: Some(error) };
+                return self.finish(hand_in, submission, Vec::new(), grading);
+            }
         };
-        Ok(Some((Pending { hand_in, submission, found: found.ok() }, work)))
+        let sources = self.sources(&found)?;
+        let files = Submission::Files { found, command: command.to_vec() };
+        let known = self.known_outcomes(&files, same_files);
+        let grading = grader.grade(&files, Order { known, locates: true, ..Order::default() });
+        self.finish(hand_in, submission, sources, grading)
     }
 
     /// For each case, the outcome that an earlier run of the same program gave.
-    fn known_outcomes(&self, found: &Found, same_files: Option<&Record>) -> Vec<Option<Outcome>> {
-        let program = self.class.grader.blank(Some(found)).program;
+    fn known_outcomes(
+        &self,
+        files: &Submission,
+        same_files: Option<&Record>,
+    ) -> Vec<Option<Outcome>> {
+        let program = self.class.grader.blank(Some(files)).program;
         let stored = match same_files {
             Some(record) if record.result.program == program => {
                 self.run.store.outcomes(&record.who.key())
@@ -258,36 +254,29 @@ impl Grading<'_> {
         known
     }
 
-    fn finish(&self, pending: Pending, outcomes: Result<Vec<Outcome>>) -> Result<()> {
-        let blank = self.class.grader.blank(pending.found.as_ref());
-        let error = match outcomes {
-            Ok(outcomes) => {
-                self.activity.graded.fetch_add(1, Ordering::Relaxed);
-                let mut result = self.class.grader.score(&outcomes, blank);
-                if let Some(found) = &pending.found {
-                    self.class.grader.locate_found(&mut result, found, self.class.command)?;
-                }
-                return self.save(pending, result, outcomes);
-            }
-            Err(error) => error,
-        };
-        if let Error::Author(_) = error {
+    /// Stores what grading gave. A fault of ours or of the author's never replaces a score.
+    fn finish(
+        &self,
+        hand_in: &HandIn,
+        submission: Option<String>,
+        sources: Vec<(String, String)>,
+        grading: Grading,
+    ) -> Result<()> {
+        let Grading { result, outcomes, error } = grading;
+        if let Some(Error::Author(_)) = error {
             self.activity.author_mistake.store(true, Ordering::Relaxed);
         }
-        match (&error, self.run.earlier_score(&pending.hand_in.who.key())) {
-            (Error::Interrupted | Error::Usage(_), _) => Err(error),
-            (Error::Fault { .. } | Error::Author(_), Some(earlier)) => {
-                self.run.store.save_setback(earlier, &error.to_string())
+        match (error, self.run.earlier_score(&hand_in.who.key())) {
+            (Some(error @ (Error::Interrupted | Error::Usage(_))), _) => return Err(error),
+            (Some(error @ (Error::Fault { .. } | Error::Author(_))), Some(earlier)) => {
+                return self.run.store.save_setback(earlier, &error.to_string());
             }
-            _ => self.save(pending, blank.failed(&error), Vec::new()),
+            (Some(_), _) => {}
+            (None, _) => drop(self.activity.graded.fetch_add(1, Ordering::Relaxed)),
         }
-    }
-
-    fn save(&self, pending: Pending, result: Graded, outcomes: Vec<Outcome>) -> Result<()> {
-        let Pending { hand_in, submission, found } = pending;
-        let try_again = outcomes.iter().any(lacks_something);
+        let try_again = outcomes.iter().flatten().any(lacks_something);
         let mut reusable = Outcomes::new();
-        for (outcome, keys) in outcomes.into_iter().zip(&self.keys) {
+        for (outcome, keys) in outcomes.into_iter().flatten().zip(&self.keys) {
             let key = match outcome.verdict() {
                 Verdict::Passed => &keys.pass,
                 Verdict::NotRun | Verdict::BuildFailed => continue,
@@ -296,10 +285,6 @@ impl Grading<'_> {
             };
             reusable.insert(key.clone(), outcome);
         }
-        let sources = match found {
-            Some(found) => self.sources(&found)?,
-            None => Vec::new(),
-        };
         let details = Details { result, sources };
         let record = Record {
             submission,

@@ -14,23 +14,22 @@ use crate::build::Builder;
 use crate::class::download;
 use crate::error::{Error, Result, bad_file};
 use crate::pipeline::Grader;
-use crate::run::{Isolation, Runner};
+use crate::run::Isolation;
 use crate::text::{count, decode, shell_word, visible};
 
 /// An assignment that may have no cases yet. Nobody waits for its reference's pauses.
-fn open(argument: &str, running: &Running) -> Result<(Assignment, Runner)> {
+fn open(argument: &str, running: &Running) -> Result<Builder> {
     let mut assignment = Assignment::open_unfinished(argument)?;
     author::own_folder(&assignment)?;
     assignment.skip_sleep = true;
-    let runner = running.runner(&mut assignment, Vec::new())?;
-    Ok((assignment, runner))
+    running.builder(assignment, Vec::new())
 }
 
 /// Writes an assignment's cases, and returns the account of it.
 fn write_cases(argument: &str, running: &Running) -> Result<String> {
-    let (assignment, runner) = open(argument, running)?;
-    let grader =
-        Grader::new(&assignment, &runner, running.lang(Some(&assignment)), running.jobs())?;
+    let builder = open(argument, running)?;
+    let lang = running.lang(Some(&builder.assignment));
+    let grader = Grader::new(builder, lang, running.jobs())?;
     generate::generate(&grader, &Progress::new())
 }
 
@@ -77,12 +76,12 @@ pub struct Record {
 
 impl Record {
     pub(super) fn run(&self) -> Result<Exit> {
-        let (assignment, runner) = open(&self.assignment, &Running::default())?;
+        let builder = open(&self.assignment, &Running::default())?;
         let end_of_input = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
         note(&format!(
             "Recording. Play to the end, or press {end_of_input} to stop the case at a prompt."
         ));
-        for path in record::record(&Builder::new(&assignment, &runner), &self.name, &self.args)? {
+        for path in record::record(&builder, &self.name, &self.args)? {
             note(&format!("Saved {}.", path.display()));
         }
         Ok(Exit::Success)
@@ -113,16 +112,15 @@ pub struct Import {
 impl Import {
     pub(super) fn run(&self) -> Result<Exit> {
         crate::interrupt::catch()?;
-        let (assignment, runner) = open(&self.assignment, &Running::default())?;
+        let builder = open(&self.assignment, &Running::default())?;
         let text =
             decode::clean(&std::fs::read(&self.file).map_err(|cause| bad_file(&self.file, cause))?);
         let markers = Markers { start: self.start.as_deref(), end: self.end.as_deref() };
         let cases =
-            import::import(&Builder::new(&assignment, &runner), &text, markers, &self.group)
-                .map_err(|error| match error {
-                    Error::Usage(cause) => bad_file(&self.file, cause),
-                    other => other,
-                })?;
+            import::import(&builder, &text, markers, &self.group).map_err(|error| match error {
+                Error::Usage(cause) => bad_file(&self.file, cause),
+                other => other,
+            })?;
         for (name, inputs) in cases {
             print(&format!("Wrote {name}.transcript, with the inputs {inputs:?}\n"))?;
         }
@@ -169,7 +167,7 @@ impl Generate {
     }
 
     fn learn_from(&self, submissions: &Path) -> Result<String> {
-        let mut assignment = Assignment::open(&self.assignment)?;
+        let assignment = Assignment::open(&self.assignment)?;
         let folder = author::own_folder(&assignment)?.to_owned();
         let download = download::open(
             submissions,
@@ -177,9 +175,8 @@ impl Generate {
             &[&folder],
             self.exercise.as_deref(),
         )?;
-        let runner =
-            self.running.runner(&mut assignment, Vec::from_iter(submissions.canonicalize()))?;
-        if runner.isolation == Isolation::None && !self.running.no_sandbox {
+        let grader = self.running.grader(assignment, Vec::from_iter(submissions.canonicalize()))?;
+        if grader.builder.runner.isolation == Isolation::None && !self.running.no_sandbox {
             let advice =
                 "`grader doctor` says why. To run them with your own rights, add --no-sandbox";
             return Err(Error::fault(
@@ -187,12 +184,6 @@ impl Generate {
                 format!("this machine offers no sandbox for the submissions. {advice}"),
             ));
         }
-        let grader = Grader::new(
-            &assignment,
-            &runner,
-            self.running.lang(Some(&assignment)),
-            self.running.jobs(),
-        )?;
         let bounds =
             against::Bounds { seed: self.seed, time: Duration::from_secs(self.seconds.into()) };
         let lessons = against::learn(&grader, &download.hand_ins, &bounds, &Progress::new())?;
@@ -201,7 +192,7 @@ impl Generate {
             let advice = "\nNothing was written. Where the rules are on the reference's side, run this again with --take, or with --take CASE...\n";
             return Ok(if lessons.differences.is_empty() { account } else { account + advice });
         };
-        let taken = lessons.take(&assignment, names)?;
+        let taken = lessons.take(&grader.assignment, names)?;
         Ok(format!("{account}\nAdded {} to the suite.\n", count(taken, "case")))
     }
 }

@@ -38,11 +38,12 @@ pub struct Export {
 
 impl Export {
     pub(super) fn run(&self) -> Result<Exit> {
-        let mut assignment =
-            Assignment::open_for(&self.assignment, assignment::Audience::Students)?;
-        if assignment.has_unlisted_tests() {
-            Running::default().runner(&mut assignment, Vec::new())?;
-        }
+        let assignment = Assignment::open_for(&self.assignment, assignment::Audience::Students)?;
+        let assignment = if assignment.has_unlisted_tests() {
+            Running::default().builder(assignment, Vec::new())?.assignment
+        } else {
+            assignment.into()
+        };
         let out = self.out.display();
         print(&match (self.kind, self.binary.clone()) {
             (Audience::Gradescope, binary) => {

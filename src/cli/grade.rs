@@ -189,7 +189,7 @@ impl Grade {
 
     pub(super) fn run(&self) -> Result<Exit> {
         interrupt::catch()?;
-        let mut assignment = Assignment::open_for(&self.assignment, Audience::Students)?;
+        let assignment = Assignment::open_for(&self.assignment, Audience::Students)?;
         super::warn(&assignment.warnings);
         let lang = self.running.lang(Some(&assignment));
         let sheet = self.output.sheet([&assignment.name, assignment.title(lang)])?;
@@ -204,20 +204,21 @@ impl Grade {
         let store = Store::open_for_run(&self.output.out)?;
         let mut hidden = vec![self.submissions.clone(), store.folder.clone()];
         hidden.extend(self.output.gradebook.clone());
-        let runner = self.running.runner(&mut assignment, hidden)?;
-        if runner.isolation == Isolation::None && !self.running.no_sandbox {
+        let builder = self.running.builder(assignment, hidden)?;
+        let isolation = builder.runner.isolation;
+        if isolation == Isolation::None && !self.running.no_sandbox {
             let advice = "`grader doctor` says why. To run the submissions with your own rights, add --no-sandbox";
             return Err(Error::fault(
                 "no-sandbox",
                 format!("this machine offers no sandbox, so nothing was graded. {advice}"),
             ));
         }
-        let grader = Grader::new(&assignment, &runner, lang, self.running.jobs())?;
+        let grader = Grader::new(builder, lang, self.running.jobs())?;
         note(&format!(
             "Found {} ({} layout). Sandbox: {}.",
             count(download.hand_ins.len(), "submission"),
             download.system,
-            runner.isolation
+            isolation
         ));
         let class = Class { grader: &grader, command: &self.command, shard: self.shard, regrade };
         let mut run = class.begin(&store, &download.hand_ins)?;

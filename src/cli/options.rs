@@ -7,9 +7,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use crate::assignment::Assignment;
+use crate::build::Builder;
 use crate::error::Result;
-use crate::pipeline::{self, Jobs};
-use crate::run::{Runner, Sandbox, Settings};
+use crate::pipeline::{self, Grader, Jobs};
+use crate::run::{Sandbox, Settings};
 use crate::text::catalogue::Lang;
 use crate::text::json_name;
 
@@ -80,22 +81,17 @@ impl Running {
             .unwrap_or_else(crate::text::locale_lang)
     }
 
-    /// A runner that keeps `hidden` from programs. It also settles what only a run can tell: the
-    /// tests of the assignment's suites, and a time limit that it does not store.
-    pub fn runner(&self, assignment: &mut Assignment, hidden: Vec<PathBuf>) -> Result<Runner> {
+    /// Finishes the assignment's plan, with a sandbox that keeps `hidden` from programs.
+    pub fn builder(&self, assignment: Assignment, hidden: Vec<PathBuf>) -> Result<Builder> {
         let sandbox = if self.no_sandbox { Sandbox::Off } else { self.sandbox };
-        let runner = pipeline::runner_for(
-            assignment,
-            Settings {
-                sandbox,
-                portable: self.portable,
-                cold: self.cold,
-                hidden,
-                ..Default::default()
-            },
-        )?;
-        pipeline::Grader::list_tests(assignment, &runner)?;
-        pipeline::derive_time_limit(assignment, &runner, self.jobs())?;
-        Ok(runner)
+        let (portable, cold) = (self.portable, self.cold);
+        let settings = Settings { sandbox, portable, cold, hidden, ..Default::default() };
+        pipeline::prepare(assignment, settings, self.jobs())
+    }
+
+    /// The grader of `assignment`, with a sandbox that keeps `hidden` from programs.
+    pub fn grader(&self, assignment: Assignment, hidden: Vec<PathBuf>) -> Result<Grader> {
+        let lang = self.lang(Some(&assignment));
+        Grader::new(self.builder(assignment, hidden)?, lang, self.jobs())
     }
 }

@@ -8,7 +8,6 @@ use crate::assignment::Assignment;
 use crate::assignment::Helper;
 use crate::author::verify::{Depth, Status, verify};
 use crate::error::Result;
-use crate::pipeline::Grader;
 use crate::report::text::mark;
 use crate::text::{count, visible};
 
@@ -30,14 +29,8 @@ pub struct Verify {
 impl Verify {
     pub(super) fn run(&self) -> Result<Exit> {
         crate::interrupt::catch()?;
-        let mut assignment = Assignment::open(&self.assignment)?;
-        let runner = self.running.runner(&mut assignment, Vec::new())?;
-        let grader = Grader::new(
-            &assignment,
-            &runner,
-            self.running.lang(Some(&assignment)),
-            self.running.jobs(),
-        )?;
+        let grader = self.running.grader(Assignment::open(&self.assignment)?, Vec::new())?;
+        let assignment = &*grader.assignment;
         let cases = count(assignment.cases.len(), "case");
         let groups = count(assignment.groups.len(), "group");
         let seconds = assignment.limits(None).cpu.as_secs_f64();

@@ -1,6 +1,6 @@
 //! Outcomes become a result: they are settled against each other, scored, and then explained.
 
-use crate::assignment::{Assignment, Case, Input, Selection};
+use crate::assignment::{Assignment, Case, Input};
 use crate::compare::messages::Messages;
 use crate::compare::settle;
 use crate::feedback::{self, Runtime, group_title};
@@ -26,10 +26,10 @@ pub struct Assessor<'a> {
 
 impl Assessor<'_> {
     /// Fills in `blank` from the chosen cases. `outcomes` has one for each of the assignment's cases.
-    pub fn assess(self, selection: &Selection, outcomes: &[Outcome], blank: Graded) -> Graded {
+    pub fn assess(self, outcomes: &[Option<Outcome>], blank: Graded) -> Graded {
         let mut judged = Vec::new();
         for (index, (case, outcome)) in self.assignment.cases.iter().zip(outcomes).enumerate() {
-            if selection.has(index) {
+            if let Some(outcome) = outcome {
                 judged.push(Judged { index, case, outcome });
             }
         }
@@ -38,7 +38,7 @@ impl Assessor<'_> {
             judged.iter().zip(&settled).map(|(one, outcome)| Judged { outcome, ..*one }).collect();
         let score = score::score(self.assignment, self.rubric, &judged);
         let mut result = blank;
-        if selection.is_partial() {
+        if judged.len() < outcomes.len() {
             result.partial = true;
             result.max_score = score.groups.iter().map(|group| group.most).sum();
             result.pass_mark = result.max_score;

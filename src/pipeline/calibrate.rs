@@ -1,26 +1,24 @@
 //! A problem package may store no time limit, and have it derived from its accepted solutions.
 
-use super::{Grader, Jobs, samples};
-use crate::assignment::{Assignment, DerivedLimit};
+use super::{Grader, Jobs, Submission, samples};
+use crate::assignment::DerivedLimit;
+use crate::build::Builder;
 use crate::error::{Error, Result};
-use crate::run::Runner;
 
 /// What an accepted solution may take while the limit is being found.
-const GENEROUS_SECONDS: f64 = 60.0;
+pub const GENEROUS_SECONDS: f64 = 60.0;
 
-/// Sets the CPU limit of an assignment that stores none.
-pub fn derive_time_limit(assignment: &mut Assignment, runner: &Runner, jobs: Jobs) -> Result<()> {
-    let Some(DerivedLimit { multiplier, resolution }) = assignment.derived_limit else {
-        return Ok(());
-    };
-    assignment.limit_settings.cpu = Some(GENEROUS_SECONDS);
-    let grader = Grader::new(assignment, runner, Default::default(), jobs)?;
+/// The CPU limit that `rule` makes of the accepted samples' times, if any of them passes.
+pub fn derived_time_limit(builder: Builder, rule: DerivedLimit, jobs: Jobs) -> Result<Option<f64>> {
+    let DerivedLimit { multiplier, resolution } = rule;
+    let grader = Grader::new(builder, Default::default(), jobs)?;
+    let assignment = &*grader.assignment;
     let mut slowest = None;
     for ((label, _), tree) in &samples::of(assignment) {
         if label != "accepted" || samples::is_in_another_language(assignment, tree) {
             continue;
         }
-        match grader.find(tree, &[]).and_then(|found| grader.grade(&found, &[])) {
+        match grader.find(tree, &[]).and_then(|found| grader.result(Submission::found(found))) {
             Ok(result) if result.all_passed() => {
                 let times = result.cases.iter().filter_map(|case| Some(case.measured?.cpu_seconds));
                 slowest = Some(times.fold(slowest.unwrap_or(0.0), f64::max));
@@ -30,9 +28,5 @@ pub fn derive_time_limit(assignment: &mut Assignment, runner: &Runner, jobs: Job
             Err(error) => return Err(error),
         }
     }
-    let limit =
-        slowest.map(|slowest| (slowest * multiplier / resolution).ceil().max(1.0) * resolution);
-    drop(grader);
-    assignment.limit_settings.cpu = limit;
-    Ok(())
+    Ok(slowest.map(|slowest| (slowest * multiplier / resolution).ceil().max(1.0) * resolution))
 }

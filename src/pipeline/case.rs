@@ -12,6 +12,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+pub use self::listing::{Listed, list_tests};
 use self::reported::Reporter;
 use super::{Grader, written};
 use crate::assignment::{Case, Conditions, Data, Form, Helper, Input, Kind, Script, Visibility};
@@ -26,7 +27,7 @@ use crate::run::{Collector, Ending, Executor, Job, LastWords, Run, Usage};
 
 /// One thread's executors for one program.
 pub struct CaseRunner<'a> {
-    pub(super) grader: &'a Grader<'a>,
+    pub(super) grader: &'a Grader,
     pub(super) program: &'a Program,
     pub(super) executors: Executors<'a>,
     pub(super) validators: Vec<Executor<'a>>,
@@ -53,7 +54,7 @@ impl<'a> Executors<'a> {
         Ok(match self.0.entry((mode, case.visibility)) {
             Entry::Occupied(executor) => executor.into_mut(),
             Entry::Vacant(place) => {
-                place.insert(Executor::new(grader.builder.runner, program.launch(mode))?)
+                place.insert(Executor::new(&grader.builder.runner, program.launch(mode))?)
             }
         })
     }
@@ -66,7 +67,7 @@ pub(super) fn job<'a>(case: &'a Case, input: Option<&'a Path>) -> Job<'a> {
 
 impl<'a> CaseRunner<'a> {
     /// Nothing is started until a case needs it.
-    pub fn new(grader: &'a Grader<'a>, program: &'a Program) -> Self {
+    pub fn new(grader: &'a Grader, program: &'a Program) -> Self {
         Self {
             grader,
             program,
@@ -195,7 +196,7 @@ impl<'a> CaseRunner<'a> {
     }
 }
 
-impl Grader<'_> {
+impl Grader {
     /// The input and the answer of a batch or refereed case, as clean files.
     pub fn case_files(&self, index: usize) -> Result<&[PathBuf; 2]> {
         let case = &self.assignment.cases[index];
@@ -245,7 +246,7 @@ impl Grader<'_> {
         )?;
         let launch = generator.launch(LaunchMode { contest: true, ..LaunchMode::default() });
         let mut output = Collector(BufWriter::new(File::create(path).on("write", path)?));
-        let run = Executor::new(self.builder.runner, launch)?.run(Job::default(), &mut output)?;
+        let run = Executor::new(&self.builder.runner, launch)?.run(Job::default(), &mut output)?;
         output.0.flush().on("write", path)?;
         match run.ending {
             Ending::Exited(0) => Ok(()),

@@ -29,7 +29,7 @@ impl<'a> CaseRunner<'a> {
         for program in &programs[self.validators.len()..] {
             let mut launch = program.launch(mode);
             launch.environment.push(("GRADER_LANG".to_owned(), json_name(self.grader.lang)));
-            self.validators.push(Executor::new(self.grader.builder.runner, launch)?);
+            self.validators.push(Executor::new(&self.grader.builder.runner, launch)?);
         }
         Ok(())
     }

@@ -82,7 +82,7 @@ fn walker(grader: &Grader, students: &[Student], seed: u64) -> Walker {
 
 /// One search of one class.
 struct Search<'a, 'e> {
-    grader: &'a Grader<'a>,
+    grader: &'a Grader,
     explorer: Explorer<'e>,
     progress: &'a Progress,
     students: Vec<Student>,
@@ -116,8 +116,8 @@ impl Search<'_, '_> {
             }
             done = tried.len();
             self.progress.begin("Comparing programs with the reference");
-            let trials = Trials::new(self.grader.assignment, &self.explorer.roads, &list)?;
-            let grader = trials.grader(self.grader.builder.runner)?;
+            let trials = Trials::new(&self.grader.assignment, &self.explorer.roads, &list)?;
+            let grader = trials.grader(&self.grader.builder.runner)?;
             let progress = self.progress;
             let found = in_parallel(&self.students, self.grader.jobs, |student| {
                 progress.advance();
@@ -153,8 +153,8 @@ impl Search<'_, '_> {
                 Strictness::FailuresOnly,
             )
         })?;
-        let trials = Trials::new(grader.assignment, &self.explorer.roads, &[road])?;
-        let with_case = trials.grader(grader.builder.runner)?;
+        let trials = Trials::new(&grader.assignment, &self.explorer.roads, &[road])?;
+        let with_case = trials.grader(&grader.builder.runner)?;
         let outcome_of = |program: &Program| {
             let roads = std::iter::once(road).filter(|_| in_time());
             let difference =

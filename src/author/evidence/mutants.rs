@@ -69,7 +69,7 @@ pub fn mutate(
     jobs: Jobs,
     progress: &Progress,
 ) -> Result<Mutation> {
-    let runner = grader.builder.runner;
+    let runner = &*grader.builder.runner;
     let folder = runner.private_folder()?;
     let mutants = match source.language.mutants(&source.tool, &source.found.files, folder.path()) {
         None => return Ok(Mutation::Unsupported),

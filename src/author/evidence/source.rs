@@ -20,7 +20,7 @@ pub struct Source {
 impl Source {
     /// `None` for a reference that is only a command. A command of two words may name a source.
     pub fn of(builder: &Builder) -> Option<Self> {
-        let assignment = builder.assignment;
+        let assignment = &*builder.assignment;
         let (files, interpreter) = match &assignment.reference {
             Some(reference @ Helper::Source(_)) => (assignment.inventory.named_by(reference), None),
             Some(Helper::Command(words)) if words.len() == 2 => {

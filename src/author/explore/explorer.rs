@@ -84,7 +84,7 @@ impl Visit<'_> {
 impl<'a> Explorer<'a> {
     /// Builds the assignment's reference, and knows nothing of it yet.
     pub fn of_reference(
-        builder: &Builder<'a>,
+        builder: &'a Builder,
         prompts: &'a Prompts,
         progress: &'a Progress,
     ) -> Result<Self> {

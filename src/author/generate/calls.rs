@@ -17,7 +17,7 @@ use crate::text::{count, pattern};
 
 /// Fills in the results that the author's files lack. `None` if there is no such file.
 pub fn fill_in(grader: &Grader) -> Result<Option<String>> {
-    let assignment = grader.assignment;
+    let assignment = &*grader.assignment;
     let generated = CaseFiles::marked_in(assignment)?.tree();
     let mut own = Vec::new();
     for case in &assignment.cases {

@@ -59,7 +59,7 @@ fn write_cases(grader: &Grader, settings: &Generate, progress: &Progress) -> Res
         dialogues(grader, settings, &prompts, progress)?
     };
     account.extend(calls::add(grader, settings, &mut files)?);
-    account.push(files.write(grader.assignment, CaseFiles::marked_in(grader.assignment)?)?);
+    account.push(files.write(&grader.assignment, CaseFiles::marked_in(&grader.assignment)?)?);
     Ok(account.join("\n"))
 }
 
@@ -95,7 +95,7 @@ fn dialogues(
 
 /// Does what the assignment calls for, and returns an account of it.
 pub fn generate(grader: &Grader, progress: &Progress) -> Result<String> {
-    let assignment = grader.assignment;
+    let assignment = &*grader.assignment;
     super::folder::own_folder(assignment)?;
     let reference = reference::program(&grader.builder)?;
     // Beside a table, a pair is likely the handout's, which the reference must obey and not rewrite.

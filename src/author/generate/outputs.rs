@@ -29,7 +29,7 @@ fn answer_files(
 ) -> Result<Vec<(String, Vec<u8>)>> {
     let case = &grader.assignment.cases[index];
     let input = grader.input_file(index)?;
-    let mut executor = Executor::new(grader.builder.runner, reference.launch(LaunchMode::BATCH))?;
+    let mut executor = Executor::new(&grader.builder.runner, reference.launch(LaunchMode::BATCH))?;
     let (run, output) = executor.run_alone(Job {
         args: case.args(),
         given: Some(&case.files.given),
@@ -75,7 +75,7 @@ pub fn write(
     refresh: Refresh,
     progress: &Progress,
 ) -> Result<Option<String>> {
-    let assignment = grader.assignment;
+    let assignment = &*grader.assignment;
     let folder = own_folder(assignment)?;
     progress.begin("Answering the inputs");
     let mut answered = 0;

@@ -22,7 +22,7 @@ const ROADS_PER_MUTANT: usize = 450;
 
 /// The cases so far, and the means to find more.
 pub struct Strengthening<'a, 'e> {
-    pub grader: &'a Grader<'a>,
+    pub grader: &'a Grader,
     pub explorer: &'a mut Explorer<'e>,
     pub progress: &'a Progress,
     pub suite: Vec<Road>,
@@ -123,8 +123,8 @@ impl Strengthening<'_, '_> {
     }
 
     fn mutation(&self, source: &Source) -> Result<Mutation> {
-        let trials = Trials::new(self.grader.assignment, &self.explorer.roads, &self.suite)?;
-        let grader = trials.grader(self.grader.builder.runner)?;
+        let trials = Trials::new(&self.grader.assignment, &self.explorer.roads, &self.suite)?;
+        let grader = trials.grader(&self.grader.builder.runner)?;
         mutate(&grader, source, trials.indexes(&self.suite), self.grader.jobs, self.progress)
     }
 
@@ -137,8 +137,8 @@ impl Strengthening<'_, '_> {
     ) -> Result<usize> {
         self.progress.begin("Telling faults from the reference");
         let list: Vec<Road> = found.keys().copied().collect();
-        let trials = Trials::new(self.grader.assignment, &self.explorer.roads, &list)?;
-        let grader = trials.grader(self.grader.builder.runner)?;
+        let trials = Trials::new(&self.grader.assignment, &self.explorer.roads, &list)?;
+        let grader = trials.grader(&self.grader.builder.runner)?;
         let progress = self.progress;
         let differences =
             in_parallel(survivors, self.grader.jobs, |Survivor { mutant, program }| {

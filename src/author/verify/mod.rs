@@ -32,7 +32,7 @@ pub fn verify(
     depth: Depth,
     report: &mut dyn FnMut(&str, Status),
 ) -> Result<()> {
-    let assignment = grader.assignment;
+    let assignment = &*grader.assignment;
     let mut check = |claim: &str, found: Result<Status>| {
         let status = match found {
             Ok(status) => status,

@@ -11,11 +11,11 @@ use crate::author::reference;
 use crate::build::HelperRole;
 use crate::error::Result;
 use crate::files::Tree;
-use crate::pipeline::{Grader, samples};
+use crate::pipeline::{Grader, Submission, samples};
 
 /// The reference gets full marks twice. Without one, some accepted sample must stand in for it.
 pub fn reference(grader: &Grader) -> Result<Status> {
-    let assignment = grader.assignment;
+    let assignment = &*grader.assignment;
     if assignment.reference.is_none() {
         let has_accepted = samples::of(assignment).iter().any(|((label, _), tree)| {
             label == "accepted" && !samples::is_in_another_language(assignment, tree)
@@ -28,8 +28,9 @@ pub fn reference(grader: &Grader) -> Result<Status> {
         });
     }
     let reference = reference::program(&grader.builder)?;
-    let first = grader.grade_trusted(reference.clone())?;
-    let last = if first.all_passed() { grader.grade_trusted(reference)? } else { first };
+    let first = grader.result(Submission::trusted(reference.clone()))?;
+    let last =
+        if first.all_passed() { grader.result(Submission::trusted(reference))? } else { first };
     Ok(if last.all_passed() {
         Status::Holds(score(&last))
     } else {
@@ -39,11 +40,11 @@ pub fn reference(grader: &Grader) -> Result<Status> {
 
 /// A program that does nothing stays under the pass mark.
 pub fn empty(grader: &Grader, empty_program: &Helper) -> Result<Status> {
-    let result = grader.grade_trusted(grader.builder.helper(
+    let result = grader.result(Submission::trusted(grader.builder.helper(
         HelperRole::EmptyProgram,
         empty_program,
         None,
-    )?)?;
+    )?))?;
     Ok(if result.pass_mark_reached {
         Status::Fails(what_it_got(&result))
     } else {
@@ -54,10 +55,10 @@ pub fn empty(grader: &Grader, empty_program: &Helper) -> Result<Status> {
 /// A sample gets what its label says.
 pub fn sample(grader: &Grader, label: &str, tree: &Tree) -> Result<Status> {
     let label = Label::named(label)?;
-    if samples::is_in_another_language(grader.assignment, tree) {
+    if samples::is_in_another_language(&grader.assignment, tree) {
         return Ok(Status::Skipped("its language is not supported".to_owned()));
     }
-    let result = grader.grade(&grader.find(tree, &[])?, &[])?;
+    let result = grader.result(Submission::found(grader.find(tree, &[])?))?;
     Ok(match label.missed_band(&result) {
         Some(band) => {
             Status::Fails(format!("it should score {band}, but {}", what_it_got(&result)))

@@ -9,7 +9,7 @@ use crate::text::count;
 
 /// For each group that is scored by rules, a heading and what the group is made of.
 pub fn rules(grader: &Grader) -> Vec<(String, Status)> {
-    let (assignment, rubric) = (grader.assignment, &grader.rubric);
+    let (assignment, rubric) = (&grader.assignment, &grader.rubric);
     let mut rules = Vec::new();
     for (index, group) in assignment.groups.iter().enumerate() {
         if group.scoring != Scoring::Rules {

@@ -11,6 +11,7 @@ use crate::author::progress::Progress;
 use crate::error::Result;
 use crate::language::coverage::EXEMPTION;
 use crate::pipeline::Grader;
+use crate::pipeline::Submission;
 use crate::text::count;
 
 fn listed(heading: String, items: impl IntoIterator<Item = String>) -> String {
@@ -20,14 +21,14 @@ fn listed(heading: String, items: impl IntoIterator<Item = String>) -> String {
 /// Exploring the reference gives the cases that are there. Those that another version of the grader
 /// wrote are as good as they were, so they get a warning alone.
 pub fn up_to_date(grader: &Grader, settings: &Generate, progress: &Progress) -> Result<Status> {
-    let present = CaseFiles::marked_in(grader.assignment)?;
+    let present = CaseFiles::marked_in(&grader.assignment)?;
     if !present.is_by_this_method() {
         checked_prompts(settings)?;
         let advice = "none was written by this version of the grader. Run `grader generate`";
         return Ok(Status::Warns(advice.to_owned()));
     }
     let changes = explored_cases(grader, settings, progress)?
-        .changes(grader.assignment, present.explored_only());
+        .changes(&grader.assignment, present.explored_only());
     Ok(match [changes.written, changes.removed].concat()[..] {
         [] => Status::Holds(String::new()),
         ref stale => Status::Fails(format!(
@@ -46,7 +47,7 @@ pub fn coverage(grader: &Grader) -> Result<Option<Status>> {
         Measuring::Unsupported => return Ok(None),
         Measuring::Failed(reason) => return Ok(Some(Status::Skipped(reason))),
     };
-    let result = grader.grade_trusted(measured.program.clone())?;
+    let result = grader.result(Submission::trusted(measured.program.clone()))?;
     let reached = measured.take()?;
     let gaps = measured.gaps(&source, &reached);
     Ok(Some(if gaps.is_empty() {

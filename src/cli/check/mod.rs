@@ -18,7 +18,7 @@ use super::{Exit, MESSAGES, complain, note, warn, watch};
 use crate::assignment::{Assignment, Audience, Selection, Visibility};
 use crate::error::{Error, Result};
 use crate::interrupt;
-use crate::pipeline::{Grader, Keep, Work};
+use crate::pipeline::{Grader, Keep, Order, Submission};
 use crate::points::Points;
 use crate::report::Replay;
 use crate::result::Graded;
@@ -174,16 +174,21 @@ impl Check {
 
     /// Keeps `checked` up to date, so that it says all that is known if grading fails.
     fn grade(&self, checked: &mut Checked) -> Result<()> {
-        let mut assignment = self.open()?;
+        let assignment = self.open()?;
         warn(&assignment.warnings);
         let lang = self.running.lang(Some(&assignment));
         checked.result = Graded::blank(&assignment, lang, Isolation::None);
         checked.is_playable = assignment.referee.is_none();
         let mut running = self.running.clone();
         running.no_sandbox |= self.is_own_command();
-        let runner = running.runner(&mut assignment, self.submission.iter().cloned().collect())?;
+        let builder = running.builder(assignment, self.submission.iter().cloned().collect())?;
+        let mut grader = Grader::new(builder, lang, running.jobs())?;
+        if self.output.verbose {
+            grader.keep = Keep::Dialogue;
+        }
+        let assignment = &*grader.assignment;
         // A suite's tests have now become cases, and may have brought points.
-        checked.result = Graded::blank(&assignment, lang, Isolation::None);
+        checked.result = grader.blank(None);
         if let Some(least) = self.fail_under.filter(|least| *least > assignment.max_score()) {
             return Err(Error::Usage(format!(
                 "--fail-under {least} can never be reached: the assignment gives {} points",
@@ -192,46 +197,38 @@ impl Check {
         }
         let sight = if self.show_hidden { Visibility::Staff } else { Visibility::Everyone };
         let selection = Selection::named(&assignment, &self.cases, sight)?;
-        if runner.isolation == Isolation::None && !running.no_sandbox {
+        if grader.builder.runner.isolation == Isolation::None && !running.no_sandbox {
             note(&say!(lang, "no-sandbox"));
         }
-        let mut grader = Grader::new(&assignment, &runner, lang, running.jobs())?;
-        if self.output.verbose {
-            grader.keep = Keep::Dialogue;
-        }
         let chosen = (0..assignment.cases.len()).filter(|&index| selection.has(index)).count();
-        checked.result = progress::showing(chosen, lang, |done| {
-            let work = self.work(&grader, &selection, &mut checked.result)?;
-            let program = work.program().cloned();
-            let outcomes = grader.run_one_counting(work, done)?;
-            let mut result = grader.score_selection(&selection, &outcomes, checked.result.clone());
-            if let Some(program) = program {
-                grader.locate(&mut result, &program)?;
-            }
-            Ok::<_, Error>(result)
-        })?;
-        Ok(())
+        let submission = self.submission(&grader)?;
+        let grading = progress::showing(chosen, lang, |done| {
+            let order = Order {
+                selection: Some(selection),
+                locates: true,
+                done: Some(done),
+                ..Order::default()
+            };
+            grader.grade(&submission, order)
+        });
+        checked.result = grading.result;
+        grading.error.map_or(Ok(()), Err)
     }
 
     fn is_own_command(&self) -> bool {
         self.submission.is_none() && !self.command.is_empty()
     }
 
-    /// Finds the program, names it in `blank`, and builds it.
-    fn work(&self, grader: &Grader, selection: &Selection, blank: &mut Graded) -> Result<Work> {
-        let known = grader.left_out(selection);
+    /// Finds the program.
+    fn submission(&self, grader: &Grader) -> Result<Submission> {
         if self.is_own_command() {
-            let program = grader.builder.own_command(&self.command)?;
-            *blank = grader.blank_for_trusted(&program);
-            return Ok(Work::Run(Box::new(program), known));
+            return Ok(Submission::trusted(grader.builder.own_command(&self.command)?));
         }
         let target = Target {
             invocation: format!("grader check {}", shell_word(&self.assignment)),
             submission: self.submission.as_deref(),
             command: &self.command,
         };
-        let found = target.find(grader)?;
-        *blank = grader.blank(Some(&found));
-        grader.work(&found, &self.command, known)
+        Ok(Submission::Files { found: target.find(grader)?, command: self.command.clone() })
     }
 }

@@ -25,7 +25,7 @@ impl Target<'_> {
     /// The program. Where there is none, the error has the command that was probably meant.
     pub fn find(&self, grader: &Grader) -> Result<Found> {
         let Some(path) = self.submission else {
-            return grader.find(&self.files_here(grader.assignment, grader.lang)?, self.command);
+            return grader.find(&self.files_here(&grader.assignment, grader.lang)?, self.command);
         };
         let advised = |error| self.with_advice(error, path, grader);
         let tree = submission::open(path, grader.assignment.folder.as_deref()).map_err(advised)?;
@@ -38,7 +38,7 @@ impl Target<'_> {
     }
 
     fn with_advice(&self, error: Error, path: &Path, grader: &Grader) -> Error {
-        let Some(advice) = meant::file(&self.invocation, path, grader.assignment, grader.lang)
+        let Some(advice) = meant::file(&self.invocation, path, &grader.assignment, grader.lang)
         else {
             return error;
         };

@@ -16,7 +16,7 @@ use crate::assignment::{Assignment, Case, Input, Script, Selection, Visibility};
 use crate::build::{Built, HelperRole, LaunchMode, Program};
 use crate::error::{Error, Result};
 use crate::files::ReadBlob;
-use crate::pipeline::Grader;
+use crate::pipeline::{Grader, Order, Submission};
 use crate::report::text::defuse;
 use crate::run::{Ending, Executor, Job, Limit};
 use crate::submission::Found;
@@ -75,7 +75,7 @@ impl Play {
     pub(super) fn run(&self) -> Result<Exit> {
         interrupt::catch()?;
         let words = [Some(self.assignment.as_str()), self.submission.as_deref()];
-        let mut assignment = Assignment::open(&self.assignment).map_err(|error| {
+        let assignment = Assignment::open(&self.assignment).map_err(|error| {
             meant::assignment_first(error, "play", &words, self.running.lang(None))
         })?;
         let lang = self.running.lang(Some(&assignment));
@@ -83,9 +83,8 @@ impl Play {
             return Err(Error::Usage(say!(lang, "one-program", extra = extra)));
         }
         let submission = self.submission.as_deref().map(Path::new);
-        let runner =
-            self.running.runner(&mut assignment, Vec::from_iter(submission.map(Into::into)))?;
-        let grader = Grader::new(&assignment, &runner, lang, self.running.jobs())?;
+        let grader = self.running.grader(assignment, Vec::from_iter(submission.map(Into::into)))?;
+        let assignment = &*grader.assignment;
         let mut opening = match &self.case {
             Some(name) => case_opening(&assignment, name, lang)?,
             None => Opening::default(),
@@ -107,7 +106,7 @@ impl Play {
             }
         };
         if let Some(number) = self.finding {
-            opening = finding_opening(&grader, &found, number)?;
+            opening = finding_opening(&grader, found, number)?;
         }
         play(&grader, &program, opening)
     }
@@ -134,15 +133,18 @@ fn case_opening<'a>(assignment: &'a Assignment, name: &str, lang: Lang) -> Resul
 }
 
 fn finding_opening<'a>(
-    grader: &Grader<'a>,
-    found: &Found,
+    grader: &'a Grader,
+    found: Found,
     number: NonZeroUsize,
 ) -> Result<Opening<'a>> {
-    let (assignment, lang) = (grader.assignment, grader.lang);
-    let outcomes = progress::showing(assignment.cases.len(), lang, |done| {
-        grader.run_one_counting(grader.work(found, &[], Vec::new())?, done)
-    })?;
-    let findings = grader.score(&outcomes, grader.blank(Some(found))).for_student().findings;
+    let (assignment, lang) = (&grader.assignment, grader.lang);
+    let grading = progress::showing(assignment.cases.len(), lang, |done| {
+        grader.grade(
+            &Submission::found(found),
+            Order { done: Some(done), locates: true, ..Order::default() },
+        )
+    });
+    let findings = grading.error.map_or(Ok(grading.result), Err)?.for_student().findings;
     let Some(finding) = findings.get(number.get() - 1) else {
         return Err(Error::Usage(say!(
             lang,
@@ -171,7 +173,7 @@ fn play(grader: &Grader, program: &Program, opening: Opening) -> Result<Exit> {
         job.args = case.args();
         job.given = Some(&case.files.given);
     }
-    let mut executor = Executor::new(grader.builder.runner, program.launch(mode))?;
+    let mut executor = Executor::new(&grader.builder.runner, program.launch(mode))?;
     let run = executor.run(job, &mut Person::new(opening.inputs));
     // The program may have left a colour on.
     print(&anstyle::Reset.to_string())?;

@@ -10,31 +10,19 @@ use crate::files::Tree;
 use crate::language::Driver;
 use crate::pipeline::{Grader, samples};
 use crate::result::outcome::Cause;
-use crate::run::Runner;
 use crate::submission::{self, Accept};
 use crate::text::{decode, shorten};
 
 const WITH_FILES: LaunchMode = LaunchMode { batch: false, contest: false, files: true };
 
 /// What asking for an assignment's tests gave.
-enum Listed {
+pub enum Listed {
     All(Vec<Vec<TestName>>),
-    /// The manifest names no `file`, and the tests import this module, which must be it.
+    /// The manifest names no `file`, and the tests import this one, which must be it.
     Imports(String),
 }
 
-impl Grader<'_> {
-    /// Makes a case of each test of the assignment's suites and commands.
-    pub fn list_tests(assignment: &mut Assignment, runner: &Runner) -> Result<()> {
-        while assignment.has_unlisted_tests() {
-            match list(&Builder::new(assignment, runner))? {
-                Listed::All(lists) => assignment.add_listed(lists)?,
-                Listed::Imports(module) => assignment.file = Some(Driver::file_of(&module)),
-            }
-        }
-        Ok(())
-    }
-
+impl Grader {
     /// The sources of the `.calls` files, with the reference's results under the calls that have
     /// none. Each file comes with those that are put beside the program.
     pub fn fill_in_calls(builder: &Builder, files: &[(&CallsFile, &Tree)]) -> Result<Vec<String>> {
@@ -53,8 +41,9 @@ fn reference(builder: &Builder) -> Result<Option<Program>> {
     helper.map(|helper| builder.helper(HelperRole::Reference, helper, None)).transpose()
 }
 
-fn list(builder: &Builder) -> Result<Listed> {
-    let assignment = builder.assignment;
+/// Asks each of the assignment's suites and commands which tests it has.
+pub fn list_tests(builder: &Builder) -> Result<Listed> {
+    let assignment = &*builder.assignment;
     let reference = reference(builder)?;
     let mut lists = Vec::new();
     for tests in &assignment.unlisted {
@@ -67,7 +56,7 @@ fn list(builder: &Builder) -> Result<Listed> {
                 listing(builder, &builder.stub()?, tests, file)?
             && reference.sources.contains_key(&Driver::file_of(&module))
         {
-            return Ok(Listed::Imports(module));
+            return Ok(Listed::Imports(Driver::file_of(&module)));
         }
         let solution = reference.clone().map_or_else(|| builder.stub(), Ok)?;
         match listing(builder, &solution, tests, file)? {
@@ -79,7 +68,7 @@ fn list(builder: &Builder) -> Result<Listed> {
                 return Err(Error::fault("missing-tool", message));
             }
             Listing::Broken { module: Some(module), .. } if assignment.file.is_none() => {
-                return Ok(Listed::Imports(module));
+                return Ok(Listed::Imports(Driver::file_of(&module)));
             }
             Listing::Broken { complaint, .. } => {
                 return Err(unloadable(assignment, file, &complaint));
@@ -144,7 +133,7 @@ fn list_report(
 }
 
 fn accepted_sample(builder: &Builder) -> Result<Option<Program>> {
-    let assignment = builder.assignment;
+    let assignment = &*builder.assignment;
     let samples = samples::of(assignment);
     let Some((_, tree)) = samples.iter().find(|((label, _), _)| label == "accepted") else {
         return Ok(None);

@@ -16,13 +16,13 @@ pub(super) struct Placed<'a> {
 
 impl<'a> Placed<'a> {
     /// The driver of calls, beside `program`.
-    pub fn for_calls(builder: &Builder<'a>, program: &Program, mode: LaunchMode) -> Result<Self> {
+    pub fn for_calls(builder: &'a Builder, program: &Program, mode: LaunchMode) -> Result<Self> {
         Self::new(builder, builder.driver(Driver::Calls, program)?, mode)
     }
 
     /// What runs the tests of `source` on `program`.
     pub fn for_tests(
-        builder: &Builder<'a>,
+        builder: &'a Builder,
         program: &Program,
         source: &TestSource,
         mode: LaunchMode,
@@ -39,7 +39,7 @@ impl<'a> Placed<'a> {
 
     /// The staff's command `line`, beside the files of `program`.
     pub fn for_command(
-        builder: &Builder<'a>,
+        builder: &'a Builder,
         program: &Program,
         line: &CommandLine,
         mode: LaunchMode,
@@ -51,8 +51,8 @@ impl<'a> Placed<'a> {
         )
     }
 
-    fn new(builder: &Builder<'a>, stand_in: StandIn, mode: LaunchMode) -> Result<Self> {
-        let executor = Executor::new(builder.runner, stand_in.program.launch(mode))?;
+    fn new(builder: &'a Builder, stand_in: StandIn, mode: LaunchMode) -> Result<Self> {
+        let executor = Executor::new(&builder.runner, stand_in.program.launch(mode))?;
         Ok(Self { executor, stand_in })
     }
 

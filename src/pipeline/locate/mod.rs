@@ -11,14 +11,13 @@ use self::spot::Spot;
 use self::trail::Trail;
 use super::Grader;
 
-use crate::build::{Built, Inspection, Program};
+use crate::build::{Inspection, Program};
 use crate::error::{Error, Result};
 use crate::feedback;
 use crate::language::trace::Step;
 use crate::language::{self, Evidence};
 use crate::result::outcome::Verdict;
 use crate::result::{Finding, Graded};
-use crate::submission::Found;
 
 /// A student mends the first faults first, and a replay is not free.
 const MOST_REPLAYS: usize = 5;
@@ -28,27 +27,10 @@ fn is_traceable(finding: &Finding) -> bool {
     !finding.hidden && ![Verdict::BuildFailed, Verdict::NotRun].contains(&finding.kind)
 }
 
-impl Grader<'_> {
-    /// As `locate`, for a submission that has been built before.
-    pub fn locate_found(
-        &self,
-        result: &mut Graded,
-        found: &Found,
-        command: &[String],
-    ) -> Result<()> {
-        if !result.findings.iter().any(is_traceable) {
-            return Ok(());
-        }
-        match self.builder.build(found, command) {
-            Ok(Built::Program(program)) => self.locate(result, &program),
-            Err(Error::Interrupted) => Err(Error::Interrupted),
-            Ok(Built::Failed(_)) | Err(_) => Ok(()),
-        }
-    }
-
+impl Grader {
     /// Adds lines and causes to the findings of `program`. Only an interruption is an error:
     /// whatever else goes wrong leaves a finding without them.
-    pub fn locate(&self, result: &mut Graded, program: &Program) -> Result<()> {
+    pub(super) fn locate(&self, result: &mut Graded, program: &Program) -> Result<()> {
         if !result.findings.iter().any(is_traceable) {
             return Ok(());
         }

@@ -25,14 +25,14 @@ pub(super) fn swallows_end_of_input(steps: &[Step]) -> bool {
 
 /// Replays the cases of one traced program.
 pub(super) struct Replayer<'a> {
-    grader: &'a Grader<'a>,
+    grader: &'a Grader,
     program: Program,
     executor: Option<(LaunchMode, Executor<'a>)>,
 }
 
 impl<'a> Replayer<'a> {
     /// A replay gets tighter limits than a case, as it decides nothing.
-    pub fn new(grader: &'a Grader<'a>, traced: &Program) -> Self {
+    pub fn new(grader: &'a Grader, traced: &Program) -> Self {
         let own = traced.limits();
         let limits = Limits { cpu: LONGEST, wall: LONGEST, output: 8 * MEGABYTE, ..own };
         Self { grader, program: traced.with_limits(limits), executor: None }
@@ -41,7 +41,7 @@ impl<'a> Replayer<'a> {
     /// The records of the case `index`, whose finding is of `kind`. None, if it cannot be replayed.
     pub fn run(&mut self, index: usize, kind: Verdict) -> Result<Vec<String>> {
         let case = &self.grader.assignment.cases[index];
-        let runner = self.grader.builder.runner;
+        let runner = &*self.grader.builder.runner;
         let folder = runner.private_folder()?;
         let input = match &case.kind {
             Kind::Dialogue(dialogue) => {

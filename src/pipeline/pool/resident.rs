@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::scripts::Scripts;
 use super::taped::Replayed;
-use crate::assignment::Visibility;
+use crate::assignment::{Selection, Visibility};
 use crate::build::Program;
 use crate::error::Result;
 use crate::pipeline::Grader;
@@ -29,14 +28,15 @@ enum Attempt {
 /// Fills in the `outcomes` that a resident can give.
 pub fn settle(
     grader: &Grader,
-    scripts: &Scripts,
     program: &Program,
+    selection: &Selection,
     outcomes: &mut [Option<Outcome>],
 ) -> Result<()> {
     for visibility in [Visibility::Everyone, Visibility::Staff] {
         let mut waiting = VecDeque::new();
         for (case, outcome) in outcomes.iter().enumerate() {
-            if let Some(script) = scripts.get(case)
+            if let Some(script) = grader.scripts.get(case)
+                && selection.has(case)
                 && outcome.is_none()
                 && script.visibility == visibility
                 && script.args.is_empty()
@@ -64,7 +64,9 @@ fn play_all(
         if waiting.len() < LEAST_CASES {
             break;
         }
-        let Some(mut executor) = Resident::executor(grader.builder.runner, &launch)? else { break };
+        let Some(mut executor) = Resident::executor(&grader.builder.runner, &launch)? else {
+            break;
+        };
         let Some(mut resident) = Resident::start(&mut executor, launch.limits)? else { break };
         let mut judged = Vec::new();
         while let Some((case, replies)) = waiting.pop_front() {

@@ -5,21 +5,21 @@ use crate::run::Reply;
 
 /// All that a program can see of a case. Cases whose scripts begin alike run alike that far.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Script<'a> {
+pub struct Script {
     pub visibility: Visibility,
-    pub args: &'a [String],
+    pub args: Vec<String>,
     /// What a right program gets at its waits.
     pub replies: Vec<Reply>,
     /// The case ends at the wait after them.
     pub stops: bool,
 }
 
-impl<'a> Script<'a> {
-    fn of(case: &'a Case) -> Option<Self> {
+impl Script {
+    fn of(case: &Case) -> Option<Self> {
         let written = case.kind.script().filter(|_| !case.has_files())?;
         let replies = written.inputs().into_iter().map(Reply::line).collect();
         let mut script =
-            Self { visibility: case.visibility, args: case.args(), replies, stops: false };
+            Self { visibility: case.visibility, args: case.args().to_vec(), replies, stops: false };
         match written {
             assignment::Script::Transcript(transcript) => {
                 script.replies.extend(transcript.closes.then_some(Reply::Close));
@@ -39,15 +39,15 @@ impl<'a> Script<'a> {
 }
 
 /// The scripts of an assignment's cases.
-pub struct Scripts<'a> {
-    by_case: Vec<Option<Script<'a>>>,
+pub struct Scripts {
+    by_case: Vec<Option<Script>>,
     /// The cases that have one, each just before those that it is the beginning of.
     sorted: Vec<usize>,
 }
 
-impl<'a> Scripts<'a> {
+impl Scripts {
     /// Only a stored dialogue with no files has one.
-    pub fn of(assignment: &'a Assignment) -> Self {
+    pub fn of(assignment: &Assignment) -> Self {
         let by_case: Vec<_> = assignment.cases.iter().map(Script::of).collect();
         let mut sorted: Vec<usize> =
             (0..by_case.len()).filter(|&case| by_case[case].is_some()).collect();
@@ -56,7 +56,7 @@ impl<'a> Scripts<'a> {
     }
 
     /// The script of a case.
-    pub fn get(&self, case: usize) -> Option<&Script<'a>> {
+    pub fn get(&self, case: usize) -> Option<&Script> {
         self.by_case[case].as_ref()
     }
 

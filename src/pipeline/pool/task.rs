@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::scripts::Scripts;
+use crate::assignment::Selection;
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::limits::{Limits, SLEEPING_TURNS, TURNS_FOR_A_CASE};
@@ -22,7 +23,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// A program that is being graded.
 pub struct Task<'a> {
-    pub program: Box<Program>,
+    pub program: &'a Program,
     pub progress: Mutex<Progress<'a>>,
     /// Held by an extra thread while it runs a case under the whole memory limit.
     pub whole_memory: Mutex<()>,
@@ -32,8 +33,8 @@ pub struct Task<'a> {
 pub struct Progress<'a> {
     pub outcomes: Vec<Option<Outcome>>,
     pub error: Option<Error>,
-    /// How many threads have cases in hand.
-    pub busy: usize,
+    /// How many threads have been started to help.
+    pub helpers: usize,
     pub has_extra_threads: bool,
     cutoff: Cutoff<'a>,
     taken: Vec<bool>,
@@ -64,17 +65,19 @@ impl<'a> Task<'a> {
     /// `outcomes` has those that are known.
     pub fn new(
         grader: &'a Grader,
-        scripts: &Scripts,
-        program: Box<Program>,
+        program: &'a Program,
+        selection: &Selection,
         outcomes: Vec<Option<Outcome>>,
     ) -> Self {
         let mut progress = Progress {
             outcomes: vec![None; outcomes.len()],
             error: None,
-            busy: 0,
+            helpers: 0,
             has_extra_threads: false,
             cutoff: grader.cutoff(),
-            taken: outcomes.iter().map(Option::is_some).collect(),
+            taken: (0..outcomes.len())
+                .map(|case| outcomes[case].is_some() || !selection.has(case))
+                .collect(),
             next: 0,
             families: Vec::new(),
             family_of: vec![None; outcomes.len()],
@@ -82,7 +85,7 @@ impl<'a> Task<'a> {
             time_left: total_time(program.limits(), outcomes.len()),
         };
         if !grader.builder.runner.settings.cold {
-            progress.families = scripts.families(|case| outcomes[case].is_none());
+            progress.families = grader.scripts.families(|case| !progress.taken[case]);
         }
         for (number, family) in progress.families.iter().enumerate() {
             for &case in family {
@@ -102,6 +105,16 @@ impl Progress<'_> {
     /// How many cases nobody has taken.
     pub fn left(&self) -> usize {
         self.taken[self.next..].iter().filter(|&&taken| !taken).count()
+    }
+
+    /// Whether there are more cases left than threads that help with them.
+    pub fn wants_helper(&self) -> bool {
+        self.taken[self.next..].iter().filter(|&&taken| !taken).nth(self.helpers).is_some()
+    }
+
+    /// The outcomes so far, or the error that ended the task.
+    pub fn finish(&mut self) -> Result<Vec<Option<Outcome>>> {
+        self.error.take().map_or_else(|| Ok(std::mem::take(&mut self.outcomes)), Err)
     }
 
     /// The next case to run, and after it those that its run may serve.

@@ -16,7 +16,7 @@ use crate::run::{Trace, Usage};
 /// Runs the cases of a task that its thread has taken.
 pub struct Worker<'a, 't> {
     task: &'a Task<'t>,
-    scripts: &'a Scripts<'a>,
+    scripts: &'a Scripts,
     done: &'a AtomicUsize,
     case_runner: CaseRunner<'a>,
     /// Of the last program that it really ran.
@@ -26,14 +26,13 @@ pub struct Worker<'a, 't> {
 impl<'a, 't> Worker<'a, 't> {
     /// `program` is the task's own, or the same with a share of its memory. `done` counts cases.
     pub fn new(
-        grader: &'a Grader<'a>,
+        grader: &'a Grader,
         task: &'a Task<'t>,
         program: &'a Program,
-        scripts: &'a Scripts<'a>,
         done: &'a AtomicUsize,
     ) -> Self {
         let case_runner = CaseRunner::new(grader, program);
-        Self { task, scripts, done, case_runner, usage: Usage::default() }
+        Self { task, scripts: &grader.scripts, done, case_runner, usage: Usage::default() }
     }
 
     /// Judges `cases`, from the run of the first as far as that can be done.
@@ -79,7 +78,7 @@ impl<'a, 't> Worker<'a, 't> {
         let share = self.case_runner.program.limits().memory;
         if share < self.task.program.limits().memory && self.usage.peak_memory > share {
             let _alone = lock(&self.task.whole_memory);
-            outcome = CaseRunner::new(grader, &self.task.program).judge_fairly(case)?;
+            outcome = CaseRunner::new(grader, self.task.program).judge_fairly(case)?;
             trace = None;
         }
         let mut progress = lock(&self.task.progress);

@@ -46,9 +46,4 @@ impl Selection {
     pub fn has(&self, index: usize) -> bool {
         self.0[index]
     }
-
-    /// Whether some case is left out.
-    pub fn is_partial(&self) -> bool {
-        self.0.contains(&false)
-    }
 }
