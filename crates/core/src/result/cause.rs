@@ -68,6 +68,8 @@ pub enum Cause {
     Missing { name: String, similar: Option<String> },
     /// The function cannot take these arguments, in the runtime's words.
     OtherArguments(String),
+    /// The function is declared otherwise than the call needs, in the compiler's words.
+    OtherDeclaration(String),
     /// The function printed what it should have returned.
     PrintedInstead,
     /// The function returned what it should have printed.
@@ -118,6 +120,7 @@ impl Cause {
             | Self::StderrLacks(_)
             | Self::Missing { .. }
             | Self::OtherArguments(_)
+            | Self::OtherDeclaration(_)
             | Self::PrintedInstead
             | Self::ReturnedInstead
             | Self::ReturnedNothing { .. }

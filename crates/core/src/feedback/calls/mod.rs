@@ -24,6 +24,7 @@ pub fn message(failure: &Failure, lang: Lang) -> Option<String> {
             say!(lang, "misspelt", name = name, similar = short(similar))
         }
         Cause::OtherArguments(_) => say!(lang, "other-arguments", subject = subject),
+        Cause::OtherDeclaration(_) => say!(lang, "other-declaration", subject = subject),
         Cause::PrintedInstead => say!(lang, "printed-instead", subject = subject),
         Cause::ReturnedInstead => say!(lang, "returned-instead", subject = subject),
         Cause::ReturnedNothing { expected } => {
@@ -84,7 +85,13 @@ pub fn message(failure: &Failure, lang: Lang) -> Option<String> {
 /// Adds what the test or the command said, and advice on the mistake.
 pub fn add_detail(finding: &mut Finding, failure: &Failure, lang: Lang) {
     match (&failure.cause, &failure.during) {
-        (Cause::Failed(said) | Cause::NoResult(said) | Cause::OtherArguments(said), _) => {
+        (
+            Cause::Failed(said)
+            | Cause::NoResult(said)
+            | Cause::OtherArguments(said)
+            | Cause::OtherDeclaration(said),
+            _,
+        ) => {
             let mut lines: Vec<&str> = said.trim_end().lines().collect();
             if lines.len() > SAID_LINES {
                 lines.splice(SAID_LINES.., ["…"]);
