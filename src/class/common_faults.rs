@@ -1,6 +1,7 @@
 //! The faults of a class, by cause.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexMap;
 
@@ -93,7 +94,7 @@ pub fn of(class: &[Standing]) -> Vec<CommonFault<'_>> {
     }
     let mut common: Vec<CommonFault> =
         together.iter().map(|(seen, keys)| gather(class, seen, keys)).collect();
-    common.sort_by_key(|fault| std::cmp::Reverse(fault.losses.len()));
+    common.sort_by_key(|fault| Reverse(fault.losses.len()));
     common
 }
 
@@ -107,8 +108,17 @@ fn gather<'a>(class: &'a [Standing], seen: &[Sighting], keys: &[&'a str]) -> Com
             loss.blocked += fault.blocked;
         }
     }
-    // The clearest example is a finding that stands for little else.
-    let example = *seen.iter().min_by_key(|at| finding_of(at).faults.len()).unwrap_or(&seen[0]);
+    let (mut of_kind, mut of_signature) = (HashMap::new(), HashMap::new());
+    for found in seen.iter().map(finding_of) {
+        *of_kind.entry(found.kind.name()).or_insert(0) += 1;
+        *of_signature.entry(&found.signature).or_insert(0) += 1;
+    }
+    // The example shows the fault as most have it, in a finding that stands for little else.
+    let rank = |at: &&Sighting| {
+        let found = finding_of(at);
+        (Reverse((of_kind[&found.kind.name()], of_signature[&found.signature])), found.faults.len())
+    };
+    let example = *seen.iter().min_by_key(rank).unwrap_or(&seen[0]);
     let finding = finding_of(&example);
     let part = |&key: &&'a str| {
         let fault = finding.faults.iter().find(|fault| fault.key == key)?;

@@ -20,5 +20,6 @@ mod standing;
 pub mod store;
 mod student_files;
 pub mod summary;
+mod warning;
 
 crate::text::catalogue::catalogue!("messages.toml");

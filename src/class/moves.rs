@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::results::label;
 use super::store::{Origin, Snapshot};
 use crate::points::Points;
+use crate::result::Status;
 
 /// At most this many groups are named in a reason.
 const MOST_GROUPS: usize = 3;
@@ -20,10 +21,15 @@ pub enum Crossing {
 /// One student's score, before and after.
 #[derive(Serialize)]
 pub struct Move {
+    /// The name and the id.
     pub student: String,
+    /// The earlier score, or why there was none.
     pub from: String,
+    /// The new score, or why there is none.
     pub to: String,
+    /// `None` if the score stays on its side of the pass mark.
     pub crossing: Option<Crossing>,
+    /// What changed. It is empty for a student who is new.
     pub why: String,
 }
 
@@ -34,8 +40,6 @@ impl Move {
         if earlier_score == now.score {
             return None;
         }
-        let shown =
-            |one: &Snapshot| one.score.map_or(one.status.to_string(), |score| score.to_string());
         let passes = |score: Option<Points>| score.is_some_and(|score| score >= pass_mark);
         Some(Self {
             student: label(&now.who.name, &now.who.id),
@@ -50,10 +54,19 @@ impl Move {
         })
     }
 
-    /// As the terminal shows it.
+    /// The move as the terminal shows it.
     pub fn line(&self) -> String {
         let why = if self.why.is_empty() { String::new() } else { format!(" ({})", self.why) };
         format!("{}: {} -> {}{why}", self.student, self.from, self.to)
+    }
+}
+
+/// The score, or in plain words why there is none.
+fn shown(student: &Snapshot) -> String {
+    match (student.score, student.status) {
+        (Some(score), _) => score.to_string(),
+        (None, Status::Missing) => "nothing handed in".to_owned(),
+        (None, _) => "no score".to_owned(),
     }
 }
 

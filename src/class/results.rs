@@ -58,6 +58,9 @@ pub struct Student {
     /// The download or the grade sheet says that it was handed in late.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
+    /// There was no submission, though staff may have given a score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub handed_in_nothing: bool,
     /// Staff marked this submission as looked at.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub looked_at: bool,

@@ -2,30 +2,15 @@
 
 use std::collections::HashSet;
 
-use serde::Serialize;
-
 use super::identity::Identity;
 use super::overrides::Overrides;
 use super::results::Student;
 use super::sheet::{Absent, Mark, Matched, Placement, Sheet};
 use super::store::{Earlier, Origin, Record, Records, RunInfo, Snapshot};
+use super::warning::{Warning, WarningKind};
 use crate::error::Error;
 use crate::result::{Graded, Status};
 use crate::text::natural_key;
-
-/// Something that a person must settle.
-#[derive(Clone, Serialize)]
-pub struct Warning {
-    pub why: String,
-    /// What to do, where `why` does not say it.
-    pub advice: &'static str,
-}
-
-impl Warning {
-    fn plain(why: String) -> Self {
-        Self { why, advice: "" }
-    }
-}
 
 /// One row of every report of the class.
 pub struct Standing {
@@ -36,6 +21,8 @@ pub struct Standing {
     pub placement: Placement,
     /// Beside the result's own error.
     pub warnings: Vec<Warning>,
+    /// The warnings that staff have recorded as dealt with.
+    pub settled: Vec<Warning>,
     pub looked_at: bool,
     /// The submission that a score set by hand was first applied to.
     set_for: Option<String>,
@@ -48,19 +35,24 @@ impl Standing {
         let mut warnings = Vec::new();
         if let Some(setback) = &record.setback {
             let why = format!("the score is an earlier run's: {setback}");
-            warnings.push(Warning { why, advice: "Mend the cause, and grade again." });
+            let advice = "Mend the cause, and grade again.";
+            warnings.push(Warning { kind: WarningKind::EarlierScore, why, advice });
         } else if origin == Origin::Stored && record.grading != info.grading {
             warnings.push(Warning {
+                kind: WarningKind::EarlierScore,
                 why: "the score is from other cases or settings or an older grader, and this download lacks the submission".to_owned(),
                 advice: "Grade a download that has it.",
             });
         }
-        warnings.extend(record.who.caution.clone().map(Warning::plain));
-        warnings.extend(overrides.outdated(&record).into_iter().map(Warning::plain));
+        let caution = record.who.caution.clone();
+        warnings.extend(caution.map(|why| Warning::plain(WarningKind::Download, why)));
+        let outdated = overrides.outdated(&record).into_iter();
+        warnings.extend(outdated.map(|why| Warning::plain(WarningKind::OutdatedDecision, why)));
         Self {
             placement: Placement::of_download(&record.who),
             looked_at: overrides.is_looked_at(&record),
             set_for: None,
+            settled: Vec::new(),
             record,
             origin,
             result,
@@ -82,20 +74,27 @@ impl Standing {
         self.set_for = Some(before.submission_tag.clone());
         if before.submission_tag != self.record.submission_tag() {
             let warning = "the override may be outdated: it was set before the latest submission. Set the score again, or undo it";
-            self.warnings.push(Warning::plain(warning.to_owned()));
+            self.warnings.push(Warning::plain(WarningKind::OutdatedDecision, warning.to_owned()));
         }
     }
 
     fn place(&mut self, mut placement: Placement, sheet: &Sheet) {
         for why in std::mem::take(&mut placement.warnings) {
             let advice = "Enter the grade in the course system by hand, or correct the sheet and grade again.";
-            self.warnings.push(Warning { why, advice });
+            self.warnings.push(Warning { kind: WarningKind::NotOnSheet, why, advice });
         }
         if self.result.score.is_some() {
             for excuse in placement.rows.iter().filter_map(|&row| sheet.excuse(row)) {
                 let why = format!("the grade sheet says {excuse}, which was left as it is");
                 let advice = "If the score should count, enter it in the course system by hand.";
-                self.warnings.push(Warning { why, advice });
+                self.warnings.push(Warning { kind: WarningKind::ClosedRow, why, advice });
+            }
+            if placement.rows.iter().any(|&row| sheet.is_locked(row)) {
+                self.warnings.push(Warning {
+                    kind: WarningKind::ClosedRow,
+                    why: "the grade sheet says that this grade cannot be changed, so Moodle will skip it".to_owned(),
+                    advice: "Unlock the grade in Moodle's gradebook, or enter it there by hand.",
+                });
             }
         }
         self.placement = placement;
@@ -112,10 +111,28 @@ impl Standing {
         {
             let why = format!("there is no score any more, but the grade sheet still says {grade}");
             self.warnings.push(Warning {
+                kind: WarningKind::WithdrawnScore,
                 why,
                 advice: "Remove it in the course system, unless it should stay.",
             });
         }
+    }
+
+    /// What was dealt with for one score must be dealt with again for another.
+    fn set_settled_aside(&mut self, overrides: &Overrides) {
+        let entry = overrides.settled.get(&self.record.who.id);
+        if let Some(entry) = entry.filter(|entry| entry.score == self.result.score) {
+            let is_settled = |warning: &Warning| {
+                warning.can_be_settled() && entry.warnings.contains(&warning.kind)
+            };
+            (self.settled, self.warnings) =
+                std::mem::take(&mut self.warnings).into_iter().partition(is_settled);
+        }
+    }
+
+    /// Whether there was no submission, whatever score staff have given since.
+    pub fn handed_in_nothing(&self) -> bool {
+        self.record.result.status == Status::Missing
     }
 
     /// The name of the student's files.
@@ -164,6 +181,7 @@ impl Standing {
             overridden: result.overridden.clone(),
             repriced: result.repriced.clone(),
             late: self.is_late(),
+            handed_in_nothing: self.handed_in_nothing(),
             looked_at: self.looked_at,
             warnings: self.warnings.iter().map(|warning| warning.why.clone()).collect(),
         }
@@ -241,6 +259,7 @@ impl Standings {
         }
         for student in &mut students {
             student.notice_resubmission(earlier, overrides);
+            student.set_settled_aside(overrides);
         }
         students.sort_by_cached_key(|student| natural_key(&student.record.who.id));
         Self { students, notices }
@@ -261,7 +280,11 @@ impl Standings {
     pub fn unknown_in(&self, overrides: &Overrides) -> Vec<String> {
         let ids: HashSet<&String> = self.students.iter().map(|one| &one.record.who.id).collect();
         let faults = self.fault_keys();
-        let named = overrides.students.keys().chain(overrides.looked_at.keys());
+        let named = overrides
+            .students
+            .keys()
+            .chain(overrides.looked_at.keys())
+            .chain(overrides.settled.keys());
         let mut unknown: Vec<String> = named.filter(|id| !ids.contains(id)).cloned().collect();
         for key in overrides.faults.keys().filter(|key| !faults.contains(key.as_str())) {
             unknown.push(format!("the fault {key}"));

@@ -18,13 +18,13 @@ pub type Drawn = BTreeMap<String, String>;
 
 /// Changes whenever the student's files would.
 pub fn stamp(standing: &Standing, overrides: &Overrides) -> String {
-    let Standing { record, result, warnings, looked_at, .. } = standing;
+    let Standing { record, result, warnings, settled, looked_at, .. } = standing;
     let id = &record.who.id;
-    let versions = [Subject::Score(id.clone()), Subject::LookedAt(id.clone())]
-        .map(|subject| overrides.version(&subject, ""));
+    let versions = [Subject::Score, Subject::LookedAt, Subject::Settled]
+        .map(|subject| overrides.version(&subject(id.clone()), ""));
     let shown = (
         (&record.who, &record.submission, &record.grading, standing.origin),
-        (result, warnings, looked_at, standing.is_late(), versions),
+        (result, warnings, settled, looked_at, standing.is_late(), versions),
     );
     Fingerprint::default().add(serde_json::to_vec(&shown).unwrap_or_default()).short(16)
 }

@@ -1,10 +1,12 @@
 //! What the terminal says when a class is graded: what needs attention, and where things are.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::moves::{Crossing, Move};
 use super::publish::{Published, SheetCopy};
 use super::results::Student;
+use super::review::Preview;
 use crate::report::text::{BAD, BOLD, defuse, paint};
 use crate::result::Status;
 use crate::text::{count, shorten, visible};
@@ -39,6 +41,25 @@ pub fn moves(moves: &[Move]) -> String {
             "No longer reach the pass mark",
             BAD.bold(),
             &crossing(Crossing::Down),
+            usize::MAX,
+        )
+}
+
+/// Those whom a fault's new cost does not reach in full.
+pub fn exceptions(preview: &Preview) -> String {
+    let kept = preview.kept.iter().map(|kept| {
+        format!(
+            "{}: {} by hand, and {} after `undo score`",
+            kept.student, kept.score, kept.calculated
+        )
+    });
+    let capped =
+        preview.capped.iter().map(|capped| format!("{}: loses {}", capped.student, capped.cost));
+    section("Keep a score that was set by hand", BAD.bold(), &Vec::from_iter(kept), usize::MAX)
+        + &section(
+            "Have fewer points to lose than this cost",
+            BOLD,
+            &Vec::from_iter(capped),
             usize::MAX,
         )
 }
@@ -95,12 +116,12 @@ pub fn summary(published: &Published, folder: &Path) -> String {
         results.pass_mark,
         results.max_score
     );
-    let missing: Vec<String> = students()
-        .filter(|student| student.status == Status::Missing)
-        .map(Student::label)
-        .collect();
+    let missing: Vec<String> =
+        students().filter(|student| student.handed_in_nothing).map(Student::label).collect();
     let late: Vec<String> = students().filter(|student| student.late).map(Student::label).collect();
-    let copies: Vec<String> = results.copies.iter().map(|ids| ids.join(", ")).collect();
+    let labels: HashMap<&String, String> = students().map(|one| (&one.id, one.label())).collect();
+    let named = |ids: &Vec<String>| Vec::from_iter(ids.iter().map(|id| &*labels[id])).join(", ");
+    let copies: Vec<String> = results.copies.iter().map(named).collect();
     [
         format!("{}\n", paint(BOLD, headline)),
         moves(&published.moves),

@@ -32,6 +32,9 @@ pub struct Review {
     /// Only print the address, and start no browser
     #[arg(long)]
     no_open: bool,
+    /// The port to listen on, such as one that assistants reach through SSH [default: a free one]
+    #[arg(long)]
+    port: Option<u16>,
     /// Show whose score a decision would move, and save nothing
     #[arg(long, global = true)]
     dry_run: bool,
@@ -43,6 +46,7 @@ pub struct Review {
 enum Kind {
     Score,
     LookedAt,
+    Settled,
     Fault,
 }
 
@@ -58,6 +62,11 @@ enum Action {
     },
     /// Mark students as looked at
     LookedAt {
+        #[arg(required = true)]
+        ids: Vec<String>,
+    },
+    /// Record that the warnings about students have been dealt with
+    Settle {
         #[arg(required = true)]
         ids: Vec<String>,
     },
@@ -99,6 +108,7 @@ fn undo(kind: Kind, name: &str) -> Decision {
     let subject = match kind {
         Kind::Score => Subject::Score(student(name)),
         Kind::LookedAt => Subject::LookedAt(student(name)),
+        Kind::Settled => Subject::Settled(student(name)),
         Kind::Fault => Subject::Fault(name.to_owned()),
     };
     Decision::Undo { subject }
@@ -117,16 +127,17 @@ impl Review {
     fn serve(&self, review: review::Review) -> Result<()> {
         interrupt::catch()?;
         let refreshed = review.refresh()?;
-        server::serve(review, |address| {
+        let mut opening_page = None;
+        server::serve(review, self.port.unwrap_or(0), |address| {
             print(&format!(
                 "Review at {address}\nWhoever has this address can change grades. Ctrl-C stops it.\n\n"
             ))?;
             self.report(&refreshed)?;
-            if !self.no_open
-                && std::io::stdout().is_terminal()
-                && open::that_detached(address).is_err()
-            {
-                note("No browser could be started. Open the address yourself.");
+            if !self.no_open && std::io::stdout().is_terminal() {
+                opening_page = review::open_in_browser(address, &self.results).ok();
+                if opening_page.is_none() {
+                    note("No browser could be started. Open the address yourself.");
+                }
             }
             Ok(())
         })
@@ -135,12 +146,17 @@ impl Review {
     fn decide(&self, review: &review::Review, decisions: Vec<Decision>) -> Result<()> {
         let changes: Vec<Change> =
             decisions.into_iter().map(|decision| Change { decision, seen: None }).collect();
-        if !self.dry_run {
-            return self.report(&review.save(&changes)?);
+        let preview = review.preview(&changes)?;
+        if self.dry_run {
+            print(&format!(
+                "Nothing was saved. Scores that would move: {}.\n",
+                preview.moves.len()
+            ))?;
+            print(&summary::moves(&preview.moves))?;
+        } else {
+            self.report(&review.save(&changes)?)?;
         }
-        let moves = review.preview(&changes)?;
-        print(&format!("Nothing was saved. Scores that would move: {}.\n", moves.len()))?;
-        print(&summary::moves(&moves))
+        print(&summary::exceptions(&preview))
     }
 
     pub(super) fn run(&self) -> Result<Exit> {
@@ -167,6 +183,13 @@ impl Review {
             Some(Action::LookedAt { ids }) => {
                 let marks = ids.iter().map(|id| Decision::LookedAt { student: student(id) });
                 self.decide(&review, marks.collect())
+            }
+            Some(Action::Settle { ids }) => {
+                let settle = |id: &String| Decision::Settle {
+                    student: student(id),
+                    settled: Default::default(),
+                };
+                self.decide(&review, ids.iter().map(settle).collect())
             }
             Some(Action::Cost { key, cost: points, note }) => {
                 self.decide(&review, vec![cost(key, *points, note)])

@@ -153,7 +153,7 @@ fn overrides_survive_a_regrade_and_show_in_the_reports() {
     desk.write("r/overrides.toml", "[students.paper]\nscore = 1.5\nreason = 'Read by hand'")
         .run(GRADE)
         .exits(0)
-        .says("paper: needs-review -> 1.5 (override)");
+        .says("paper: no score -> 1.5 (override)");
     desk.pair("double/3", "2", "4").run(GRADE).exits(0);
     for file in
         ["results.json", "grades.csv", "index.html", "students/paper.html", "feedback/paper.txt"]

@@ -64,7 +64,7 @@ fn a_score_reaches_every_file_with_no_program_run_and_can_be_undone() {
     assert_eq!(desk.read("r/overrides.toml"), "# Ours\nformat = 1\n");
     decide("score away 300 --reason 'On \"paper\"'")
         .exits(0)
-        .says("away: missing -> 300 (override)");
+        .says("away: nothing handed in -> 300 (override)");
     assert!(desk.read("r/gradebook.csv").contains("away,300"));
     let feedback = desk.read("r/feedback/away.txt");
     assert!(feedback.contains("On \"paper\"") && !feedback.contains("Everything"), "{feedback}");
@@ -256,4 +256,78 @@ fn the_server_gives_only_the_report_and_only_to_its_own_pages() {
     assert!(scores(&desk).contains(&"s1 200".to_owned()));
     assert_eq!(server.ask(&save, &from_page, &decision), 200);
     assert!(scores(&desk).contains(&"s1 1".to_owned()));
+}
+
+#[test]
+fn a_new_cost_names_those_whom_it_does_not_reach_in_full() {
+    let desk = graded_class();
+    let keys = commonest(&desk);
+    desk.run("review r score s2 105 --reason Appeal").exits(0);
+    desk.run(&format!("review r forgive {} --note Ours", quoted(&keys)))
+        .says("s3: 100 -> 300")
+        .says("s2: 105 by hand, and 300 after `undo score`");
+    desk.run(&format!("review r cost {} 250 --note Grave --dry-run", quoted(&keys[..1])))
+        .says("s3: loses 200");
+}
+
+#[test]
+fn a_preview_has_the_moves_of_an_edit_by_hand_too() {
+    let desk = graded_class();
+    desk.write("r/overrides.toml", "students.s3 = { score = 5, reason = 'By hand' }\n");
+    desk.run("review r score s1 1 --reason x --dry-run").says("Scores that would move: 2.");
+    desk.run("review r score s1 1 --reason x").says("Scores that moved (2)");
+}
+
+#[test]
+fn a_warning_that_was_dealt_with_needs_no_look_until_the_score_changes() {
+    let desk = graded_class();
+    desk.run("review r score paper 1 --reason Read").exits(0);
+    desk.run("review r score away 0 --reason Absent").says("Handed in nothing (1)");
+    desk.run("review r settle s1").exits(2).says("no warning to settle");
+    desk.write("roster.csv", "id\nMäki\ns2\ns3\npaper\naway\n").run(GRADE).exits(1);
+    desk.run("review r settle s1").exits(0);
+    desk.run(GRADE).exits(0);
+    desk.run("review r score s1 7 --reason Appeal").says("Need a person's look (1)");
+    desk.run("review r settle s1").exits(0);
+    desk.run("review r undo settled s1").says("Need a person's look (1)");
+}
+
+#[test]
+fn staff_are_told_of_a_grade_that_moodle_will_skip_and_of_copies_by_name() {
+    let desk = Desk::with_double();
+    let mut sheet = "Identifier,Full name,Grade,Maximum grade,Grade can be changed\n".to_owned();
+    for (id, name, is_open) in [(701, "Student One", "Yes"), (702, "Student Two", "No")] {
+        desk.write(&format!("class/{name}_{id}_assignsubmission_file/a.py"), RIGHT);
+        sheet += &format!("Participant {id},{name},,10.00,{is_open}\n");
+    }
+    desk.write("sheet.csv", sheet)
+        .run("grade double class --out r --gradebook sheet.csv --no-sandbox")
+        .exits(1)
+        .says("Need a person's look (1)")
+        .says("Student Two (702): the grade sheet says that this grade cannot be changed")
+        .says("Student One (701), Student Two (702)");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_browser_is_started_on_a_private_page_and_not_on_the_secret_address() {
+    let desk = graded_class();
+    // It stands in for the desktop's opener, and tells what it was given.
+    let opener =
+        "#!/bin/sh\n{ echo \"$@\"; ls -l \"$1\"; cat \"$1\"; } > seen.part; mv seen.part seen\n";
+    Ran::of(desk.write("bin/xdg-open", opener).tool("chmod").args(["+x", "bin/xdg-open"])).exits(0);
+    let on_a_terminal = "
+import os, pty, subprocess, sys, time
+os.environ['PATH'] = os.path.abspath('bin') + ':' + os.environ['PATH']
+_, terminal = pty.openpty()
+with subprocess.Popen([sys.argv[1], 'review', 'r'], stdout=terminal) as review:
+    for _ in range(3000):
+        if not os.path.exists('seen'): time.sleep(0.02)
+    review.terminate()";
+    Ran::of(desk.tool("python3").args(["-c", on_a_terminal, GRADER])).exits(0);
+    let seen = desk.read("seen");
+    let [arguments, listing, page] = seen.lines().collect::<Vec<_>>()[..] else { panic!("{seen}") };
+    assert!(!arguments.contains("127.0.0.1") && listing.starts_with("-rw-------"), "{seen}");
+    assert!(page.contains("url=http://127.0.0.1:"), "{seen}");
+    assert!(!desk.path(arguments).exists());
 }

@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::marks::{Mark, sides};
 use crate::class::overrides::{Overrides, Subject};
-use crate::class::standing::{Standing, Warning};
+use crate::class::standing::Standing;
 use crate::class::store::Origin;
 use crate::error::{Doing, Result};
 use crate::files::file_name;
@@ -42,7 +42,7 @@ impl Page<'_> {
         Mark::of(self.standing)
     }
 
-    fn concerns(&self) -> Vec<Warning> {
+    fn concerns(&self) -> Vec<(String, &'static str)> {
         let mut concerns = Vec::new();
         let advice = match (self.result.status, self.standing.origin) {
             (Status::Graded | Status::Missing, _) => None,
@@ -55,9 +55,9 @@ impl Page<'_> {
             }
         };
         if let (Some(advice), Some(error)) = (advice, &self.result.error) {
-            concerns.push(Warning { why: error.message.clone(), advice });
+            concerns.push((error.message.clone(), advice));
         }
-        concerns.extend(self.standing.warnings.iter().cloned());
+        concerns.extend(self.standing.warnings.iter().map(|one| (one.why.clone(), one.advice)));
         concerns
     }
 

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use toml_edit::{DocumentMut, Item, Table, Value};
 
-use super::entries::{FORMAT, Overrides};
+use super::entries::{FORMAT, Overrides, Settled};
 use crate::files::Fingerprint;
 use crate::points::Points;
-use crate::text::decode;
+use crate::text::{decode, json_name};
 
 /// What a decision is about. There is at most one decision about each.
 #[derive(Clone, Debug, Deserialize)]
@@ -16,6 +16,8 @@ pub enum Subject {
     Score(String),
     /// Whether a student has been looked at, by id.
     LookedAt(String),
+    /// Which of a student's warnings have been dealt with, by id.
+    Settled(String),
     /// A fault's cost, by key.
     Fault(String),
 }
@@ -24,10 +26,28 @@ pub enum Subject {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "action", rename_all = "kebab-case")]
 pub enum Decision {
-    Score { student: String, score: Points, reason: String },
-    LookedAt { student: String },
-    Cost { fault: String, cost: Points, note: String },
-    Undo { subject: Subject },
+    Score {
+        student: String,
+        score: Points,
+        reason: String,
+    },
+    LookedAt {
+        student: String,
+    },
+    /// `settled` is filled in from the student's warnings when the decision is saved.
+    Settle {
+        student: String,
+        #[serde(skip)]
+        settled: Settled,
+    },
+    Cost {
+        fault: String,
+        cost: Points,
+        note: String,
+    },
+    Undo {
+        subject: Subject,
+    },
 }
 
 impl Decision {
@@ -36,6 +56,7 @@ impl Decision {
         match self {
             Self::Score { student, .. } => Subject::Score(student.clone()),
             Self::LookedAt { student } => Subject::LookedAt(student.clone()),
+            Self::Settle { student, .. } => Subject::Settled(student.clone()),
             Self::Cost { fault, .. } => Subject::Fault(fault.clone()),
             Self::Undo { subject } => subject.clone(),
         }
@@ -45,7 +66,8 @@ impl Decision {
 impl Subject {
     /// The student's id, or the fault's key.
     pub fn name(&self) -> &str {
-        let (Self::Score(name) | Self::LookedAt(name) | Self::Fault(name)) = self;
+        let (Self::Score(name) | Self::LookedAt(name) | Self::Settled(name) | Self::Fault(name)) =
+            self;
         name
     }
 
@@ -53,6 +75,7 @@ impl Subject {
         match self {
             Self::Score(_) => "students",
             Self::LookedAt(_) => "looked_at",
+            Self::Settled(_) => "settled",
             Self::Fault(_) => "faults",
         }
     }
@@ -63,6 +86,7 @@ impl Overrides {
         match subject {
             Subject::Score(id) => serde_json::json!(self.students.get(id)),
             Subject::LookedAt(id) => serde_json::json!(self.looked_at.get(id)),
+            Subject::Settled(id) => serde_json::json!(self.settled.get(id)),
             Subject::Fault(key) => serde_json::json!(self.faults.get(key)),
         }
     }
@@ -95,6 +119,13 @@ pub fn edited(source: &str, decision: &Decision, submission_tag: &str) -> Result
             vec![("score", number(*score)), ("reason", reason.trim().into()), submission]
         }
         Decision::LookedAt { .. } => vec![submission],
+        Decision::Settle { settled, .. } => {
+            let warnings = ("warnings", settled.warnings.iter().map(json_name).collect());
+            [warnings]
+                .into_iter()
+                .chain(settled.score.map(|score| ("score", number(score))))
+                .collect()
+        }
         Decision::Cost { cost, note, .. } => {
             vec![("cost", number(*cost)), ("note", note.trim().into())]
         }
@@ -116,6 +147,9 @@ pub fn edited(source: &str, decision: &Decision, submission_tag: &str) -> Result
         table.insert(&key, Item::Table(Table::new()));
     }
     let entry = table.get_mut(&key).ok_or(format!("{key} is not a table"))?;
+    if let (Decision::Settle { .. }, Some(earlier)) = (decision, entry.as_table_like_mut()) {
+        earlier.remove("score");
+    }
     for (name, value) in fields {
         set(&mut entry[name], value);
     }

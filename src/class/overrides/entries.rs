@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::class::warning::WarningKind;
 use crate::error::{Error, Result, bad_file};
 use crate::files::{self, Blob, ReadBlob};
 use crate::points::Points;
@@ -39,6 +40,8 @@ pub struct Overrides {
     pub students: BTreeMap<String, Score>,
     /// By id.
     pub looked_at: BTreeMap<String, LookedAt>,
+    /// By id.
+    pub settled: BTreeMap<String, Settled>,
     /// By the fault's key.
     pub faults: BTreeMap<String, Cost>,
 }
@@ -58,6 +61,15 @@ pub struct Score {
 #[serde(deny_unknown_fields)]
 pub struct LookedAt {
     pub submission: Option<String>,
+}
+
+/// Warnings about a student that somebody has dealt with.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settled {
+    pub warnings: Vec<WarningKind>,
+    /// The score that the student had then. With another score, the warnings come back.
+    pub score: Option<Points>,
 }
 
 /// What a fault costs everyone who has it.
@@ -120,6 +132,7 @@ impl Overrides {
         Ok(Self {
             students: with_usual_keys(read.students),
             looked_at: with_usual_keys(read.looked_at),
+            settled: with_usual_keys(read.settled),
             ..read
         })
     }
@@ -129,6 +142,7 @@ impl Overrides {
         let score = self.students.keys().find(|id| !other.students.contains_key(*id));
         let look = self.looked_at.keys().find(|id| !other.looked_at.contains_key(*id));
         let cost = self.faults.keys().find(|key| !other.faults.contains_key(*key));
-        score.or(look).or(cost)
+        let settled = self.settled.keys().find(|id| !other.settled.contains_key(*id));
+        score.or(look).or(settled).or(cost)
     }
 }

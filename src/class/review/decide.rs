@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::preview::Preview;
 use crate::class::common_faults;
 use crate::class::identity::key;
-use crate::class::moves::Move;
 use crate::class::overrides::{self, Decision, Overrides, Subject};
 use crate::class::publish::{self, Contents, Published};
 use crate::class::run::roll_of_format_1;
@@ -77,6 +77,26 @@ fn submission_tag(decision: &Decision, class: &Standings, overrides: &Overrides)
     }
 }
 
+/// `decision`, with what it leaves for the class to tell.
+fn completed(decision: &Decision, class: &Standings) -> Result<Decision> {
+    let mut decision = decision.clone();
+    if let Decision::Settle { student: id, settled } = &mut decision
+        && let Some(student) = class.find(id)
+    {
+        let warnings = student.warnings.iter().chain(&student.settled);
+        settled.warnings =
+            warnings.filter(|one| one.can_be_settled()).map(|one| one.kind).collect();
+        settled.warnings.dedup();
+        settled.score = student.result.score;
+        if settled.warnings.is_empty() {
+            return Err(Error::Usage(format!(
+                "{id} has no warning to settle. A student who has no score needs one, and an outdated decision is made again or undone"
+            )));
+        }
+    }
+    Ok(decision)
+}
+
 impl Review {
     /// Refuses a folder that no run has made.
     pub fn open(folder: &Path) -> Result<Self> {
@@ -124,6 +144,12 @@ impl Review {
         self.publish(&turn, self.contents(&turn)?, &Drawn::new())
     }
 
+    /// Writes the files that an edit of the overrides file has outdated.
+    pub fn catch_up(&self) -> Result<Saved> {
+        let turn = self.store.take_turn()?;
+        self.publish(&turn, self.contents(&turn)?, &publish::drawn(&self.store))
+    }
+
     fn draft(&self, contents: &mut Contents, changes: &[Change]) -> Result<Draft> {
         let path = self.folder().join(overrides::FILE);
         let max_score = contents.info.max_score;
@@ -137,27 +163,20 @@ impl Review {
                 let message = "this page is out of date: somebody has decided this, or a later submission was graded. Nothing was saved. Reload the page";
                 return Err(Error::review("out-of-date", message));
             }
-            source = overrides::edited(&source, decision, &tag)
+            source = overrides::edited(&source, &completed(decision, &before)?, &tag)
                 .map_err(|cause| bad_file(&path, cause))?;
         }
         let overrides = Overrides::parse(&source, Path::new("not saved"), max_score)?;
         Ok(Draft { source, overrides, before })
     }
 
-    /// Whose score these changes would move. Nothing is written.
-    pub fn preview(&self, changes: &[Change]) -> Result<Vec<Move>> {
+    /// What these changes would do. Nothing is written.
+    pub fn preview(&self, changes: &[Change]) -> Result<Preview> {
         let mut contents = self.contents(&self.store.take_turn()?)?;
         let Draft { overrides, before, .. } = self.draft(&mut contents, changes)?;
-        let after = contents.standings(&overrides);
-        let mut moves = Vec::new();
-        for (old, new) in before.students.iter().zip(&after.students) {
-            moves.extend(Move::between(
-                Some(&old.snapshot()),
-                &new.snapshot(),
-                contents.info.pass_mark,
-            ));
-        }
-        Ok(moves)
+        let decisions: Vec<Decision> =
+            changes.iter().map(|change| change.decision.clone()).collect();
+        Ok(Preview::new(&mut contents, &before, &decisions, &overrides))
     }
 
     /// Writes all of the changes or none, and then the reports that they touch.

@@ -1,7 +1,7 @@
 //! Serves a results folder's report on loopback, with the controls that the offline one lacks.
 
 use std::net::Ipv4Addr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::Router;
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::decide::{Change, Review, Saved};
 use super::guard::{Guard, media_type};
-use crate::class::html;
+use crate::class::{html, overrides};
 use crate::error::{Doing, Error, Result};
 use crate::interrupt;
 use crate::text::visible;
@@ -23,6 +23,8 @@ const TEXT: &str = "text/plain; charset=utf-8";
 struct Site {
     review: Review,
     guard: Guard,
+    /// The text of the overrides file that the pages are known to show.
+    shown_decisions: Mutex<String>,
 }
 
 fn reply(status: StatusCode, media_type: &str, body: impl Into<Bytes>) -> Response {
@@ -55,11 +57,28 @@ fn changes(body: &[u8]) -> Result<Vec<Change>> {
 }
 
 impl Site {
+    /// The overrides file may be edited by hand while the review runs.
+    fn show_current_decisions(&self) -> Result<()> {
+        let mut shown =
+            self.shown_decisions.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let current = overrides::read_source(self.review.folder())?;
+        if *shown != current {
+            self.review.catch_up()?;
+            *shown = current;
+        }
+        Ok(())
+    }
+
     fn file(&self, path: &str) -> Option<Response> {
         let path = if path.is_empty() { "index.html" } else { path };
         let media_type = media_type(path)?;
         if path == html::CONTROLS_PATH {
             return Some(reply(StatusCode::OK, media_type, html::CONTROLS));
+        }
+        if path.ends_with(".html")
+            && let Err(error) = self.show_current_decisions()
+        {
+            return Some(json_reply(Err(error)));
         }
         // A link could lead out of the report.
         let file = self.review.folder().join(path);
@@ -68,11 +87,11 @@ impl Site {
     }
 
     fn preview(&self, body: &[u8]) -> Result<Value> {
-        let mut moves = self.review.preview(&changes(body)?)?;
-        for one in &mut moves {
+        let mut preview = self.review.preview(&changes(body)?)?;
+        for one in &mut preview.moves {
             one.student = visible::line(&one.student);
         }
-        Ok(json!({ "moves": moves }))
+        Ok(json!(preview))
     }
 
     fn save(&self, body: &[u8]) -> Result<Value> {
@@ -112,16 +131,21 @@ async fn handle(
     response.await.unwrap_or_else(|_| reply(StatusCode::INTERNAL_SERVER_ERROR, TEXT, bug))
 }
 
-/// Serves until Ctrl-C, and lets a decision that is being saved finish. `announce` gets the address.
-pub fn serve(review: Review, announce: impl FnOnce(&str) -> Result<()>) -> Result<()> {
+/// Serves until Ctrl-C, and lets a decision that is being saved finish. Port 0 is any free one.
+/// `announce` gets the address.
+pub fn serve(review: Review, port: u16, announce: impl FnOnce(&str) -> Result<()>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.doing("start the server")?.block_on(async {
-        let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
-            .await
-            .doing("listen on loopback")?;
+        let listener =
+            tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|cause| {
+                Error::Usage(format!(
+                    "port {port} cannot be used ({cause}). Choose another with --port"
+                ))
+            })?;
         let guard = Guard::new(listener.local_addr().doing("listen on loopback")?.port())?;
         announce(&guard.address())?;
-        let router = Router::new().fallback(handle).with_state(Arc::new(Site { review, guard }));
+        let site = Site { review, guard, shown_decisions: Mutex::default() };
+        let router = Router::new().fallback(handle).with_state(Arc::new(site));
         tokio::spawn(axum::serve(listener, router).into_future());
         while interrupt::check().is_ok() {
             tokio::time::sleep(Duration::from_millis(100)).await;

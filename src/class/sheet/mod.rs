@@ -105,6 +105,18 @@ impl Sheet {
         Some(self.grade(row)).filter(|cell| ["EX", "N/A"].contains(cell))
     }
 
+    /// Whether Moodle's "Grade can be changed" says no. Its heading is in the user's language, so it
+    /// is known as the first answer of yes or no in the three columns after the grade.
+    pub fn is_locked(&self, row: usize) -> bool {
+        let answers = pattern!(r"(?i)^(?:(no|ei|nein|nej|non|nee)|yes|kyllä|ja|oui|sí|sì)$");
+        let mut after_grade =
+            (1..=3).map(|step| self.table.cell(row, self.shape.grade_column + step));
+        matches!(self.shape.kind, Kind::Moodle { .. })
+            && after_grade
+                .find_map(|cell| answers.captures(cell))
+                .is_some_and(|answer| answer.get(1).is_some())
+    }
+
     /// A spreadsheet program would run a cell that starts like a formula. A course system
     /// would import the guard as it stands, so only a roster gets it.
     fn formula_guards(&self) -> Edits {
