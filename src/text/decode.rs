@@ -1,5 +1,5 @@
-//! Reads text however it was saved: UTF-8 or UTF-16, with or without a byte order mark, or in
-//! the Windows code page.
+//! Reads text as editors and spreadsheets save it: UTF-8, UTF-16 with a byte order mark, or the
+//! Windows code page.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -32,13 +32,10 @@ impl Saved {
         if let Some((encoding, _)) = Encoding::for_bom(start) {
             return Ok(Self { encoding, mark: true });
         }
-        let encoding = match unmarked_utf_16(start) {
-            Some(encoding) => encoding,
-            None => match file.lines().find_map(Result::err) {
-                None => UTF_8,
-                Some(error) if error.kind() == io::ErrorKind::InvalidData => WINDOWS_1252,
-                Some(error) => return Err(error),
-            },
+        let encoding = match file.lines().find_map(Result::err) {
+            None => UTF_8,
+            Some(error) if error.kind() == io::ErrorKind::InvalidData => WINDOWS_1252,
+            Some(error) => return Err(error),
         };
         Ok(Self { encoding, mark: false })
     }
@@ -54,8 +51,6 @@ impl Saved {
             let line = if number == 0 { line.trim_start_matches('\u{feff}') } else { &line };
             Ok(match line.strip_suffix("\r\r\n").or(line.strip_suffix("\r\n")) {
                 Some(text) => format!("{text}\n"),
-                // Old Macs end lines with a carriage return alone.
-                None if number == 0 && !line.ends_with('\n') => line.replace('\r', "\n"),
                 None => line.to_owned(),
             })
         })
@@ -76,19 +71,6 @@ impl Saved {
         } else {
             self.encoding.encode(&text).0.into_owned()
         }
-    }
-}
-
-/// Half the bytes of mostly Latin text in UTF-16 are zeros, all on one side.
-fn unmarked_utf_16(start: &[u8]) -> Option<&'static Encoding> {
-    let mostly_zeros = |side| {
-        let zeros = start.iter().skip(side).step_by(2).filter(|&&byte| byte == 0);
-        zeros.count() * 4 > start.len()
-    };
-    match (mostly_zeros(0), mostly_zeros(1)) {
-        (false, true) => Some(UTF_16LE),
-        (true, false) => Some(UTF_16BE),
-        _ => None,
     }
 }
 
@@ -136,7 +118,7 @@ mod tests {
     #[test]
     fn every_way_of_saving_reads_the_same_and_is_written_back_the_same() {
         for encoding in [UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252] {
-            for mark in [false, encoding != WINDOWS_1252] {
+            for mark in [encoding == UTF_16LE || encoding == UTF_16BE, encoding != WINDOWS_1252] {
                 let saved = Saved { encoding, mark };
                 let bytes = saved.encode("päivää\r\nhei\r\n");
                 assert_eq!(Saved::detect(&bytes), saved);

@@ -71,7 +71,9 @@ fn each_way_of_comparing_ignores_what_it_says_and_no_more() {
         ("", "a b\n1.5 e\u{301}\n", false),
         ("normalize_unicode = true", "a b\n1.5 e\u{301}\n", true),
         ("tolerance = 0.01", "a b\n1.509 é\n", true),
-        ("tolerance = 0.01", "a b\n1.52 é\n", false),
+        ("tolerance = 0.01", "a b\n1.514 é\n", false),
+        ("relative_tolerance = 0.01", "a b\n1.514 é\n", true),
+        ("relative_tolerance = 0.01", "a b\n1.52 é\n", false),
         ("tolerance = 0.01", "a b\nnan é\n", false),
     ] {
         for batch in [false, true] {
@@ -199,6 +201,8 @@ fn an_authors_mistake_is_located_and_is_never_a_zero() {
         ("assignment.toml", "[groups.typo]\npoints = 1", "the group `typo` has no cases"),
         ("assignment.toml", "[limits]\ncpu = 0", "must be more than 0"),
         ("3.in", "1", "3.out is missing"),
+        ("1.out", "2\0\n\0", "1.out: it looks like UTF-16"),
+        ("1.out", "2\r3\r", "1.out: its lines end with a carriage return"),
         ("3.transcript", "ok\n<<1", "3.transcript:2:"),
     ] {
         let desk = Desk::with_double();
@@ -209,5 +213,24 @@ fn an_authors_mistake_is_located_and_is_never_a_zero() {
             .exits(2)
             .says(message);
         assert_eq!(ran.json()["score"], json!(null));
+    }
+}
+
+#[test]
+fn assignments_of_format_2_keep_their_cases_points_and_verdicts() {
+    let (desk, release) = (Desk::new(), format!("{ROOT}/tests/data/release-2"));
+    let facts = |result: &serde_json::Value| {
+        let cases = &result["cases"];
+        let passed: Vec<bool> = each(cases, "verdict").iter().map(|got| *got == "passed").collect();
+        json!([result["max_score"], each(&result["groups"], "name"), each(cases, "name"), passed])
+    };
+    for name in ["markers", "generated", "code"] {
+        for label in ["accepted", "rejected"] {
+            let folder = format!("{release}/assignments/{name}");
+            let now = desk.check(&format!("{folder} {folder}/submissions/{label}/main.py"));
+            let then = desk.json(&format!("{release}/checks/{name}/{label}.json"));
+            assert_eq!(facts(&now), facts(&then), "{name} {label}");
+            assert_eq!(now["score"] == now["max_score"], label == "accepted", "{name} {label}");
+        }
     }
 }

@@ -40,16 +40,6 @@ fn a_binary_file_is_compared_byte_for_byte() {
 }
 
 #[test]
-fn verify_warns_of_a_tolerance_that_admits_another_whole_number() {
-    let desk = Desk::new();
-    desk.write("a/assignment.toml", "tolerance = 0.0001\nreference = 'reference.py'");
-    desk.pair("a/1", "", "1000000 0.5\n").write("a/reference.py", "print(1000000, 0.5)");
-    desk.run("verify a").exits(0).says("the tolerance lets 1000001 pass where 1 expects 1000000");
-    desk.pair("a/1", "", "1000 0.5\n").write("a/reference.py", "print(1000, 0.5)");
-    desk.run("verify a").exits(0).says("The assignment is sound.");
-}
-
-#[test]
 fn bytes_adds_no_line_break_and_a_last_one_is_named_in_any_mode() {
     let desk = Desk::new();
     desk.pair("a/1", "ab", "2").write("a/assignment.toml", "compare = 'bytes'");

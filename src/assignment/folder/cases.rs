@@ -1,10 +1,12 @@
 //! Reads the cases that are files: pairs, transcripts and calls, and what belongs to each.
 
 use std::collections::BTreeMap;
+use std::io::BufRead;
 use std::sync::Arc;
 
 use super::find::{self, CALLS, owner_of};
 use super::manifest::{self, CaseSettings, Manifest};
+use super::upgrade;
 use crate::assignment::calls::{Calls, CallsFile};
 use crate::assignment::directives::Exit;
 use crate::assignment::transcript::Transcript;
@@ -12,7 +14,7 @@ use crate::assignment::{
     Alphabet, Assignment, Case, CaseFiles, Compare, Conditions, Data, Dialogue, Form, Input, Kind,
     Mode, Role, Script,
 };
-use crate::error::{Error, Result};
+use crate::error::{Doing, Error, Result};
 use crate::files::{Blob, ReadBlob};
 use crate::text::settings;
 
@@ -35,7 +37,12 @@ pub fn read(
         let role = || Role::Case(name.clone());
         let mut parts = Parts::new();
         for (extension, path) in paths {
-            parts.extend(inventory.claim_file(role(), &path).map(|blob| (extension, blob)));
+            let Some(blob) = inventory.claim_file(role(), &path) else { continue };
+            let is_text = manifest.compare != Some(Mode::Bytes) || extension == "transcript";
+            if is_text && let Some(how) = unreadable_saving(&blob)? {
+                mistakes.push(format!("{path}: {how}"));
+            }
+            parts.insert(extension, blob);
         }
         let files = CaseFiles {
             given: inventory.claim_folder(role(), &format!("{name}.files")),
@@ -46,6 +53,11 @@ pub fn read(
         if !has_answer && !manifest.has_judge() {
             assignment.unanswered.push(name.clone());
         }
+        if let Some(transcript) = parts.get_mut("transcript") {
+            let warnings = &mut assignment.warnings;
+            *transcript =
+                Blob::of(upgrade::transcript(manifest, &name, transcript.text()?, warnings));
+        }
         match read_cases(manifest, &name, &parts) {
             Ok(read) if read.len() > 1 && !files.written.is_empty() => mistakes.push(format!(
                 "{name}.written: it is checked after all the calls, so they must be one case. Put `each_call = false` in {name}.toml"
@@ -55,13 +67,27 @@ pub fn read(
             Err(error) => return Err(error),
         }
     }
-    let unclaimed = inventory.with_role(&Role::Unknown);
+    let unclaimed = manifest.possible_cases(inventory);
     if let Some((path, owner)) = unclaimed.keys().find_map(|path| Some((path, owner_of(path)?))) {
         mistakes.push(format!(
             "{path}: there is no case {owner}. Add {owner}.in and {owner}.out, or {owner}.transcript"
         ));
     }
     Ok(cases)
+}
+
+/// Why a case's file cannot be read as text, if so. Read anyway, it would fail every program.
+fn unreadable_saving(file: &Blob) -> Result<Option<&'static str>> {
+    let mut file = file.open()?;
+    Ok(match file.fill_buf().doing("read a case")? {
+        [0, 1..=127, 0, ..] | [1..=127, 0, _, 0, ..] | [1..=127, 0] => {
+            Some("it looks like UTF-16 without a byte order mark. Save it as UTF-8")
+        }
+        start if start.contains(&b'\r') && !start.contains(&b'\n') => {
+            Some("its lines end with a carriage return alone. Save it with LF or CRLF line ends")
+        }
+        _ => None,
+    })
 }
 
 /// A file of calls may give many cases, and any other files give one.
@@ -101,7 +127,7 @@ fn compare(manifest: &Manifest, kind: &Kind) -> Compare {
         ignore_case: manifest.ignore_case,
         normalize_unicode: manifest.normalize_unicode,
         absolute_tolerance: manifest.tolerance,
-        relative_tolerance: manifest.tolerance,
+        relative_tolerance: manifest.relative_tolerance,
         alphabet: Alphabet::Prose,
     }
 }
@@ -169,7 +195,7 @@ fn read_kind(
                 "{name}.transcript: a pair has the same name. Rename one of them"
             ));
         }
-        let script = Script::Transcript(read_transcript(manifest, name, &transcript.text()?)?);
+        let script = Script::Transcript(read_transcript(name, &transcript.text()?)?);
         return Ok(Kind::Dialogue(Dialogue { args, script }));
     }
     match (input, answer) {
@@ -214,12 +240,11 @@ fn read_pair(manifest: &Manifest, args: Vec<String>, input: Input, answer: Blob)
     Ok(Kind::Batch(data))
 }
 
-fn read_transcript(manifest: &Manifest, name: &str, source: &str) -> Result<Transcript> {
+fn read_transcript(name: &str, source: &str) -> Result<Transcript> {
     if source.trim().is_empty() {
         return mistake(format!(
             "{name}.transcript: it is empty. Write the dialogue into it, or remove it"
         ));
     }
-    Transcript::parse(source, manifest.syntax())
-        .map_err(|mistakes| located(name, "transcript", &mistakes))
+    Transcript::from_source(source).map_err(|mistakes| located(name, "transcript", &mistakes))
 }

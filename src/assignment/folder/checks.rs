@@ -28,8 +28,12 @@ pub fn settings(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
     {
         language(name, row, &mut mistakes);
     }
-    if manifest.tolerance.is_some_and(|tolerance| !(0.0..f64::INFINITY).contains(&tolerance)) {
-        mistakes.push("`tolerance` must be a number from 0 up, such as 1e-6".to_owned());
+    for (key, tolerance) in
+        [("tolerance", manifest.tolerance), ("relative_tolerance", manifest.relative_tolerance)]
+    {
+        if tolerance.is_some_and(|tolerance| !(0.0..f64::INFINITY).contains(&tolerance)) {
+            mistakes.push(format!("`{key}` must be a number from 0 up, such as 1e-6"));
+        }
     }
     if manifest.referee.is_some() && (manifest.checker.is_some() || manifest.batch) {
         mistakes

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::layouts;
 use super::manifest::Manifest;
-use crate::assignment::{Inventory, Role};
+use crate::assignment::Inventory;
 use crate::files::split_extension;
 use crate::text::natural_key;
 
@@ -37,30 +37,26 @@ pub fn cases(
     inventory: &Inventory,
     mistakes: &mut Vec<String>,
 ) -> Vec<(String, Paths)> {
-    let unknown = inventory.with_role(&Role::Unknown);
-    let owners: BTreeSet<&str> = unknown.keys().filter_map(|path| owner_of(path)).collect();
-    let mut paths: BTreeSet<&str> = unknown.keys().map(String::as_str).collect();
+    let files = manifest.possible_cases(inventory);
+    let mut paths: BTreeSet<&str> = files.keys().map(String::as_str).collect();
     paths.retain(|path| owner_of(path).is_none());
+    // Whole cases in our own layout come first, then other tools' pairs, then what is left.
     let mut found = by_ending(&paths, &PARTS);
-    let mut endings = PARTS.to_vec();
-    if manifest.is_newer_than_format_1() || !is_whole(manifest, &found, &owners) {
-        endings.push(CALLS);
-        for parts in found.values().filter(|parts| is_case(manifest, parts)) {
-            paths.retain(|path| !parts.values().any(|part| part == path));
-        }
-        found.retain(|_, parts| is_case(manifest, parts));
-        let others = paths.iter().copied().filter(|path| renamed(path, &endings).is_none());
-        for (name, pair) in layouts::pairs(others) {
-            if found.contains_key(&name) {
-                continue;
-            }
-            paths.retain(|path| *path != pair.input && *path != pair.answer);
-            let parts = [("in".to_owned(), pair.input), ("out".to_owned(), pair.answer)];
-            found.insert(name, parts.into());
-        }
-        for (name, parts) in by_ending(&paths, &endings) {
-            found.entry(name).or_default().extend(parts);
-        }
+    found.retain(|_, parts| is_case(manifest, parts));
+    for path in found.values().flat_map(Paths::values) {
+        paths.remove(path.as_str());
+    }
+    let endings = [&PARTS[..], &[CALLS]].concat();
+    let others = paths.iter().copied().filter(|path| renamed(path, &endings).is_none());
+    for (name, pair) in layouts::pairs(others) {
+        found.entry(name).or_insert_with(|| {
+            paths.remove(pair.input.as_str());
+            paths.remove(pair.answer.as_str());
+            [("in".to_owned(), pair.input), ("out".to_owned(), pair.answer)].into()
+        });
+    }
+    for (name, parts) in by_ending(&paths, &endings) {
+        found.entry(name).or_default().extend(parts);
     }
     for path in paths {
         if let Some(name) = renamed(path, &endings) {
@@ -96,14 +92,4 @@ fn is_case(manifest: &Manifest, parts: &Paths) -> bool {
     let has = |part: &str| parts.contains_key(part);
     has("transcript")
         || (has("in") || has("toml")) && (has("out") || has("ans") || manifest.has_judge())
-}
-
-/// Whether the folder is an assignment by the kinds of case that format 1 has. It then keeps
-/// those cases, and its scores, whatever else lies in it.
-fn is_whole(manifest: &Manifest, found: &Found, owners: &BTreeSet<&str>) -> bool {
-    let has_cases = |group: &String| found.keys().any(|case| group_of(case) == group);
-    !found.is_empty()
-        && found.values().all(|parts| is_case(manifest, parts))
-        && owners.iter().all(|owner| found.contains_key(*owner))
-        && manifest.groups.keys().all(has_cases)
 }

@@ -1,15 +1,17 @@
 //! `assignment.toml` and a case's `NAME.toml`, as written. The doc comments are the JSON Schema's.
 
 use indexmap::IndexMap;
+use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::upgrade;
 use crate::assignment::generate::Generate;
-use crate::assignment::transcript::Syntax;
 use crate::assignment::{
-    Assignment, Case, CommandLine, Group, Helper, Kind, LimitSettings, Mode, Prompts, Scoring,
-    Wording,
+    Assignment, Case, CommandLine, Group, Helper, Inventory, LimitSettings, Mode, Prompts, Role,
+    Scoring, Wording,
 };
+use crate::files::Tree;
 use crate::language::Language;
 use crate::points::Points;
 use crate::text::catalogue::{Lang, Localized};
@@ -17,8 +19,6 @@ use crate::text::settings;
 
 /// The manifest's name, at the top of the assignment.
 pub const FILE: &str = "assignment.toml";
-/// The newest format.
-const FORMAT: u32 = 2;
 
 /// The settings of an assignment. Every key is optional.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -44,8 +44,12 @@ pub struct Manifest {
     pub ignore_case: bool,
     /// Take composed and decomposed accents as the same.
     pub normalize_unicode: bool,
-    /// How far a number may be from the expected one, absolutely or relatively.
+    /// How far a number may be from the expected one.
     pub tolerance: Option<f64>,
+    /// How far a number may be from the expected one, as a share of it: 0.01 is one per cent.
+    pub relative_tolerance: Option<f64>,
+    /// Files and folders that are not cases, though they are named like them. `*` is any text.
+    pub ignore: Vec<String>,
     /// Charge for slips in fixed messages once, and grade the logic behind them.
     pub wording: Option<Wording>,
     /// Take the student's own lines and prompts as slips too. By default, where rules are scored.
@@ -116,28 +120,22 @@ pub struct CaseSettings {
 impl Manifest {
     /// On failure, the mistake with its line.
     pub fn parse(source: &str) -> Result<Self, String> {
-        // A newer format may have keys that we do not know: say that, not "unknown key".
-        let table = source.parse::<toml::Table>().unwrap_or_default();
-        match table.get("format").and_then(toml::Value::as_integer) {
-            Some(format) if !(1..=i64::from(FORMAT)).contains(&format) => Err(format!(
-                "{FILE}: it is in format {format}, and this grader reads formats 1 to {FORMAT}. {}",
-                if format > 1 { "Install a newer grader." } else { "Write `format = 1`." }
-            )),
-            _ => settings::parse(FILE, source),
-        }
+        upgrade::check_format(source)?;
+        settings::parse(FILE, source)
     }
 
-    /// Whether it says, or shows by its keys, that it was not written for format 1 alone.
-    pub fn is_newer_than_format_1(&self) -> bool {
-        self.format > Some(1)
-            || self.each_call.is_some()
-            || self.generate.as_ref().is_some_and(|generate| !generate.calls.is_empty())
-            || self.groups.values().any(GroupSettings::has_staff_checks)
-    }
-
-    /// Which markers its transcripts may have.
-    pub fn syntax(&self) -> Syntax {
-        if self.format > Some(1) { Syntax::Format2 } else { Syntax::Format1 }
+    /// The files of no known use that may be cases, since `ignore` does not name them.
+    pub fn possible_cases(&self, inventory: &Inventory) -> Tree {
+        let pattern = |entry: &String| {
+            let entry = entry.replace('\\', "/");
+            let parts = entry.trim_start_matches("./").trim_end_matches('/').split('*');
+            let parts: Vec<String> = parts.map(regex_lite::escape).collect();
+            Regex::new(&format!("^{}(/|$)", parts.join(".*"))).ok()
+        };
+        let ignored: Vec<Regex> = self.ignore.iter().filter_map(pattern).collect();
+        inventory.select(|path, role| {
+            *role == Role::Unknown && !ignored.iter().any(|entry| entry.is_match(path))
+        })
     }
 
     /// Whether a checker or a referee judges the pairs.
@@ -160,13 +158,6 @@ pub fn for_students(source: &str, assignment: &Assignment) -> Result<String, Str
     table.insert("name".to_owned(), assignment.name.as_str().into());
     if let Some(file) = &assignment.file {
         table.insert("file".to_owned(), file.as_str().into());
-    }
-    // Without the hidden groups, the copy could pass for a folder of format 1, and lose its calls.
-    if assignment.cases.iter().any(|case| matches!(case.kind, Kind::Calls(_))) {
-        table.insert(
-            "each_call".to_owned(),
-            table.get("each_call").cloned().unwrap_or(false.into()),
-        );
     }
     if assignment.groups.iter().any(Group::is_hidden) {
         // The answers to try would give the hidden cases away, and the pass mark counts their points.

@@ -6,6 +6,7 @@ mod find;
 mod layouts;
 pub mod manifest;
 mod staff_checks;
+mod upgrade;
 mod warnings;
 
 use indexmap::IndexMap;
@@ -53,7 +54,8 @@ pub fn load(assignment: &mut Assignment) -> Result<Vec<String>> {
     claim_the_rest(assignment);
 
     choose_leniency(&manifest, assignment);
-    assignment.warnings = warnings::of(&manifest, assignment);
+    let warnings = warnings::of(&manifest, assignment);
+    assignment.warnings.extend(warnings);
     Ok(mistakes)
 }
 

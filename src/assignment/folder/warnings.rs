@@ -1,10 +1,8 @@
 //! What an author probably did not mean: settings that change nothing, and files that are not read.
 
-use super::find::{CALLS, PARTS};
+use super::find::PARTS;
 use super::manifest::{FILE, Manifest};
-use crate::assignment::directives::Directive;
-use crate::assignment::transcript::Syntax;
-use crate::assignment::{Assignment, Case, Kind, Prompts, Role, Scoring, Script};
+use crate::assignment::{Assignment, Case, Kind, Prompts, Scoring, Script};
 use crate::files::split_extension;
 use crate::text::pattern;
 
@@ -24,32 +22,8 @@ pub fn of(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
             "files/{file} is not used, since students hand in their own {file}. If it is for them to start from, name it handout-{file}"
         ));
     }
-    warnings.extend(unread_cases(assignment));
-    if manifest.syntax() == Syntax::Format1
-        && let Some(case) = assignment.cases.iter().find(|case| has_newer_marker(case))
-    {
-        warnings.push(format!(
-            "{}.transcript has what looks like a marker of format 2, and it is read as text. Put `format = 2` in {FILE}",
-            case.name
-        ));
-    }
-    let is_calls = |path: &str| split_extension(path).1.eq_ignore_ascii_case(CALLS);
-    for path in
-        assignment.inventory.select(|path, role| *role == Role::Unknown && is_calls(path)).keys()
-    {
-        warnings.push(format!(
-            "{path} is not read, since the folder is whole without it. To make it a case, put `format = 2` in {FILE}"
-        ));
-    }
+    warnings.extend(unread_cases(manifest, assignment));
     warnings
-}
-
-fn has_newer_marker(case: &Case) -> bool {
-    let Some(transcript) = case.kind.transcript() else { return false };
-    transcript.steps.iter().any(|step| {
-        let text = step.text();
-        text.match_indices("[[").any(|(at, _)| Directive::starts(&text[at..]))
-    })
 }
 
 /// Each key that is set and can change nothing, with the reason.
@@ -72,6 +46,8 @@ fn idle_settings(
     } else {
         "tests and commands compare in their own way"
     };
+    let compares_numbers = compares && any(may_expect_a_number);
+    let no_numbers = if compares { "no expected output has a number" } else { judged };
     let no_pairs = "it is for NAME.in files, and there are none";
     let no_dialogues = if has_pairs {
         "it is for dialogues, and every pair is so large that it runs as a batch"
@@ -87,11 +63,11 @@ fn idle_settings(
         ("compare", manifest.compare.is_some() && !compares && !reads_bytes(manifest), judged),
         ("ignore_case", manifest.ignore_case && !compares, judged),
         ("normalize_unicode", manifest.normalize_unicode && !compares, judged),
-        ("tolerance", manifest.tolerance.is_some() && !compares, judged),
+        ("tolerance", manifest.tolerance.is_some() && !compares_numbers, no_numbers),
         (
-            "tolerance",
-            manifest.tolerance.is_some() && compares && !any(may_expect_a_number),
-            "no expected output has a number",
+            "relative_tolerance",
+            manifest.relative_tolerance.is_some() && !compares_numbers,
+            no_numbers,
         ),
         (
             "wording",
@@ -142,15 +118,15 @@ fn looks_like_a_case(path: &str) -> bool {
         || named_so.is_match(path)
 }
 
-fn unread_cases(assignment: &Assignment) -> Option<String> {
-    let unknown =
-        assignment.inventory.select(|path, role| *role == Role::Unknown && looks_like_a_case(path));
+fn unread_cases(manifest: &Manifest, assignment: &Assignment) -> Option<String> {
+    let mut unknown = manifest.possible_cases(&assignment.inventory);
+    unknown.retain(|path, _| looks_like_a_case(path));
     let named: Vec<&str> = unknown.keys().take(NAMED_FILES).map(String::as_str).collect();
     let more = match unknown.len() - named.len() {
         0 => String::new(),
         more => format!(" and {more} more"),
     };
-    let advice = "A case is NAME.in with NAME.out, or NAME.transcript; with `format = 2`, pairs of other names are too. Data for the program goes in files/";
+    let advice = "A case is NAME.in with NAME.out, or NAME.transcript. Data for the program goes in files/, and `ignore` names other files";
     match named[..] {
         [] => None,
         [one] => Some(format!("{one} looks like a case, and is not read. {advice}")),

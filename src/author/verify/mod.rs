@@ -43,7 +43,7 @@ pub fn verify(
         report(claim, status);
         Ok(())
     };
-    for warning in assignment.warnings.iter().chain(&rubric::loose_tolerance(assignment)) {
+    for warning in &assignment.warnings {
         check(warning, Ok(Status::Warns(String::new())))?;
     }
     for (rule, made_of) in rubric::rules(grader) {

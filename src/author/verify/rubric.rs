@@ -1,8 +1,7 @@
 //! Shows an author how the cases are priced, and where that may not be what was meant.
 
 use super::status::Status;
-use crate::assignment::{Assignment, Case, Kind, Scoring, Script};
-use crate::files::ReadBlob;
+use crate::assignment::Scoring;
 use crate::pipeline::Grader;
 use crate::score::rule_earns;
 use crate::text::count;
@@ -35,37 +34,4 @@ pub fn rules(grader: &Grader) -> Vec<(String, Status)> {
         rules.push((format!("the rule {}", group.name), Status::Holds(text)));
     }
     rules
-}
-
-/// A warning, if the tolerance would let a wrong whole number pass.
-pub fn loose_tolerance(assignment: &Assignment) -> Option<String> {
-    let (case, number) = assignment.cases.iter().find_map(|case| Some((case, loose_in(case)?)))?;
-    Some(format!(
-        "the tolerance lets {} pass where {} expects {number}. It is relative as well as absolute. If that is too much, make it smaller, or give single numbers their own with [[number VALUE TOLERANCE]] in a transcript",
-        number + 1.0,
-        case.name
-    ))
-}
-
-fn loose_in(case: &Case) -> Option<f64> {
-    let loose = |text: &str| case.compare.loose_whole_number(text);
-    if !case.compare.has_tolerance() {
-        return None;
-    }
-    let mut files: Vec<_> = case.files.written.values().collect();
-    let in_text = match (&case.kind, case.kind.script()) {
-        (_, Some(Script::Transcript(transcript))) => {
-            transcript.steps.iter().find_map(|step| loose(&step.text()))
-        }
-        (_, Some(Script::Pair { expected, .. })) => loose(expected),
-        (Kind::Batch(data), _) => {
-            files.push(&data.answer);
-            None
-        }
-        _ => None,
-    };
-    let lines = files.into_iter().filter_map(|file| file.lines().ok());
-    in_text.or_else(|| {
-        lines.flat_map(|lines| lines.map_while(Result::ok)).find_map(|line| loose(&line))
-    })
 }

@@ -184,12 +184,12 @@ fn hidden_calls_stay_out_of_the_report_and_the_students_copy() {
 }
 
 #[test]
-fn a_folder_that_was_whole_without_its_calls_keeps_its_cases() {
+fn calls_count_beside_pairs_unless_they_are_ignored() {
     let desk = Desk::with_double();
     desk.write("double/notes.calls", ">>> 1\n2\n").write("main.py", RIGHT);
-    desk.run("check double main.py").exits(0).says("notes.calls is not read");
-    desk.write("double/assignment.toml", "format = 2");
     assert_verdicts(&desk.check("double main.py"), &["passed", "passed", "wrong-output"]);
+    desk.write("double/assignment.toml", "ignore = ['*.calls']");
+    assert_verdicts(&desk.check("double main.py"), &["passed", "passed"]);
 }
 
 const COUNT: &str = "def count(numbers, least, label):

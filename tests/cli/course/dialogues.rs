@@ -112,7 +112,7 @@ fn in_format_1_the_new_markers_are_text_with_a_warning() {
 #[test]
 fn a_mistake_in_a_marker_is_the_authors_with_its_line() {
     for (settings, marker, mistake) in [
-        ("", "[[eof]]", "needs `format = 2`"),
+        ("", "[[eof]] Bye", "must end its line"),
         ("format = 2", "[[number 3.14]]", "[[number 3.14 0.01]]"),
         ("format = 2", "[[regex /(/ x]]", "no regular expression"),
         ("format = 2", "[[regex /\\d/ x]]", "does not match"),

@@ -27,16 +27,15 @@ fn pairs_are_found_under_their_usual_names() {
 }
 
 #[test]
-fn a_folder_that_was_whole_keeps_its_cases_and_warns_of_the_others() {
+fn pairs_in_every_layout_count_unless_they_are_ignored() {
     let desk = Desk::with_double();
     desk.write("double/input3.txt", "3").write("double/output3.txt", "7").write("main.py", RIGHT);
     desk.write("double/autograding.json", r#"{"tests": [{"name": "no", "run": "false"}]}"#);
-    desk.run("check double main.py")
-        .exits(0)
-        .says("input3.txt")
-        .says("autograding.json is not read");
-    desk.write("double/assignment.toml", "format = 2");
-    assert_verdicts(&desk.check("double main.py"), &["passed", "passed", "wrong-output"]);
+    desk.run("check double main.py").exits(1).says("autograding.json is not read");
+    desk.write("double/old/1.in", "1").write("double/old/9.files/a.txt", "");
+    desk.write("double/assignment.toml", "ignore = ['*put3.txt', './old/']");
+    let ran = desk.run("check double main.py").exits(0);
+    assert!(!ran.err.contains("like a case") && !ran.err.contains("like cases"), "{}", ran.err);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The markers that format 2 adds to transcripts. In format 1 they are plain text, or mistakes.
+//! The markers of a transcript that describe a value, or how the program ends.
 
 use regex_lite::Regex;
 use serde::Serialize;
@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::prelude::*;
 use crate::text::pattern;
 
-/// A marker of format 2.
+/// A marker that describes a value, or how the program ends.
 pub enum Directive {
     Like(Like),
     /// `[[eof]]`
@@ -45,7 +45,7 @@ pub enum Exit {
 }
 
 impl Directive {
-    /// Whether `text` starts with one, well formed or not.
+    /// Whether `text` starts with a directive, well formed or not.
     pub fn starts(text: &str) -> bool {
         pattern!(r"^\[\[((number|regex|stderr|exit) .*|eof|fails)\]\]").is_match(text)
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::directives::{Directive, Exit, Like};
 use crate::prelude::*;
+use crate::text::pattern;
 
 const INPUT: &str = "<<";
 const INPUT_END: &str = ">>";
@@ -15,11 +16,10 @@ const COMMENT: &str = "[[#";
 /// How reports show the end of the input.
 const END_OF_INPUT: &str = "Ctrl-D";
 
-/// Which markers a transcript may have.
-#[derive(Clone, Copy, PartialEq)]
+/// Stands until the tests of the old judge are gone.
+#[cfg(test)]
 pub enum Syntax {
     Format1,
-    /// Those of [`Directive`] too.
     Format2,
 }
 
@@ -118,8 +118,14 @@ impl Transcript {
         Self { steps, ..Self::default() }
     }
 
-    /// On failure, every mistake with its line number.
-    pub fn parse(source: &str, syntax: Syntax) -> Result<Self, Vec<(usize, String)>> {
+    /// Stands until the tests of the old judge are gone.
+    #[cfg(test)]
+    pub fn parse(source: &str, _: Syntax) -> Result<Self, Vec<(usize, String)>> {
+        Self::from_source(source)
+    }
+
+    /// Reads a transcript's file. On failure, gives every mistake with its line number.
+    pub fn from_source(source: &str) -> Result<Self, Vec<(usize, String)>> {
         let mut transcript = Self::default();
         let mut step = Step::default();
         let mut mistakes = Vec::new();
@@ -140,8 +146,8 @@ impl Transcript {
                 step.output.push(Piece::AnyLines);
                 continue;
             }
-            let taken = parse_line(line, &mut step, syntax)
-                .and_then(|end| transcript.end_line(end, &mut step));
+            let taken =
+                parse_line(line, &mut step).and_then(|end| transcript.end_line(end, &mut step));
             mistakes.extend(taken.err().map(|mistake| (number, mistake)));
         }
         transcript.steps.push(step);
@@ -195,7 +201,8 @@ impl Transcript {
             source += &match &step.input {
                 Some(input) => {
                     let guard = if input.starts_with(['<', '\\']) { "\\" } else { "" };
-                    format!("{}{INPUT}{guard}{input}{INPUT_END}\n", escape(prompt, INPUT))
+                    let typed = format!("{INPUT}{guard}{input}{INPUT_END}\n");
+                    escape(prompt, &typed) + &typed
                 }
                 None if self.stops => format!("{}{STOP}\n", escape(prompt, STOP)),
                 None if prompt.is_empty() => String::new(),
@@ -211,14 +218,14 @@ fn marker_at(text: &str) -> Option<&'static str> {
     let directive = || {
         let word = text.strip_prefix(DIRECTIVE)?.split_once("]]")?.0;
         // `[[1, 2], [3, 4]]` is a list that a program printed.
-        (word.starts_with('#') || word.len() > 2 && word.chars().all(|c| c.is_ascii_alphabetic()))
-            .then_some(DIRECTIVE)
+        let is_word = word.len() > 2 && word.chars().all(|c| c.is_ascii_alphabetic());
+        (is_word || Directive::starts(text)).then_some(DIRECTIVE)
     };
     let marker = [INPUT, ANY_TEXT, COMMENT].into_iter().find(|marker| text.starts_with(marker));
     marker.or_else(directive)
 }
 
-fn parse_line(line: &str, step: &mut Step, syntax: Syntax) -> Result<LineEnd, String> {
+fn parse_line(line: &str, step: &mut Step) -> Result<LineEnd, String> {
     if line.starts_with('\\') && line.trim_start_matches('\\').trim_end() == ANY_LINES {
         step.push_text(&line[1..]);
         return Ok(LineEnd::Break);
@@ -227,8 +234,7 @@ fn parse_line(line: &str, step: &mut Step, syntax: Syntax) -> Result<LineEnd, St
     while let Some(first) = rest.chars().next() {
         let after = rest.trim_start_matches('\\');
         let backslashes = rest.len() - after.len();
-        let is_directive = syntax == Syntax::Format2 && Directive::starts(after);
-        let Some(marker) = marker_at(after).or(is_directive.then_some(DIRECTIVE)) else {
+        let Some(marker) = marker_at(after) else {
             let (text, later) = rest.split_at(backslashes.max(first.len_utf8()));
             step.push_text(text);
             rest = later;
@@ -254,7 +260,7 @@ fn parse_line(line: &str, step: &mut Step, syntax: Syntax) -> Result<LineEnd, St
                 return Ok(LineEnd::Input(guarded.unwrap_or(input).to_owned()));
             }
             _ if after.trim_end() == STOP => return Ok(LineEnd::Stop),
-            _ if is_directive => {
+            _ if Directive::starts(after) => {
                 let (directive, later) = Directive::parse(after)?;
                 let ends_line = later.trim().is_empty();
                 let is_alone = ends_line && after == line;
@@ -270,9 +276,6 @@ fn parse_line(line: &str, step: &mut Step, syntax: Syntax) -> Result<LineEnd, St
                     }
                 }
             }
-            _ if Directive::starts(after) => {
-                return Err("this marker needs `format = 2` in plan.toml".to_owned());
-            }
             _ => {
                 return Err(format!(
                     "{STOP} must end its line, and a comment {COMMENT} like this ]] must start it. For a literal [[, write \\[["
@@ -281,6 +284,27 @@ fn parse_line(line: &str, step: &mut Step, syntax: Syntax) -> Result<LineEnd, St
         }
     }
     Ok(LineEnd::Break)
+}
+
+/// A transcript's file in which each directive with an argument, such as `[[exit 1]]`, is text.
+pub fn quote_directives(source: &str) -> String {
+    let mut quoted = String::new();
+    for line in source.split_inclusive('\n') {
+        let mut copied = 0;
+        let markers = pattern!(r"(\\*)(<<|\[\[\w+ )").captures_iter(line);
+        for found in markers.filter(|found| found[1].len().is_multiple_of(2)) {
+            let at = found.get(2).map_or(0, |marker| marker.start());
+            if &found[2] == INPUT || line.starts_with(COMMENT) {
+                break;
+            }
+            if Directive::starts(&line[at..]) {
+                quoted += &format!("{}{}\\", &line[copied..at], &found[1]);
+                copied = at;
+            }
+        }
+        quoted += &line[copied..];
+    }
+    quoted
 }
 
 fn escape_whole(line: &str) -> String {
@@ -323,9 +347,8 @@ mod tests {
 
     #[test]
     fn reads_inputs_wildcards_and_the_stop() {
-        let transcript = Transcript::parse(
+        let transcript = Transcript::from_source(
             "[[# note ]]\nName? <<Ada>> \nHi [..]!\n...\n\\<< [[1]]\n[[stop]]",
-            Syntax::Format1,
         )
         .unwrap();
         let text = |text: &str| Piece::Text(text.to_owned());
@@ -338,13 +361,20 @@ mod tests {
 
     #[test]
     fn reports_every_mistake_with_its_line() {
-        let mistakes =
-            Transcript::parse("a <<1>\n[[stpo]]\n[[stop]]\nmore\n", Syntax::Format1).unwrap_err();
+        let mistakes = Transcript::from_source("a <<1>\n[[stpo]]\n[[stop]]\nmore\n").unwrap_err();
         assert_eq!(mistakes.iter().map(|mistake| mistake.0).collect::<Vec<_>>(), [1, 2, 4]);
     }
 
+    #[test]
+    fn quoted_directives_are_text_and_inputs_stay_as_they_are() {
+        let source = "[[number 1 2]] \\\\[[exit 1]]\n[[stderr x]] <<[[exit 1]]>>\n";
+        let printed = "[[number 1 2]] \\\\[[exit 1]]\n[[stderr x]] ";
+        let transcript = Transcript::from_source(&quote_directives(source)).unwrap();
+        assert_eq!(transcript.steps[0], Step::plain(printed, Some("[[exit 1]]")));
+    }
+
     const MARKER_RICH: &str =
-        r"(<|<<|>>|\[|\]\]|\[\[|\[\.\.\]|\.\.\.|\[\[stop\]\]|\[\[#|\\|stop| |ä){0,6}";
+        r"(<|<<|>>|\[|\]\]|\[\[|\[\.\.\]|\.\.\.|\[\[stop\]\]|\[\[#|\[\[exit 1|\\|stop| |ä){0,6}";
 
     proptest! {
         #![proptest_config(crate::seeded::seeded(2000))]
@@ -359,7 +389,7 @@ mod tests {
             let mut steps: Vec<Step> = turns.iter().map(turn).collect();
             steps.push(Step::plain(&if stops { last } else { last + "\n" }, None));
             let transcript = Transcript { stops, ..Transcript::new(steps) };
-            prop_assert_eq!(Transcript::parse(&transcript.source(Some("x")), Syntax::Format1), Ok(transcript));
+            prop_assert_eq!(Transcript::from_source(&transcript.source(Some("x"))), Ok(transcript));
         }
     }
 }

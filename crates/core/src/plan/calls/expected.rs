@@ -133,9 +133,11 @@ fn transcript(lines: &[&str]) -> Result<Transcript, Mistakes> {
         source += if line.trim_end() == BLANK_LINE { "" } else { line };
         source += "\n";
     }
-    let transcript = Transcript::parse(&source, crate::plan::transcript::Syntax::Format1)?;
-    if transcript.stops {
-        return Err(vec![(lines.len(), "a call cannot be stopped: remove [[stop]]".to_owned())]);
+    let transcript = Transcript::from_source(&crate::plan::transcript::quote_directives(&source))?;
+    if transcript.stops || transcript.closes || transcript.exit.is_some() {
+        let mistake =
+            "[[stop]], [[eof]] and [[fails]] are for whole programs. Remove it from the call";
+        return Err(vec![(lines.len(), mistake.to_owned())]);
     }
     Ok(transcript)
 }
