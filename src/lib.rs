@@ -24,6 +24,7 @@ mod run;
 mod seeded;
 mod submission;
 mod text;
+mod time;
 
 use std::process::ExitCode;
 

@@ -71,11 +71,15 @@ fn shown(student: &Snapshot) -> String {
 }
 
 fn why(before: &Snapshot, now: &Snapshot) -> String {
-    if now.by_hand.is_some() {
+    let is_adjusted = before.adjustments != now.adjustments;
+    if now.by_hand.is_some() && !is_adjusted {
         return "override".to_owned();
     }
     let mut reasons = Vec::new();
-    if before.by_hand.is_some() {
+    if is_adjusted {
+        reasons.push("adjustment");
+    }
+    if before.by_hand.is_some() && now.by_hand.is_none() {
         reasons.push("no override any more");
     }
     let mut groups = String::new();

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::overrides::Adjustment;
 use crate::points::Points;
 use crate::result::{Chosen, Overridden, Problem, Repriced, Status};
 use crate::run::Isolation;
@@ -55,6 +56,9 @@ pub struct Student {
     /// The student's faults whose cost staff changed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repriced: Vec<Repriced>,
+    /// The points that staff added or took. `score` has them, and may pass `max_score` by them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Adjustment>,
     /// The download or the grade sheet says that it was handed in late.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
@@ -90,6 +94,11 @@ impl Student {
         if let Some(overridden) = &self.overridden {
             remarks.push(format!("override: {}", overridden.reason));
         }
+        remarks.extend(
+            self.adjustments
+                .iter()
+                .map(|one| format!("adjusted by {}: {}", one.points, one.reason)),
+        );
         remarks.extend(self.error.iter().map(|error| error.message.clone()));
         remarks.extend(self.warnings.iter().cloned());
         if self.late {

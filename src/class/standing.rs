@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::identity::Identity;
-use super::overrides::Overrides;
+use super::overrides::{Adjustment, Overrides, with_score};
 use super::results::Student;
-use super::sheet::{Absent, Mark, Matched, Placement, Sheet};
+use super::sheet::{Absent, Mark, Matched, Member, Placement, Sheet};
 use super::store::{Earlier, Origin, Record, Records, RunInfo, Snapshot};
 use super::warning::{Warning, WarningKind};
 use crate::error::Error;
-use crate::result::{Graded, Status};
+use crate::result::{Graded, Overridden, Status};
 use crate::text::natural_key;
 
 /// One row of every report of the class.
@@ -24,14 +24,23 @@ pub struct Standing {
     /// The warnings that staff have recorded as dealt with.
     pub settled: Vec<Warning>,
     pub looked_at: bool,
+    /// The points that staff added or took, a member's group's first.
+    pub adjustments: Vec<Adjustment>,
+    /// The group's record, for a member who has a score apart from the group's.
+    pub group: Option<Box<Record>>,
     /// The submission that a score set by hand was first applied to.
     set_for: Option<String>,
+}
+
+/// A result of `record` after the decisions about its submission.
+fn decided(record: &Record, result: Graded, overrides: &Overrides) -> Graded {
+    Adjustment::added_to(&overrides.adjustments_of(&record.who.id), overrides.apply(record, result))
 }
 
 impl Standing {
     /// As far as the download and the decisions tell.
     pub fn new(record: Record, origin: Origin, info: &RunInfo, overrides: &Overrides) -> Self {
-        let result = overrides.apply(&record, record.result.clone());
+        let result = decided(&record, record.result.clone(), overrides);
         let mut warnings = Vec::new();
         if let Some(setback) = &record.setback {
             let why = format!("the score is an earlier run's: {setback}");
@@ -51,6 +60,8 @@ impl Standing {
         Self {
             placement: Placement::of_download(&record.who),
             looked_at: overrides.is_looked_at(&record),
+            adjustments: overrides.adjustments_of(&record.who.id),
+            group: None,
             set_for: None,
             settled: Vec::new(),
             record,
@@ -58,6 +69,45 @@ impl Standing {
             result,
             warnings,
         }
+    }
+
+    /// `result`, which is the record's or a member's group's, after all decisions about this row.
+    pub fn decide(&self, result: Graded, overrides: &Overrides) -> Graded {
+        let Some(group) = &self.group else { return decided(&self.record, result, overrides) };
+        let mut result = decided(group, result, overrides);
+        let id = &self.record.who.id;
+        let is_current = |named: &String| *named == group.submission_tag();
+        if let Some(entry) = overrides
+            .students
+            .get(id)
+            .filter(|entry| entry.submission.as_ref().is_none_or(is_current))
+        {
+            let overridden =
+                Overridden { reason: entry.reason.clone(), automatic_score: result.score };
+            result = Graded { overridden: Some(overridden), ..with_score(result, entry.score) };
+        }
+        Adjustment::added_to(&overrides.adjustments_of(id), result)
+    }
+
+    /// Gives a member of this group a row of their own.
+    fn set_apart(&mut self, member: Member, info: &RunInfo, overrides: &Overrides) -> Self {
+        let Member { id, name, row } = member;
+        let is_own = |file: &mut String| file.contains(&format!("_{id}_assignsubmission_"));
+        let placement = Placement {
+            rows: row.into_iter().filter(|row| self.placement.rows.remove(row)).collect(),
+            feedback_files: self.placement.feedback_files.extract_if(.., is_own).collect(),
+            late: self.is_late(),
+            ..Placement::default()
+        };
+        let who = Identity { id, name, ..Default::default() };
+        // The class's faults and copies are counted for the group alone.
+        let record = Record { who, likeness: None, joined_source: None, ..self.record.clone() };
+        let mut member = Self::new(record, Origin::Sheet, info, overrides);
+        member.group = Some(Box::new(self.record.clone()));
+        member.result =
+            Graded { findings: Vec::new(), ..member.decide(self.record.result.clone(), overrides) };
+        member.adjustments.splice(..0, self.adjustments.clone());
+        Self { placement, ..member }
     }
 
     /// An entry that names no submission still holds after a later one, but not in silence.
@@ -147,7 +197,7 @@ impl Standing {
 
     /// Whether there is anything to hand back.
     pub fn has_feedback(&self) -> bool {
-        self.origin == Origin::Stored || self.result.overridden.is_some()
+        self.origin == Origin::Stored || self.result.score.is_some()
     }
 
     /// The grader or the machine failed this student.
@@ -180,6 +230,7 @@ impl Standing {
             error: result.error.clone(),
             overridden: result.overridden.clone(),
             repriced: result.repriced.clone(),
+            adjustments: self.adjustments.clone(),
             late: self.is_late(),
             handed_in_nothing: self.handed_in_nothing(),
             looked_at: self.looked_at,
@@ -190,6 +241,7 @@ impl Standing {
     /// What to remember until the next time.
     pub fn snapshot(&self) -> Snapshot {
         let mut snapshot = Snapshot::new(&self.record, self.origin, &self.result);
+        snapshot.adjustments = self.adjustments.clone();
         if let (Some(by_hand), Some(tag)) = (&mut snapshot.by_hand, &self.set_for) {
             by_hand.submission_tag = tag.clone();
         }
@@ -232,7 +284,7 @@ impl Standings {
         info: &RunInfo,
         earlier: &Earlier,
         overrides: &Overrides,
-        sheet: Option<&mut Sheet>,
+        mut sheet: Option<&mut Sheet>,
     ) -> Self {
         let standing = |record, origin| Standing::new(record, origin, info, overrides);
         let mut students: Vec<Standing> =
@@ -241,7 +293,7 @@ impl Standings {
             students.push(standing(lost(key, info, earlier), Origin::Lost));
         }
         let mut notices = Vec::new();
-        if let Some(sheet) = sheet {
+        if let Some(sheet) = sheet.as_deref_mut() {
             let class: Vec<&Identity> = students.iter().map(|one| &one.record.who).collect();
             let Matched { placements, absent, notices: of_sheet } = sheet.place(&class);
             notices = of_sheet;
@@ -257,12 +309,37 @@ impl Standings {
                 student.notice_withdrawn_score(earlier, sheet);
             }
         }
+        let has_own_score = |member: &Member| {
+            overrides.students.contains_key(&member.id)
+                || overrides.adjustments.contains_key(&member.id)
+        };
+        let mut ids: HashSet<String> =
+            students.iter().map(|one| one.record.who.id.clone()).collect();
+        for group in 0..students.len() {
+            for member in students[group].placement.members.clone() {
+                if has_own_score(&member) && ids.insert(member.id.clone()) {
+                    let member = students[group].set_apart(member, info, overrides);
+                    students.push(member);
+                }
+            }
+        }
         for student in &mut students {
             student.notice_resubmission(earlier, overrides);
             student.set_settled_aside(overrides);
         }
         students.sort_by_cached_key(|student| natural_key(&student.record.who.id));
-        Self { students, notices }
+        let mut class = Self { students, notices };
+        let extra_points =
+            sheet.and_then(|sheet| sheet.notice_of_extra_points(&class.marks(sheet)));
+        class.notices.extend(extra_points);
+        class
+    }
+
+    /// The group that has a member with this id.
+    pub fn group_of(&self, id: &str) -> Option<&Standing> {
+        self.students
+            .iter()
+            .find(|group| group.placement.members.iter().any(|member| member.id == id))
     }
 
     /// The student with this id.
@@ -284,6 +361,8 @@ impl Standings {
             .students
             .keys()
             .chain(overrides.looked_at.keys())
+            .chain(overrides.adjustments.keys())
+            .chain(overrides.extensions.keys())
             .chain(overrides.settled.keys());
         let mut unknown: Vec<String> = named.filter(|id| !ids.contains(id)).cloned().collect();
         for key in overrides.faults.keys().filter(|key| !faults.contains(key.as_str())) {

@@ -54,7 +54,7 @@ pub fn write_from(
     overrides: &Overrides,
 ) -> Result<()> {
     let key = standing.key();
-    let result = overrides.apply(&standing.record, details.result.clone());
+    let result = standing.decide(details.result.clone(), overrides);
     let page = html::student(standing, &result, &details.sources, overrides)?;
     files::replace(&store.folder.join(format!("students/{key}.html")), page)?;
     let whole = format!("students/{key}.json");
@@ -68,14 +68,16 @@ pub fn write_from(
     } else {
         store.remove(&feedback_path(&key))?;
     }
-    copies::export(&store.folder, &key, &details.sources)
+    let sources = if standing.group.is_some() { &[][..] } else { &details.sources };
+    copies::export(&store.folder, &key, sources)
 }
 
 /// Writes the student's files from the store.
 pub fn write(store: &Store, standing: &Standing, overrides: &Overrides) -> Result<()> {
-    let details = match standing.origin {
-        Origin::Stored => store.details(&standing.key())?,
-        Origin::Lost | Origin::Sheet => {
+    let details = match (&standing.group, standing.origin) {
+        (Some(group), _) if !group.grading.is_empty() => store.details(&group.who.key())?,
+        (_, Origin::Stored) => store.details(&standing.key())?,
+        (_, Origin::Lost | Origin::Sheet) => {
             Details { result: standing.record.result.clone(), sources: Vec::new() }
         }
     };

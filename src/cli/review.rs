@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand, ValueEnum};
 
 use super::{Exit, note, print};
-use crate::class::overrides::{Decision, Subject};
+use crate::class::overrides::{Decision, SignedPoints, Subject};
 use crate::class::review::{self, Change, Saved, server};
 use crate::class::summary;
 use crate::error::{Error, Result};
@@ -19,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   grader review results                     Open the report, with controls
   grader review results score s123 250 --reason 'Checked by hand'
+  grader review results adjust s123 -2 --reason 'No comments in the code'
   grader review results faults
   grader review results forgive KEY --note 'The handout was unclear' --dry-run
   grader review results undo fault KEY";
@@ -38,6 +39,9 @@ pub struct Review {
     /// Show whose score a decision would move, and save nothing
     #[arg(long, global = true)]
     dry_run: bool,
+    /// Who makes the decision [default: your user name]
+    #[arg(long, global = true, value_name = "NAME", env = "GRADER_BY")]
+    by: Option<String>,
     #[command(subcommand)]
     action: Option<Action>,
 }
@@ -48,6 +52,7 @@ enum Kind {
     LookedAt,
     Settled,
     Fault,
+    Adjustment,
 }
 
 #[derive(Subcommand)]
@@ -55,8 +60,18 @@ enum Action {
     /// Set a student's score
     Score {
         id: String,
+        #[arg(value_parser = parse_score, allow_negative_numbers = true)]
         score: Points,
         /// The student sees it
+        #[arg(long)]
+        reason: String,
+    },
+    /// Add points to a student's score, or take some with a minus sign
+    Adjust {
+        id: String,
+        #[arg(allow_hyphen_values = true)]
+        points: SignedPoints,
+        /// The student sees it. A second adjustment with the same reason replaces the first
         #[arg(long)]
         reason: String,
     },
@@ -99,6 +114,13 @@ enum Action {
     Forget { id: String },
 }
 
+fn parse_score(argument: &str) -> Result<Points, String> {
+    if argument.trim().starts_with(['+', '-', '−']) {
+        return Err("`score` sets the whole score. To add or take points, use `adjust`".to_owned());
+    }
+    argument.parse()
+}
+
 /// An id in the form that a download's names are given.
 fn student(id: &str) -> String {
     decode::name(id.as_bytes())
@@ -109,6 +131,7 @@ fn undo(kind: Kind, name: &str) -> Decision {
         Kind::Score => Subject::Score(student(name)),
         Kind::LookedAt => Subject::LookedAt(student(name)),
         Kind::Settled => Subject::Settled(student(name)),
+        Kind::Adjustment => Subject::Adjustments(student(name)),
         Kind::Fault => Subject::Fault(name.to_owned()),
     };
     Decision::Undo { subject }
@@ -144,8 +167,10 @@ impl Review {
     }
 
     fn decide(&self, review: &review::Review, decisions: Vec<Decision>) -> Result<()> {
-        let changes: Vec<Change> =
-            decisions.into_iter().map(|decision| Change { decision, seen: None }).collect();
+        let changes: Vec<Change> = decisions
+            .into_iter()
+            .map(|decision| Change { decision, seen: None, by: self.by.clone() })
+            .collect();
         let preview = review.preview(&changes)?;
         if self.dry_run {
             print(&format!(
@@ -178,6 +203,14 @@ impl Review {
             Some(Action::Score { id, score, reason }) => {
                 let decision =
                     Decision::Score { student: student(id), score: *score, reason: reason.clone() };
+                self.decide(&review, vec![decision])
+            }
+            Some(Action::Adjust { id, points, reason }) => {
+                let decision = Decision::Adjust {
+                    student: student(id),
+                    points: *points,
+                    reason: reason.clone(),
+                };
                 self.decide(&review, vec![decision])
             }
             Some(Action::LookedAt { ids }) => {

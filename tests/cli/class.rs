@@ -1,5 +1,6 @@
 //! A results folder over its life: interruptions, regrades, overrides and shards.
 
+mod adjusting;
 mod history;
 
 use std::time::Duration;

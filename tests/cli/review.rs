@@ -68,7 +68,7 @@ fn a_score_reaches_every_file_with_no_program_run_and_can_be_undone() {
     assert!(desk.read("r/gradebook.csv").contains("away,300"));
     let feedback = desk.read("r/feedback/away.txt");
     assert!(feedback.contains("On \"paper\"") && !feedback.contains("Everything"), "{feedback}");
-    assert!(desk.read("r/overrides.toml").starts_with("# Ours\nformat = 2\n"));
+    assert!(desk.read("r/overrides.toml").starts_with("# Ours\nformat = 3\n"));
 
     decide("score awey 1 --reason x").exits(2).says("Did you mean `away`?");
     decide("score s1 301 --reason x").exits(2).says("a score from 0 to 300");

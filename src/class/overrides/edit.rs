@@ -1,12 +1,14 @@
 //! Writes one decision into `overrides.toml`, and keeps what people wrote there.
 
 use serde::Deserialize;
-use toml_edit::{DocumentMut, Item, Table, Value};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
+use super::adjust::SignedPoints;
 use super::entries::{FORMAT, Overrides, Settled};
 use crate::files::Fingerprint;
 use crate::points::Points;
 use crate::text::{decode, json_name};
+use crate::time::Time;
 
 /// What a decision is about. There is at most one decision about each.
 #[derive(Clone, Debug, Deserialize)]
@@ -20,6 +22,10 @@ pub enum Subject {
     Settled(String),
     /// A fault's cost, by key.
     Fault(String),
+    /// All the points that are added to a student's score, by id.
+    Adjustments(String),
+    /// A student's own deadline, by id.
+    Extension(String),
 }
 
 /// One change to the decisions.
@@ -45,6 +51,16 @@ pub enum Decision {
         cost: Points,
         note: String,
     },
+    /// It replaces one with the same reason, and no points take that one back.
+    Adjust {
+        student: String,
+        points: SignedPoints,
+        reason: String,
+    },
+    Extend {
+        student: String,
+        until: Time,
+    },
     Undo {
         subject: Subject,
     },
@@ -58,6 +74,8 @@ impl Decision {
             Self::LookedAt { student } => Subject::LookedAt(student.clone()),
             Self::Settle { student, .. } => Subject::Settled(student.clone()),
             Self::Cost { fault, .. } => Subject::Fault(fault.clone()),
+            Self::Adjust { student, .. } => Subject::Adjustments(student.clone()),
+            Self::Extend { student, .. } => Subject::Extension(student.clone()),
             Self::Undo { subject } => subject.clone(),
         }
     }
@@ -66,8 +84,12 @@ impl Decision {
 impl Subject {
     /// The student's id, or the fault's key.
     pub fn name(&self) -> &str {
-        let (Self::Score(name) | Self::LookedAt(name) | Self::Settled(name) | Self::Fault(name)) =
-            self;
+        let (Self::Score(name)
+        | Self::LookedAt(name)
+        | Self::Settled(name)
+        | Self::Fault(name)
+        | Self::Adjustments(name)
+        | Self::Extension(name)) = self;
         name
     }
 
@@ -77,6 +99,8 @@ impl Subject {
             Self::LookedAt(_) => "looked_at",
             Self::Settled(_) => "settled",
             Self::Fault(_) => "faults",
+            Self::Adjustments(_) => "adjustments",
+            Self::Extension(_) => "extensions",
         }
     }
 }
@@ -88,6 +112,8 @@ impl Overrides {
             Subject::LookedAt(id) => serde_json::json!(self.looked_at.get(id)),
             Subject::Settled(id) => serde_json::json!(self.settled.get(id)),
             Subject::Fault(key) => serde_json::json!(self.faults.get(key)),
+            Subject::Adjustments(id) => serde_json::json!(self.adjustments.get(id)),
+            Subject::Extension(id) => serde_json::json!(self.extensions.get(id)),
         }
     }
 
@@ -110,11 +136,23 @@ fn number(points: Points) -> Value {
     }
 }
 
-/// The file's text with the decision in it. The error is why the text is no TOML.
-pub fn edited(source: &str, decision: &Decision, submission_tag: &str) -> Result<String, String> {
+/// Who makes the decisions that name nobody: the user of this machine.
+pub fn user_name() -> String {
+    let names = ["GRADER_BY", "USER", "USERNAME", "LOGNAME"].map(std::env::var);
+    names.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or("staff".to_owned())
+}
+
+/// The file's text with the decision in it, made now and `by` this person.
+/// The error is why the text is no TOML.
+pub fn edited(
+    source: &str,
+    decision: &Decision,
+    submission_tag: &str,
+    by: &str,
+) -> Result<String, String> {
     let mut document: DocumentMut = source.parse().map_err(|error| format!("{error}"))?;
     let submission = ("submission", Value::from(submission_tag));
-    let fields = match decision {
+    let mut fields = match decision {
         Decision::Score { score, reason, .. } => {
             vec![("score", number(*score)), ("reason", reason.trim().into()), submission]
         }
@@ -129,32 +167,51 @@ pub fn edited(source: &str, decision: &Decision, submission_tag: &str) -> Result
         Decision::Cost { cost, note, .. } => {
             vec![("cost", number(*cost)), ("note", note.trim().into())]
         }
+        Decision::Adjust { points, .. } if points.is_zero() => Vec::new(),
+        Decision::Adjust { points, .. } => vec![("points", f64::from(*points).into())],
+        Decision::Extend { until, .. } => vec![("until", until.to_string().into())],
         Decision::Undo { .. } => Vec::new(),
     };
     let subject = decision.subject();
-    let mut heading = Table::new();
-    heading.set_implicit(true);
-    let table = document.entry(subject.table()).or_insert(Item::Table(heading));
-    let table = table.as_table_like_mut().ok_or(format!("`{}` is not a table", subject.table()))?;
+    let table = table_in(document.as_table_mut(), subject.table())?;
     let written =
         table.iter().map(|(key, _)| key).find(|key| decode::name(key.as_bytes()) == subject.name());
     let key = written.unwrap_or(subject.name()).to_owned();
+    let reason = match decision {
+        Decision::Adjust { reason, .. } => Some(reason.trim()),
+        _ => None,
+    };
     if fields.is_empty() {
-        table.remove(&key);
+        let entry = table_in(table, &key)?;
+        if reason.is_some_and(|reason| entry.remove(reason).is_none()) {
+            return Err(format!("{key} has no adjustment with this reason to take back"));
+        }
+        if reason.is_none() || entry.is_empty() {
+            table.remove(&key);
+        }
         return Ok(document.to_string());
     }
-    if !table.contains_key(&key) {
-        table.insert(&key, Item::Table(Table::new()));
-    }
-    let entry = table.get_mut(&key).ok_or(format!("{key} is not a table"))?;
-    if let (Decision::Settle { .. }, Some(earlier)) = (decision, entry.as_table_like_mut()) {
-        earlier.remove("score");
+    let entry = [&*key].into_iter().chain(reason).try_fold(table, table_in)?;
+    fields.extend([("by", by.into()), ("at", Time::now().to_string().into())]);
+    if let Decision::Settle { .. } = decision {
+        entry.remove("score");
     }
     for (name, value) in fields {
-        set(&mut entry[name], value);
+        set(entry.entry(name).or_insert(Item::None), value);
     }
     set(&mut document["format"], Value::from(i64::from(FORMAT)));
     Ok(document.to_string())
+}
+
+/// The table under `key`, which is made if it is not there.
+fn table_in<'a>(parent: &'a mut dyn TableLike, key: &str) -> Result<&'a mut dyn TableLike, String> {
+    if !parent.contains_key(key) {
+        let mut table = Table::new();
+        table.set_implicit(true);
+        parent.insert(key, Item::Table(table));
+    }
+    let table = parent.get_mut(key).and_then(Item::as_table_like_mut);
+    table.ok_or(format!("`{key}` is not a table"))
 }
 
 /// Keeps a comment that stands beside the old value.

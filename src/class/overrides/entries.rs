@@ -3,18 +3,21 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::adjust::{Adjustment, SignedPoints};
 use crate::class::warning::WarningKind;
 use crate::error::{Error, Result, bad_file};
 use crate::files::{self, Blob, ReadBlob};
 use crate::points::Points;
 use crate::text::{decode, settings};
+use crate::time::Time;
 
 /// Its name in the results folder.
 pub const FILE: &str = "overrides.toml";
-/// Format 1 has scores alone, and names no submissions.
-pub const FORMAT: u32 = 2;
+/// Each format only adds keys to the one before it.
+pub const FORMAT: u32 = 3;
 const TEMPLATE: &str = "\
 # The decisions of staff. They survive a regrade, and students see each reason and note.
 # `grader review` writes them. By hand, add an entry like one below, without the #,
@@ -27,7 +30,7 @@ const TEMPLATE: &str = "\
 # [faults.\"KEY\"]
 # cost = 0
 # note = \"The handout was unclear\"
-format = 2
+format = 3
 ";
 
 /// Every decision about a class.
@@ -44,6 +47,10 @@ pub struct Overrides {
     pub settled: BTreeMap<String, Settled>,
     /// By the fault's key.
     pub faults: BTreeMap<String, Cost>,
+    /// By id, and then by the reason that the student reads.
+    pub adjustments: BTreeMap<String, IndexMap<String, Added>>,
+    /// By id. Only a round of a course has them.
+    pub extensions: BTreeMap<String, Extension>,
 }
 
 /// A score that takes the place of the grader's.
@@ -54,6 +61,10 @@ pub struct Score {
     pub reason: String,
     /// The submission that it holds for. Without one, it holds for any.
     pub submission: Option<String>,
+    /// Who decided it.
+    pub by: Option<String>,
+    /// When it was decided.
+    pub at: Option<Time>,
 }
 
 /// Somebody has looked at a student.
@@ -61,6 +72,10 @@ pub struct Score {
 #[serde(deny_unknown_fields)]
 pub struct LookedAt {
     pub submission: Option<String>,
+    /// Who decided it.
+    pub by: Option<String>,
+    /// When it was decided.
+    pub at: Option<Time>,
 }
 
 /// Warnings about a student that somebody has dealt with.
@@ -70,6 +85,10 @@ pub struct Settled {
     pub warnings: Vec<WarningKind>,
     /// The score that the student had then. With another score, the warnings come back.
     pub score: Option<Points>,
+    /// Who decided it.
+    pub by: Option<String>,
+    /// When it was decided.
+    pub at: Option<Time>,
 }
 
 /// What a fault costs everyone who has it.
@@ -78,6 +97,32 @@ pub struct Settled {
 pub struct Cost {
     pub cost: Points,
     pub note: String,
+    /// Who decided it.
+    pub by: Option<String>,
+    /// When it was decided.
+    pub at: Option<Time>,
+}
+
+/// Points that are added to a student's score, whichever submission it is for.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Added {
+    pub points: SignedPoints,
+    /// Who decided it.
+    pub by: Option<String>,
+    /// When it was decided.
+    pub at: Option<Time>,
+}
+
+/// A student's own deadline.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Extension {
+    pub until: Time,
+    /// Who decided it.
+    pub by: Option<String>,
+    /// When it was decided.
+    pub at: Option<Time>,
 }
 
 /// The text of a folder's file. One with examples is written if there is none.
@@ -102,18 +147,7 @@ impl Overrides {
 
     /// `path` is for the messages.
     pub fn parse(source: &str, path: &Path, max_score: Points) -> Result<Self> {
-        // A newer format may have keys that we do not know: say that, not "unknown key".
-        let table = source.parse::<toml::Table>().unwrap_or_default();
-        if let Some(format) = table.get("format").and_then(toml::Value::as_integer)
-            && !(1..=FORMAT.into()).contains(&format)
-        {
-            return Err(bad_file(
-                path,
-                format!(
-                    "it is in format {format}, and this grader reads formats 1 to {FORMAT}. Install a newer grader"
-                ),
-            ));
-        }
+        settings::check_format(source, FORMAT).map_err(|cause| bad_file(path, cause))?;
         let read: Self =
             settings::parse(&path.display().to_string(), source).map_err(Error::Usage)?;
         for (id, Score { score, reason, .. }) in &read.students {
@@ -122,19 +156,34 @@ impl Overrides {
                 return Err(bad_file(path, cause));
             }
         }
-        for (key, Cost { cost, note }) in &read.faults {
+        for (key, Cost { cost, note, .. }) in &read.faults {
             if *cost > max_score || note.trim().is_empty() {
                 let cause =
                     format!("the fault {key} needs a cost from 0 to {max_score}, and a note");
                 return Err(bad_file(path, cause));
             }
         }
+        for (id, reasons) in &read.adjustments {
+            if reasons.keys().any(|reason| reason.trim().is_empty()) {
+                return Err(bad_file(path, format!("an adjustment of {id} needs a reason")));
+            }
+        }
         Ok(Self {
+            adjustments: with_usual_keys(read.adjustments),
+            extensions: with_usual_keys(read.extensions),
             students: with_usual_keys(read.students),
             looked_at: with_usual_keys(read.looked_at),
             settled: with_usual_keys(read.settled),
             ..read
         })
+    }
+
+    /// The points that staff have added to or taken from the student with this id.
+    pub fn adjustments_of(&self, id: &str) -> Vec<Adjustment> {
+        let entries = self.adjustments.get(id).into_iter().flatten();
+        entries
+            .map(|(reason, added)| Adjustment { points: added.points, reason: reason.clone() })
+            .collect()
     }
 
     /// A decision of `self` about something that `other` has none about.
@@ -143,6 +192,7 @@ impl Overrides {
         let look = self.looked_at.keys().find(|id| !other.looked_at.contains_key(*id));
         let cost = self.faults.keys().find(|key| !other.faults.contains_key(*key));
         let settled = self.settled.keys().find(|id| !other.settled.contains_key(*id));
-        score.or(look).or(settled).or(cost)
+        let added = self.adjustments.keys().find(|id| !other.adjustments.contains_key(*id));
+        score.or(added).or(look).or(settled).or(cost)
     }
 }

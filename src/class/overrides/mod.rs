@@ -1,8 +1,10 @@
 //! The decisions of staff, in the results folder's `overrides.toml`.
 
+mod adjust;
 mod apply;
 mod edit;
 mod entries;
 
-pub use self::edit::{Decision, Subject, edited};
+pub use self::adjust::{Adjustment, SignedPoints, with_score};
+pub use self::edit::{Decision, Subject, edited, user_name};
 pub use self::entries::{FILE, Overrides, read_source};

@@ -24,6 +24,8 @@ pub struct Change {
     pub decision: Decision,
     /// The [`Overrides::version`] of its subject on the page that it came from.
     pub seen: Option<String>,
+    /// Who makes it, if not the user of this machine.
+    pub by: Option<String>,
 }
 
 /// What saving a decision led to.
@@ -61,18 +63,19 @@ fn submission_tag(decision: &Decision, class: &Standings, overrides: &Overrides)
         let advice = "`grader review RESULTS faults` lists the faults and their keys";
         return Err(Error::Usage(format!("nobody has the fault {name}. {advice}")));
     }
-    match class.find(name) {
+    if matches!(decision, Decision::Extend { .. }) {
+        let advice = "Name the results folder of a whole course";
+        return Err(Error::Usage(format!(
+            "only a round of a course has a deadline to extend. {advice}"
+        )));
+    }
+    let may_be_a_member = matches!(subject, Subject::Score(_) | Subject::Adjustments(_));
+    match class.find(name).or(class.group_of(name).filter(|_| may_be_a_member)) {
         Some(student) => Ok(student.record.submission_tag()),
         None if is_undo => Ok(String::new()),
         None => {
             let ids = class.students.iter().map(|student| student.record.who.id.as_str());
-            let has_groups = class.students.iter().any(|student| student.placement.rows.len() > 1);
-            let advice = if has_groups {
-                "A group has one score, under the group's own id in grades.csv".to_owned()
-            } else {
-                suggest(name, ids)
-            };
-            Err(Error::Usage(format!("there is no student {name}. {advice}")))
+            Err(Error::Usage(format!("there is no student {name}. {}", suggest(name, ids))))
         }
     }
 }
@@ -156,14 +159,15 @@ impl Review {
         let mut source = overrides::read_source(self.folder())?;
         let current = Overrides::parse(&source, &path, max_score)?;
         let before = contents.standings(&current);
-        for Change { decision, seen } in changes {
+        for Change { decision, seen, by } in changes {
             let subject = decision.subject();
             let tag = submission_tag(decision, &before, &current)?;
             if seen.as_ref().is_some_and(|seen| *seen != current.version(&subject, &tag)) {
                 let message = "this page is out of date: somebody has decided this, or a later submission was graded. Nothing was saved. Reload the page";
                 return Err(Error::review("out-of-date", message));
             }
-            source = overrides::edited(&source, &completed(decision, &before)?, &tag)
+            let by = by.clone().unwrap_or_else(overrides::user_name);
+            source = overrides::edited(&source, &completed(decision, &before)?, &tag, &by)
                 .map_err(|cause| bad_file(&path, cause))?;
         }
         let overrides = Overrides::parse(&source, Path::new("not saved"), max_score)?;

@@ -1,5 +1,7 @@
 //! What some decisions would do, before they are saved.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use crate::class::moves::Move;
@@ -77,7 +79,13 @@ impl Preview {
     ) -> Self {
         let after = contents.standings(overrides);
         let mut preview = Self { moves: Vec::new(), kept: Vec::new(), capped: Vec::new() };
-        for (old, new) in before.students.iter().zip(&after.students) {
+        let by_id: HashMap<&String, &Standing> =
+            before.students.iter().map(|old| (&old.record.who.id, old)).collect();
+        for new in &after.students {
+            let id = &new.record.who.id;
+            let Some(old) = by_id.get(id).copied().or_else(|| before.group_of(id)) else {
+                continue;
+            };
             // Saving also publishes what was edited by hand, so moves count from what is published.
             let published = contents.earlier.students.get(&new.key());
             let from = published.filter(|_| contents.info.finished).cloned();

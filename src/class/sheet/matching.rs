@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::columns::{Columns, find_names};
-use super::rows::{Evidence, Placement, Rows};
+use super::rows::{Evidence, Member, Placement, Rows};
 use super::shape::Kind;
 use super::worksheet::Worksheet;
 use crate::class::identity::{IdSource, Identity};
@@ -57,7 +57,12 @@ pub fn match_rows(rows: Rows, id_column: Option<usize>, class: &[&Identity]) -> 
     };
     let mut placements: Vec<Placement> = class.iter().map(place).collect();
     settle_rivals(&mut placements);
-    let mut absent = absent(rows, &columns, class, &placements);
+    let mut taken: HashSet<String> = class.iter().map(|who| who.id.clone()).collect();
+    let mut person = |row| person(rows, &columns, row, &mut taken);
+    let mut absent = absent(rows, &placements, &mut person);
+    for placement in placements.iter_mut().filter(|placement| placement.rows.len() > 1) {
+        placement.members = placement.rows.iter().map(|&row| person(row)).collect();
+    }
     let mut notices = Vec::new();
     if let Some(worksheet) = worksheet.filter(|_| !folders.is_empty()) {
         notices = worksheet.notices(&folders);
@@ -95,11 +100,27 @@ fn settle_rivals(placements: &mut [Placement]) {
     }
 }
 
+/// The person on a row, with an id that is not among those `taken`.
+fn person(rows: Rows, columns: &Columns, row: usize, taken: &mut HashSet<String>) -> Member {
+    let mut name = rows.joined(row, &columns.name_columns).trim().to_owned();
+    if name.is_empty() {
+        name = rows.table.cell(row, columns.id_column).to_owned();
+    }
+    let mut id = rows.identifier(row, columns.id_column).to_owned();
+    if id.is_empty() {
+        id = name.clone();
+    }
+    // A score that is set by hand must not reach a group or a stranger with an equal id.
+    while !taken.insert(id.clone()) {
+        id += " (sheet)";
+    }
+    Member { id, name, row: Some(row) }
+}
+
 fn absent(
     rows: Rows,
-    columns: &Columns,
-    class: &[&Identity],
     placements: &[Placement],
+    mut person: impl FnMut(usize) -> Member,
 ) -> Vec<Absent> {
     let claimed: HashSet<&usize> = placements
         .iter()
@@ -113,21 +134,9 @@ fn absent(
     } else {
         Error::Missing("nothing was handed in".to_owned())
     };
-    let mut taken: HashSet<String> = class.iter().map(|who| who.id.clone()).collect();
     let mut absent = Vec::new();
     for &row in rows.shape.people.iter().filter(|row| !claimed.contains(row)) {
-        let mut name = rows.joined(row, &columns.name_columns).trim().to_owned();
-        if name.is_empty() {
-            name = rows.table.cell(row, columns.id_column).to_owned();
-        }
-        let mut id = rows.identifier(row, columns.id_column).to_owned();
-        if id.is_empty() {
-            id = name.clone();
-        }
-        // A score that is set by hand must not reach a group or a stranger with an equal id.
-        while !taken.insert(id.clone()) {
-            id += " (sheet)";
-        }
+        let Member { id, name, .. } = person(row);
         absent.push(Absent {
             who: Identity { id, name, ..Default::default() },
             why: why.clone(),

@@ -13,8 +13,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use self::matching::{Absent, Matched};
-pub use self::rows::Placement;
 use self::rows::Rows;
+pub use self::rows::{Member, Placement};
 use self::shape::{Kind, Shape};
 use self::table::{Edits, Table};
 use super::identity::Identity;
@@ -134,6 +134,20 @@ impl Sheet {
         edits
     }
 
+    /// Moodle skips a grade above the maximum without a word.
+    fn takes_extra_points(&self) -> bool {
+        !matches!(self.shape.kind, Kind::Moodle { .. })
+    }
+
+    /// Tells staff if some of these marks do not fit on the sheet.
+    pub fn notice_of_extra_points(&self, marks: &[Mark]) -> Option<String> {
+        let over = marks.iter().filter(|mark| mark.score > mark.max_score).count();
+        (over > 0 && !self.takes_extra_points()).then(|| {
+            let rows = crate::text::count(over, "row");
+            format!("Moodle takes no grade above the maximum, so the sheet has the maximum in {rows}. grades.csv has the whole scores")
+        })
+    }
+
     /// The sheet with these marks in it, scaled to its maximum.
     pub fn filled(&self, marks: &[Mark]) -> Vec<u8> {
         let column = self.shape.grade_column;
@@ -146,12 +160,13 @@ impl Sheet {
         }
         // The systems read a point in any language. A spreadsheet that saves with `;` does not.
         let wants_comma = self.shape.kind == Kind::Roster && self.table.separator == ';';
-        for Mark { row, score, max_score } in marks {
+        for &Mark { row, score, max_score } in marks {
+            let score = if self.takes_extra_points() { score } else { score.min(max_score) };
             let grade = match self.shape.maximum {
-                Some(maximum) => score.rescale(*max_score, maximum).to_string(),
+                Some(maximum) => score.rescale(max_score, maximum).to_string(),
                 None => score.to_string(),
             };
-            edits.insert((*row, column), if wants_comma { grade.replace('.', ",") } else { grade });
+            edits.insert((row, column), if wants_comma { grade.replace('.', ",") } else { grade });
         }
         self.table.edited(&edits)
     }

@@ -17,6 +17,16 @@ pub enum Evidence {
     Name,
 }
 
+/// One of the students who handed in together.
+#[derive(Clone)]
+pub struct Member {
+    /// What names the member in a decision. No submission has the same id.
+    pub id: String,
+    pub name: String,
+    /// The member's row, if there is a sheet.
+    pub row: Option<usize>,
+}
+
 /// Where one submission's score and feedback go.
 #[derive(Default)]
 pub struct Placement {
@@ -30,7 +40,10 @@ pub struct Placement {
     pub feedback_files: Vec<String>,
     /// The submission is a group's, and its other members are not known.
     pub has_unnamed_members: bool,
+    /// The sheet says that the submission is late.
     pub late: bool,
+    /// Who share the submission, if it is a group's.
+    pub members: Vec<Member>,
 }
 
 impl Placement {
@@ -40,7 +53,13 @@ impl Placement {
             IdSource::Moodle(folder) => {
                 Self { feedback_files: folder.own_feedback_files(), ..Self::default() }
             }
-            _ => Self::default(),
+            _ => {
+                let member = |id: &String| {
+                    let own = if *id == who.id { format!("{id} (member)") } else { id.clone() };
+                    Member { id: own, name: id.clone(), row: None }
+                };
+                Self { members: who.members.iter().map(member).collect(), ..Self::default() }
+            }
         }
     }
 

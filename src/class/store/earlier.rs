@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::info::FORMAT;
 use super::record::{Basis, Record};
 use crate::class::identity::{Identity, key};
+use crate::class::overrides::Adjustment;
 use crate::class::results::Results;
 use crate::points::Points;
 use crate::result::{Graded, Status};
@@ -44,6 +45,8 @@ pub struct Snapshot {
     /// The key and the cost of each fault whose cost staff changed.
     pub repriced: Vec<(String, Points)>,
     pub by_hand: Option<ByHand>,
+    #[serde(default)]
+    pub adjustments: Vec<Adjustment>,
     pub submission: Option<String>,
     /// The submissions that later ones have replaced.
     #[serde(default)]
@@ -72,6 +75,7 @@ impl Snapshot {
             groups: groups.collect(),
             repriced: decided.repriced.iter().map(|one| (one.fault.clone(), one.cost)).collect(),
             by_hand,
+            adjustments: Vec::new(),
             submission: record.submission.clone(),
             superseded: Vec::new(),
             basis: record.basis.clone(),
