@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import re
 import subprocess
 import sys
@@ -13,10 +14,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-ENTER, BACKSPACE, TAB = "\ue007", "\ue003", "\ue004"
+ENTER, BACKSPACE, TAB, ESCAPE = "\ue007", "\ue003", "\ue004", "\ue00c"
+RIGHT, DOWN = "\ue014", "\ue015"
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 # Only keeps a broken test from hanging.
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = int(os.environ.get("BROWSER_PATIENCE", 120))
 
 
 class Browser:
@@ -72,6 +74,18 @@ class Browser:
         while text not in self.text(selector) or self.value("document.readyState") != "complete":
             assert time.monotonic() < deadline, f"no {text!r} in {selector}:\n{self.text('body')}"
             time.sleep(0.02)
+
+    def seen(self, selector: str) -> list[str]:
+        """The texts of the elements that are not hidden or folded away."""
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        texts: list[str] = self.value(f"{found}.filter(e => e.checkVisibility()).map(e => e.textContent)")
+        return texts
+
+    def field(self, selector: str) -> str:
+        return str(self.value(f"document.querySelector({json.dumps(selector)}).value"))
+
+    def printed_sheets(self) -> int:
+        return len(re.findall(rb"/Type /Page\b", base64.b64decode(self.devtools("Page.printToPDF")["data"])))
 
     def element(self, selector: str) -> str:
         (name,) = self.call("/element", {"using": "css selector", "value": selector}).values()

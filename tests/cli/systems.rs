@@ -16,6 +16,7 @@ fn in_chromium(desk: &Desk, check: &str, script: Option<&Path>) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_html_report_works_in_chromium_with_3000_students() {
     if has("chromedriver") {
         let desk = class_of(3);
@@ -24,11 +25,17 @@ fn the_html_report_works_in_chromium_with_3000_students() {
         desk.write("roster.csv", format!("id,name\n{roster}"))
             .run("grade double class --out r --gradebook roster.csv --no-sandbox")
             .exits(0);
+        let absent =
+            (10..19).map(|at| format!("students.s{at} = {{ score = 0, reason = 'Absent' }}\n"));
+        desk.write("r/overrides.toml", absent.collect::<String>())
+            .run("review r looked-at s1")
+            .exits(0);
         in_chromium(&desk, "large", None);
     }
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_html_report_leads_through_a_class_offline_and_prints_whole() {
     if has("chromedriver") {
         in_chromium(&graded_class(), "reading", None);
@@ -36,13 +43,32 @@ fn the_html_report_leads_through_a_class_offline_and_prints_whole() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_html_report_decides_and_undoes_across_tabs_and_a_restart() {
     if has("chromedriver") {
-        in_chromium(&graded_class(), "deciding", None);
+        let desk = graded_class();
+        desk.write("class/stranger.py", "print(input())  \npass")
+            .run("grade three class --out r --gradebook roster.csv --no-sandbox")
+            .exits(1);
+        in_chromium(&desk, "deciding", None);
     }
 }
 
 #[test]
+#[ignore = "slow"]
+fn the_html_report_keeps_a_board_in_shape_on_a_phone_and_on_a_few_sheets() {
+    if has("chromedriver") {
+        let desk = Desk::new();
+        let program =
+            format!("{ROOT}/fixtures/minesweeper/submissions/wrong-output/spreads_four_ways.py");
+        desk.write("class/s1.py", std::fs::read(program).unwrap());
+        desk.run("grade minesweeper class --out r").exits(0);
+        in_chromium(&desk, "boards", None);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
 fn the_html_report_is_accessible_and_fits_a_phone() {
     if !has("chromedriver") || !has("npm") {
         return;

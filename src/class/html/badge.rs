@@ -1,14 +1,11 @@
-//! What both kinds of page say of a student, a difference and a decision.
+//! How a student stands, in a word and a colour.
 
 use crate::class::standing::Standing;
-use crate::report::diff;
 use crate::result::Status;
-use crate::result::outcome::Difference;
 
 /// How a student stands, in a word.
-#[derive(Clone, Copy, PartialEq, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mark {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Badge {
     Passed,
     Below,
     NeedsLook,
@@ -16,7 +13,7 @@ pub enum Mark {
     Missing,
 }
 
-impl Mark {
+impl Badge {
     /// What needs a person comes before the score.
     pub fn of(student: &Standing) -> Self {
         match student.result.status {
@@ -28,7 +25,7 @@ impl Mark {
         }
     }
 
-    /// As the pages say it.
+    /// The badge as the pages say it.
     pub fn word(self) -> &'static str {
         match self {
             Self::Passed => "passed",
@@ -39,7 +36,7 @@ impl Mark {
         }
     }
 
-    /// The style sheet's class.
+    /// The badge's class in the style sheet.
     pub fn colour(self) -> &'static str {
         match self {
             Self::Passed => "good",
@@ -48,22 +45,4 @@ impl Mark {
             Self::Missing => "faint",
         }
     }
-}
-
-/// Characters of a line that all differ from the other side's, or all do not.
-pub struct Stretch {
-    pub text: String,
-    pub differs: bool,
-}
-
-/// The expected line and the actual one, each with its name.
-pub fn sides(difference: &Difference) -> Vec<(&'static str, Vec<Stretch>)> {
-    let stretches = |glyphs: Vec<diff::Glyph>| {
-        let stretch = |run: &[diff::Glyph]| Stretch {
-            text: run.iter().map(|glyph| &*glyph.text).collect(),
-            differs: run[0].differs,
-        };
-        glyphs.chunk_by(|a, b| a.differs == b.differs).map(stretch).collect()
-    };
-    ["expected", "actual"].into_iter().zip(diff::glyphs(difference).map(stretches)).collect()
 }

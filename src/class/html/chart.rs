@@ -19,7 +19,7 @@ pub struct Bar {
 }
 
 impl Bar {
-    /// Its upper edge in the drawing.
+    /// The bar's upper edge in the drawing.
     pub fn top(&self) -> usize {
         BASELINE - self.height
     }
@@ -29,7 +29,7 @@ fn of_hundredths(hundredths: u64) -> Points {
     Points::new(hundredths as f64 / 100.0).unwrap_or_default()
 }
 
-/// Round numbers, and the pass mark, so that no bar lies across it.
+/// Where the bars start: at round numbers, and at the pass mark, so that no bar lies across it.
 fn lower_edges(max_score: Points, pass_mark: Points) -> Vec<Points> {
     let max = max_score.hundredths();
     let steps = (0..12).flat_map(|power| [10, 20, 25, 50].map(|step| step * 10u64.pow(power) / 10));
@@ -43,7 +43,7 @@ fn lower_edges(max_score: Points, pass_mark: Points) -> Vec<Points> {
     edges
 }
 
-/// The last bar takes in full marks.
+/// The bars of a class's chart. The last one takes in full marks.
 pub fn bars(scores: &[Points], max_score: Points, pass_mark: Points) -> Vec<Bar> {
     let edges = lower_edges(max_score, pass_mark);
     let mut counts = vec![0; edges.len()];
@@ -63,7 +63,7 @@ pub fn bars(scores: &[Points], max_score: Points, pass_mark: Points) -> Vec<Bar>
     edges.into_iter().zip(counts).enumerate().map(bar).collect()
 }
 
-/// Of scores in ascending order.
+/// The median of scores that are in ascending order.
 pub fn median(sorted: &[Points]) -> Option<f64> {
     let upper = sorted.get(sorted.len() / 2)?;
     let lower = sorted[(sorted.len() - 1) / 2];

@@ -1,111 +1,136 @@
 // Shows the controls, and sends each decision to `grader review`.
 "use strict";
 
-const root = new URL("..", document.currentScript.src);
 const MOST_NAMED = 300;
+const NOTICE_MS = 4000;
 
-function element(tag, text, className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
-}
-
-const notice = element("p", sessionStorage.getItem("notice") ?? "", "notice");
+const notice = element("p", "", "notice");
 notice.setAttribute("role", "status");
 document.querySelector("main").append(notice);
-sessionStorage.removeItem("notice");
+let noticeTimer;
 
-async function send(path, changes) {
+function tell(text) {
+  notice.textContent = text;
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
+}
+
+async function send(path, body) {
   let response;
   try {
     const headers = { "Content-Type": "application/json" };
-    response = await fetch(new URL(path, root), { method: "POST", headers, body: JSON.stringify(changes) });
+    response = await fetch(new URL(path, root), { method: "POST", headers, body: JSON.stringify(body) });
   } catch {
-    throw new Error("Not saved: `grader review` is not running. Start it again, and use its new address.");
+    throw new Error("Not saved: the review is not running. Start it again, and use its new address.");
   }
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
 
+function typedFields(form) {
+  return [...form.querySelectorAll("input:not([type=checkbox]), textarea")];
+}
+
+/** Divides one cost among the parts of a fault, to the hundredth. */
+function shareCost(changes, cost) {
+  const whole = changes.reduce((sum, change) => sum + change.share, 0);
+  let [shares, given] = [0, 0];
+  for (const change of changes) {
+    shares += whole > 0 ? change.share / whole : 1 / changes.length;
+    const upToHere = Math.round(cost * 100 * shares);
+    change.cost = (upToHere - given) / 100;
+    given = upToHere;
+  }
+}
+
 /** What a form asks for, as the server reads it. */
 function changesOf(form) {
-  const { action, about, seen } = form.dataset;
-  const name = decodeURIComponent(form.dataset.name ?? "");
-  const field = (id) => form.elements[id].value;
-  switch (action) {
-    case "score":
-      return [{ action, student: name, score: Number(field("score")), reason: field("reason"), seen }];
-    case "looked-at":
-      return [{ action, student: name, seen }];
-    case "undo":
-      return [{ action, subject: { about, name }, seen }];
-    default:
-      return [...form.querySelectorAll("[name=fault]:checked")].map((box) => ({
-        action,
-        fault: box.value,
-        cost: Number(field("cost")),
-        note: field("note"),
-        seen: box.dataset.seen,
-      }));
-  }
+  const value = (field) => (field.type === "number" ? Number(field.value) : field.value);
+  const typed = Object.fromEntries(typedFields(form).map((field) => [field.name, value(field)]));
+  const changes = JSON.parse(form.dataset.changes).map((change) => ({ ...change, ...typed }));
+  if (changes[0].action === "cost") shareCost(changes, typed.cost);
+  return changes;
 }
 
-function movesList(heading, moves) {
-  if (moves.length === 0) return [];
+function namedList(heading, items, draw) {
+  if (items.length === 0) return [];
   const list = element("ul", "", "plain");
-  for (const { student, from, to } of moves.slice(0, MOST_NAMED)) {
-    list.append(element("li", `${student}: ${from} → ${to}`));
-  }
-  if (moves.length > MOST_NAMED) list.append(element("li", `and ${moves.length - MOST_NAMED} more`));
-  return [element("h3", `${heading} (${moves.length})`), list];
+  for (const item of items.slice(0, MOST_NAMED)) list.appendChild(element("li")).append(draw(item));
+  if (items.length > MOST_NAMED) list.append(element("li", `and ${items.length - MOST_NAMED} more`));
+  return [element("h3", `${heading} (${items.length})`), list];
 }
 
-function scoresThatMove(count) {
+function scores(count) {
   return count === 1 ? "1 score" : `${count} scores`;
 }
 
-/** Shows who would move, and resolves to whether to save. */
-function confirmed(moves) {
+/** A choice between a score that was set by hand and the calculated one. */
+function keptChoice({ id, student, score, calculated, seen }) {
+  const box = Object.assign(element("input"), { type: "checkbox" });
+  box.value = JSON.stringify({ action: "undo", subject: { about: "score", name: id }, seen });
+  const label = element("label", ` ${student}: give the calculated ${calculated} in place of ${score}`);
+  label.prepend(box);
+  return label;
+}
+
+/** Shows a preview. Resolves to the further changes that were chosen, or to null on Cancel. */
+function confirmed(question, { moves, kept, capped }) {
   const crossing = (way) => moves.filter((move) => move.crossing === way);
-  const dialog = element("dialog", "");
-  const heading = `This changes ${scoresThatMove(moves.length)}`;
-  dialog.setAttribute("aria-label", heading);
-  const lists = element("div", "", "scroll");
-  lists.tabIndex = 0;
-  if (crossing(null).length === moves.length) lists.append(element("p", "Nobody moves across the pass mark."));
-  lists.append(
-    ...movesList("Will reach the pass mark", crossing("up")),
-    ...movesList("Will fall below it", crossing("down")),
-    ...movesList("Stay on their side of it", crossing(null)),
-  );
+  const moved = ({ student, from, to }) => `${student}: ${from} → ${to}`;
+  const dialog = element("dialog", "", "card");
+  dialog.setAttribute("aria-label", question);
   const buttons = element("div", "", "filters");
   for (const choice of ["Save", "Cancel"]) {
-    const button = element("button", choice, choice.toLowerCase());
-    button.autofocus = choice === "Save";
+    const button = buttons.appendChild(element("button", choice, choice.toLowerCase()));
+    button.autofocus = choice === "Save" && kept.length === 0;
     button.addEventListener("click", () => dialog.close(choice));
-    buttons.append(button);
   }
-  dialog.append(element("h2", heading), lists, buttons);
+  const noneCrosses = crossing(null).length === moves.length ? " Nobody moves across the pass mark." : "";
+  dialog.append(
+    element("h2", question),
+    element("p", `This changes ${scores(moves.length)}.${noneCrosses}`),
+    ...namedList("Keep a score that was set by hand, unless you tick them", kept, keptChoice),
+    ...namedList("Have fewer points to lose than this cost", capped, (one) => `${one.student}: loses ${one.cost}`),
+    ...namedList("Will reach the pass mark", crossing("up"), moved),
+    ...namedList("Will fall below it", crossing("down"), moved),
+    ...namedList("Stay on their side of it", crossing(null), moved),
+    buttons,
+  );
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
+      const chosen = [...dialog.querySelectorAll(":checked")].map((box) => JSON.parse(box.value));
       dialog.remove();
-      resolve(dialog.returnValue === "Save");
+      resolve(dialog.returnValue === "Save" ? chosen : null);
     });
   });
 }
 
+// What is typed stays until it is saved, through reloads and visits to other pages.
+const draftOf = (form) => `draft ${location.pathname} ${form.getAttribute("name")}`;
+
+function restoreDraft(form) {
+  const draft = memory.get(draftOf(form));
+  if (draft === null) return;
+  for (const field of typedFields(form)) field.value = draft[field.name] ?? field.value;
+  form.closest("details")?.setAttribute("open", "");
+}
+
 async function decide(form) {
   const changes = changesOf(form);
-  if (changes.length === 0) throw new Error("Choose at least one fault.");
-  const movesNoScore = [form.dataset.action, form.dataset.about].includes("looked-at");
-  if (!movesNoScore && !(await confirmed((await send("preview", changes)).moves))) return;
-  notice.textContent = "Saving…";
-  const saved = await send("save", changes);
-  if (saved.waiting) {
-    notice.textContent = "Saved. The class is being graded, and the reports will show this when that finishes.";
-    return;
+  if (form.dataset.question) {
+    // The last pair of braces is ours, whatever a title before it holds.
+    const question = form.dataset.question.replace(/\{(\w+)\}\?$/, (_, name) => `${form.elements[name].value}?`);
+    const chosen = await confirmed(question, await send("preview", changes));
+    if (chosen === null) return;
+    changes.push(...chosen);
   }
-  sessionStorage.setItem("notice", saved.moved ? `Saved. ${scoresThatMove(saved.moved)} moved.` : "Saved.");
+  const saved = await send("save", changes);
+  memory.forget(draftOf(form));
+  if (saved.waiting) return tell("Saved. The reports will show it when the class has been graded.");
+  const text = form.dataset.done ?? `Saved. ${scores(saved.moved)} moved.`;
+  memory.set("notice", { page: location.pathname, text });
   location.reload();
 }
 
@@ -114,21 +139,34 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (isDeciding) return;
   isDeciding = true;
-  notice.textContent = "";
-  notice.classList.remove("bad");
+  for (const refusal of document.querySelectorAll("[role=alert]")) refusal.remove();
   try {
     await decide(event.target);
   } catch (error) {
-    notice.textContent = error.message;
-    notice.classList.add("bad");
+    const refusal = event.target.appendChild(element("p", error.message, "bad"));
+    refusal.setAttribute("role", "alert");
+    refusal.scrollIntoView({ block: "nearest" });
   }
   isDeciding = false;
 });
-
+document.addEventListener("input", ({ target: { form } }) => {
+  if (!form?.hasAttribute("name")) return;
+  memory.set(draftOf(form), Object.fromEntries(typedFields(form).map((field) => [field.name, field.value])));
+});
+// Enter sends a text, and Shift and Enter start a new line in it.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || !event.target.matches("textarea")) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+});
 // A page that Back brings from the browser's memory may be from before a decision.
 addEventListener("pageshow", (event) => {
   if (event.persisted) location.reload();
 });
-onKey(["l"], () => document.querySelector("form[data-action=looked-at]")?.requestSubmit());
+onKey(["l"], () => document.getElementById("look")?.requestSubmit());
+
 for (const controls of document.querySelectorAll(".controls")) controls.hidden = false;
 for (const hint of document.querySelectorAll(".offline")) hint.hidden = true;
+for (const form of document.querySelectorAll("form[name]")) restoreDraft(form);
+if (memory.get("notice")?.page === location.pathname) tell(memory.get("notice").text);
+memory.forget("notice");

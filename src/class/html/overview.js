@@ -3,6 +3,7 @@
 
 // Laying out thousands of rows is slow, so the rest come when they are asked for.
 const PAGE = 200;
+const NAMED_WITH_A_FAULT = 30;
 const body = document.querySelector("#students tbody");
 const rows = [...body.rows];
 const [search, show, unseen, having, more] = ["search", "show", "unseen", "having", "more"].map((id) =>
@@ -21,8 +22,11 @@ function draw(limit = view.has("all") ? Infinity : PAGE) {
     listed.append(row);
   }
   body.append(listed);
+  document.getElementById("students").hidden = found.length === 0;
+  document.getElementById("nobody").hidden = found.length > 0;
   more.hidden = found.length <= limit;
   document.getElementById("shown").textContent = `${found.length} of ${rows.length}`;
+  search.value = view.get("q") ?? "";
   show.value = view.get("show") ?? "all";
   unseen.checked = view.has("unseen");
   having.hidden = !view.has("fault");
@@ -45,15 +49,38 @@ function change(settings) {
   history.replaceState(null, "", inView(location.pathname));
 }
 
-/** A link that shows some students in the list, and no others. */
+/** Makes `link` show some students in the list, and no others. Back returns to the link. */
 function listOnClick(link, settings) {
   link.addEventListener("click", (event) => {
     event.preventDefault();
-    search.value = "";
+    history.replaceState({ left: link.getAttribute("href") }, "");
+    history.pushState(null, "");
     change({ q: "", show: "", unseen: false, fault: "", ...settings });
     document.getElementById("list").scrollIntoView();
-    show.focus({ preventScroll: true });
+    document.querySelector("#list h2").focus({ preventScroll: true });
   });
+}
+
+/** Names the first students who have a fault. Their pages lead on through the others who have it. */
+function nameStudents(details) {
+  const { fault } = details.dataset;
+  const { students } = CLASS.faults.find(({ names }) => names.includes(fault));
+  const parts = students.slice(0, NAMED_WITH_A_FAULT).flatMap((index) => {
+    const { key, name, id } = CLASS.students[index];
+    const href = `students/${key}.html?${new URLSearchParams({ fault })}`;
+    return [Object.assign(element("a", name.trim() || id), { href }), ", "];
+  });
+  const ending = students.length > NAMED_WITH_A_FAULT ? " and others." : ".";
+  details.querySelector(".names").replaceChildren(...parts.slice(0, -1), ending);
+}
+
+/** Puts the focus on the row of the student whose page was left for this one. */
+function returnToRow() {
+  const student = CLASS.students.find(({ key }) => key === memory.get("student"));
+  if (student === undefined || location.hash === "#faults") return;
+  const row = rows[student.index];
+  if (!row.isConnected && viewFilter()(student)) change({ all: true });
+  row.querySelector("a").focus();
 }
 
 search.addEventListener("input", () => change({ q: search.value, all: false }));
@@ -69,14 +96,32 @@ for (const heading of document.querySelectorAll("th[data-sort]")) {
 for (const link of document.querySelectorAll(".figures a")) listOnClick(link, { show: link.dataset.show });
 for (const fault of document.querySelectorAll("[data-fault]")) {
   listOnClick(fault.querySelector(".having"), { fault: fault.dataset.fault });
-  if (chosenFault()?.names.includes(fault.dataset.fault)) {
-    fault.open = true;
-    fault.parentElement.scrollTop = fault.offsetTop;
-  }
+  fault.addEventListener("toggle", () => nameStudents(fault), { once: true });
+  fault.open = chosenFault()?.names.includes(fault.dataset.fault) ?? false;
 }
 onKey(["/"], () => search.focus());
-addEventListener("beforeprint", () => draw(Infinity));
-addEventListener("afterprint", () => draw());
+addEventListener("popstate", ({ state }) => {
+  view = new URLSearchParams(location.search);
+  sorted = inViewOrder();
+  draw();
+  [...document.links].find((link) => link.getAttribute("href") === state?.left)?.focus();
+});
+addEventListener("pageshow", returnToRow);
+for (const kind of ["keydown", "pointerdown"]) addEventListener(kind, () => memory.forget("student"));
 
-search.value = view.get("q") ?? "";
+// Paper gets every row, and every fault unfolded.
+let openedForPrint = [];
+addEventListener("beforeprint", () => {
+  openedForPrint = [...document.querySelectorAll("#faults details:not([open])")];
+  for (const details of openedForPrint) {
+    details.open = true;
+    nameStudents(details);
+  }
+  draw(Infinity);
+});
+addEventListener("afterprint", () => {
+  for (const details of openedForPrint) details.open = false;
+  draw();
+});
+
 draw();

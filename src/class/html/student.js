@@ -2,6 +2,7 @@
 "use strict";
 
 const ownKey = document.querySelector("nav").dataset.key;
+memory.set("student", ownKey);
 
 /** The keys of the neighbours, and this student's place among those whom the list shows. */
 function neighbours() {
@@ -36,7 +37,7 @@ function lead(id, keys) {
 lead("previous", ["p", "k", "ArrowLeft"]);
 lead("next", ["n", "j", "ArrowRight"]);
 document.getElementById("place").textContent = way.place ?? "";
-document.getElementById("list").href = `${inView("../index.html")}#list`;
+document.getElementById("list").href = inView("../index.html");
 
 // Nor does a jump inside the page come between it and the list.
 for (const link of document.querySelectorAll('a[href^="#"]')) {

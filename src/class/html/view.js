@@ -2,19 +2,12 @@
 "use strict";
 
 const collator = new Intl.Collator(undefined, { numeric: true });
-const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ß: "ss", æ: "ae", œ: "oe", ı: "i" };
-
-/** Lower case without accents, so that `maki` finds Mäki. */
-function folded(text) {
-  const bare = text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
-  return bare.replace(/[øłđßæœı]/g, (letter) => PLAIN_LETTERS[letter]);
-}
 
 CLASS.students.forEach((student, index) => {
   student.index = index;
 });
 
-const view = new URLSearchParams(location.search);
+let view = new URLSearchParams(location.search);
 
 function chosenFault() {
   return CLASS.faults.find((fault) => fault.names.includes(view.get("fault")));
@@ -30,7 +23,7 @@ function viewFilter() {
     return words.every((word) => student.text.includes(word));
   };
   return (student) =>
-    (tag === "all" || student.tags.includes(tag)) &&
+    student.tags.includes(tag) &&
     !(view.has("unseen") && student.tags.includes("looked-at")) &&
     (having === null || having.has(student.index)) &&
     (words.length === 0 || hasWords(student));
@@ -53,24 +46,3 @@ function inView(page) {
   const query = view.toString();
   return query ? `${page}?${query}` : page;
 }
-
-/** Runs `action` on a key, unless it is being typed into a field or a dialog is open. */
-function onKey(keys, action) {
-  document.addEventListener("keydown", (event) => {
-    const isBusy = event.target.closest("input, select, textarea") || document.querySelector("dialog[open]");
-    if (keys.includes(event.key) && !isBusy && !event.ctrlKey && !event.metaKey && !event.altKey) {
-      event.preventDefault();
-      action();
-    }
-  });
-}
-
-// Paper gets all that is folded away on the screen.
-let openedForPrint = [];
-addEventListener("beforeprint", () => {
-  openedForPrint = [...document.querySelectorAll("details:not([open])")];
-  for (const details of openedForPrint) details.open = true;
-});
-addEventListener("afterprint", () => {
-  for (const details of openedForPrint) details.open = false;
-});

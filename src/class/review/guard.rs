@@ -55,7 +55,7 @@ pub fn media_type(path: &str) -> Option<&'static str> {
         Some("text/html; charset=utf-8")
     } else if pattern!(r"^report/[a-z]+\.js$").is_match(path) {
         Some("text/javascript; charset=utf-8")
-    } else if path == "report/style.css" {
+    } else if pattern!(r"^report/[a-z]+\.css$").is_match(path) {
         Some("text/css; charset=utf-8")
     } else {
         None
