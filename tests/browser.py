@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 import re
 import subprocess
 import sys
@@ -18,7 +17,7 @@ ENTER, BACKSPACE, TAB, ESCAPE = "\ue007", "\ue003", "\ue004", "\ue00c"
 RIGHT, DOWN = "\ue014", "\ue015"
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 # Only keeps a broken test from hanging.
-PATIENCE_SECONDS = int(os.environ.get("BROWSER_PATIENCE", 120))
+PATIENCE_SECONDS = 120
 
 
 class Browser:

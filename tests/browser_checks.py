@@ -136,6 +136,7 @@ def decide_a_fault(browser: Browser, address: str) -> None:
     note = "<b>Our</b> `mistake`"
     by_command("score", "s3", "105", "--reason", "Appeal")
     browser.open(address)
+    browser.fill("#by", "Assistant 1")
     browser.click("#faults summary")
     assert browser.field("#faults [name=cost]") == ""
     browser.fill("#faults [name=cost]", "250")
@@ -147,7 +148,7 @@ def decide_a_fault(browser: Browser, address: str) -> None:
     assert browser.text("dialog h2") == f"Let “{browser.texts('#faults .title')[0]}” cost 35?"
     browser.click("dialog [type=checkbox]")
     save(browser, "s2: 100 → 265")
-    browser.wait_for("#decisions", "costs 35. <b>Our</b> mistake")
+    browser.wait_for("#decisions", "costs 35. <b>Our</b> mistake Assistant 1, 2")
     assert scores() == untouched | {"s2": 265, "s3": 265} and browser.texts("#decisions code") == ["mistake"]
     assert [browser.field(f"#faults [name={name}]") for name in ("cost", "note")] == ["35", note]
     assert browser.text(".notice") == "Saved. 2 scores moved."
@@ -172,6 +173,10 @@ def keep_what_is_typed(browser: Browser, address: str) -> None:
     browser.click("form[name=score] button")
     save(browser, "s1: 205 → 210")
     browser.wait_for("#score", "Not yet sent")
+    browser.fill("[name=points]", "-2.5")
+    browser.fill("[name=adjust] textarea", "Untidy" + ENTER)
+    save(browser, "s1: 210 → 207.5")
+    browser.wait_for("#score", "Untidy")
     browser.press("n")
     browser.wait_for("h1", "s2")
     assert browser.text(".notice") == "" and browser.field("[name=reason]") == ""

@@ -20,7 +20,7 @@ pub type Drawn = BTreeMap<String, String>;
 pub fn stamp(standing: &Standing, overrides: &Overrides) -> String {
     let Standing { record, result, warnings, settled, looked_at, .. } = standing;
     let id = &record.who.id;
-    let versions = [Subject::Score, Subject::LookedAt, Subject::Settled]
+    let versions = [Subject::Score, Subject::LookedAt, Subject::Settled, Subject::Adjustments]
         .map(|subject| overrides.version(&subject(id.clone()), ""));
     let shown = (
         (&record.who, &record.submission, &record.grading, standing.origin),

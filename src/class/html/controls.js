@@ -15,6 +15,15 @@ function tell(text) {
   noticeTimer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
 }
 
+/** Each decision records who made it, and several people may share one review. */
+function askForName(usual) {
+  const field = Object.assign(element("input"), { id: "by", placeholder: usual, value: localStorage.by ?? "" });
+  field.addEventListener("input", () => localStorage.setItem("by", field.value.trim()));
+  const label = element("label", "Deciding as ", "controls by faint");
+  label.append(field);
+  document.querySelector("h1 + p").after(label);
+}
+
 async function send(path, body) {
   let response;
   try {
@@ -126,7 +135,7 @@ async function decide(form) {
     if (chosen === null) return;
     changes.push(...chosen);
   }
-  const saved = await send("save", changes);
+  const saved = await send("save", changes.map((change) => ({ ...change, by: localStorage.by || null })));
   memory.forget(draftOf(form));
   if (saved.waiting) return tell("Saved. The reports will show it when the class has been graded.");
   const text = form.dataset.done ?? `Saved. ${scores(saved.moved)} moved.`;

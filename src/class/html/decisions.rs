@@ -11,6 +11,8 @@ use crate::class::overrides::{Overrides, Subject};
 use crate::class::results::label;
 use crate::class::standing::Standing;
 use crate::points::Points;
+use crate::text::visible;
+use crate::time::Time;
 
 /// One decision, in the overview's list of them.
 pub struct ListedDecision {
@@ -22,6 +24,8 @@ pub struct ListedDecision {
     pub subject: String,
     /// What was decided.
     pub what: String,
+    /// Who decided it and when, as far as that is known.
+    pub signature: String,
 }
 
 /// What the form of a common fault starts with.
@@ -32,10 +36,15 @@ pub struct CostForm<'a> {
     pub decided: Option<(Points, &'a str)>,
 }
 
+/// Who made a decision and when, safe to show.
+pub fn signature(by: &Option<String>, at: &Option<Time>) -> String {
+    let minute = at.map(|at| at.to_string().replace('T', " ").chars().take(16).collect());
+    Vec::from_iter(by.as_deref().map(visible::line).into_iter().chain(minute)).join(", ")
+}
+
 /// The change that takes back the decision about `subject`.
 pub fn undo(subject: Subject, submission_tag: &str, overrides: &Overrides) -> Value {
     let seen = overrides.version(&subject, submission_tag);
-    let subject = json!({"about": match subject { Subject::Score(_) => "score", Subject::LookedAt(_) => "looked-at", Subject::Settled(_) => "settled", _ => "fault" }, "name": subject.name()}); //TEMP
     json!({ "action": "undo", "subject": subject, "seen": seen })
 }
 
@@ -79,7 +88,15 @@ fn about_faults(faults: &[CommonFault], overrides: &Overrides) -> Vec<ListedDeci
         };
         let undo = |key: &&String| undo(Subject::Fault((*key).clone()), "", overrides);
         let what = format!("costs {cost}. {note}");
-        ListedDecision { undo: keys.iter().map(undo).collect(), page: None, subject, what }
+        let first = &overrides.faults[keys[0]];
+        let signature = signature(&first.by, &first.at);
+        ListedDecision {
+            undo: keys.iter().map(undo).collect(),
+            page: None,
+            subject,
+            what,
+            signature,
+        }
     };
     together.into_iter().map(listed).collect()
 }
@@ -91,7 +108,7 @@ pub fn list(
     faults: &[CommonFault],
     overrides: &Overrides,
 ) -> Vec<ListedDecision> {
-    let about_student = |subject: Subject, what: String| {
+    let about_student = |subject: Subject, what: String, signature: String| {
         let student = by_id.get(subject.name());
         let tag = student.map(|student| student.record.submission_tag()).unwrap_or_default();
         ListedDecision {
@@ -102,6 +119,7 @@ pub fn list(
             },
             undo: json!([undo(subject, &tag, overrides)]),
             what,
+            signature,
         }
     };
     let mut decisions = about_faults(faults, overrides);
@@ -109,13 +127,31 @@ pub fn list(
         let is_outdated = by_id.get(id.as_str()).is_some_and(|one| one.result.overridden.is_none());
         let state = if is_outdated { " (outdated, not applied)" } else { "" };
         let what = format!("score {}{state}. {}", entry.score, entry.reason);
-        decisions.push(about_student(Subject::Score(id.clone()), what));
+        decisions.push(about_student(
+            Subject::Score(id.clone()),
+            what,
+            signature(&entry.by, &entry.at),
+        ));
+    }
+    for (id, reasons) in &overrides.adjustments {
+        for (reason, added) in reasons {
+            let what = format!("{} points. {reason}", added.points);
+            let listed = about_student(
+                Subject::Adjustments(id.clone()),
+                what,
+                signature(&added.by, &added.at),
+            );
+            // No points take back the one adjustment that has this reason.
+            let undo =
+                json!([{ "action": "adjust", "student": id, "points": 0, "reason": reason }]);
+            decisions.push(ListedDecision { undo, ..listed });
+        }
     }
     let looks = overrides.looked_at.keys().map(|id| (Subject::LookedAt(id.clone()), "looked at"));
     let settled = overrides.settled.keys().map(|id| (Subject::Settled(id.clone()), "dealt with"));
     for (subject, what) in looks.chain(settled) {
         if !by_id.contains_key(subject.name()) {
-            decisions.push(about_student(subject, what.to_owned()));
+            decisions.push(about_student(subject, what.to_owned(), String::new()));
         }
     }
     decisions

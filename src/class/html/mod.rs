@@ -16,10 +16,14 @@ pub use self::student::student;
 use crate::error::Result;
 use crate::files;
 
-/// Every page loads this script. In the folder it is empty, and the server puts [`CONTROLS`] there.
+/// Every page loads this script. In the folder it is empty, and the server puts [`controls`] there.
 pub const CONTROLS_PATH: &str = "report/controls.js";
-/// The script that shows the controls, and sends decisions to the server.
-pub const CONTROLS: &str = include_str!("controls.js");
+
+/// The script that shows the controls, and sends decisions to the server. They are `user`'s, unless
+/// whoever makes them types another name.
+pub fn controls(user: &str) -> String {
+    format!("{}\naskForName({});\n", include_str!("controls.js"), serde_json::json!(user))
+}
 
 /// Writes the style sheets and the scripts that all the pages of a folder share.
 fn write_shared(folder: &Path) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Writes one decision into `overrides.toml`, and keeps what people wrote there.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::adjust::SignedPoints;
@@ -11,7 +11,7 @@ use crate::text::{decode, json_name};
 use crate::time::Time;
 
 /// What a decision is about. There is at most one decision about each.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "about", content = "name", rename_all = "kebab-case")]
 pub enum Subject {
     /// A student's score, by id.

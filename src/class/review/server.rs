@@ -73,7 +73,11 @@ impl Site {
         let path = if path.is_empty() { "index.html" } else { path };
         let media_type = media_type(path)?;
         if path == html::CONTROLS_PATH {
-            return Some(reply(StatusCode::OK, media_type, html::CONTROLS));
+            return Some(reply(
+                StatusCode::OK,
+                media_type,
+                html::controls(&overrides::user_name()),
+            ));
         }
         if path.ends_with(".html")
             && let Err(error) = self.show_current_decisions()
