@@ -43,6 +43,11 @@ impl Time {
         Self { clock, offset: Some(now.offset()) }
     }
 
+    /// How far the writer's clock is from UTC, if the writer said so.
+    pub fn offset(self) -> Option<Offset> {
+        self.offset
+    }
+
     /// This time in `zone`. A time with no offset is taken to be on that zone's clock.
     pub fn in_zone(self, zone: &TimeZone) -> ZonedDateTime {
         let written = self.offset.map_or_else(|| zone.clone(), TimeZone::fixed);

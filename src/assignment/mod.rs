@@ -24,7 +24,7 @@ use self::generate::Generate;
 pub use self::inventory::{Inventory, Role, SAMPLES};
 pub use self::limits::{DerivedLimit, LimitSettings};
 use self::source::Source;
-pub use self::source::bundled_names;
+pub use self::source::{bundled_file, bundled_names};
 pub use self::unlisted::Unlisted;
 use crate::error::{Error, Result};
 use crate::files::{ReadBlob, Tree};

@@ -32,9 +32,21 @@ pub struct Source {
     pub tree: Tree,
 }
 
-/// The assignments that are in this binary.
+/// A file of a bundled assignment or course, by its path from that one's name on.
+pub fn bundled_file(path: &str) -> Option<Blob> {
+    BUNDLED.get_file(path).map(|file| Blob::Bundled(file.contents()))
+}
+
+/// The assignments and the courses that are in this binary.
 pub fn bundled_names() -> impl Iterator<Item = &'static str> {
     BUNDLED.dirs().filter_map(|folder| folder.path().to_str())
+}
+
+/// A bundled name, or an exercise of a bundled course.
+fn bundled_assignment(name: &str) -> Option<&'static Dir<'static>> {
+    let exercises = BUNDLED.dirs().flat_map(Dir::dirs);
+    let exercises = exercises.filter(|dir| BUNDLED.contains(dir.path().join("assignment.toml")));
+    BUNDLED.dirs().chain(exercises).find(|dir| dir.path().as_os_str() == name)
 }
 
 fn bundled_files(top: &'static Dir) -> Tree {
@@ -54,8 +66,12 @@ fn bundled_files(top: &'static Dir) -> Tree {
 impl Source {
     /// A bundled name, or else a folder.
     pub fn open(argument: &str) -> Result<Self> {
-        if let Some(top) = BUNDLED.dirs().find(|top| top.path().as_os_str() == argument) {
-            return Ok(Self { name: argument.to_owned(), folder: None, tree: bundled_files(top) });
+        if let Some(top) = bundled_assignment(argument) {
+            return Ok(Self {
+                name: files::file_name(argument).to_owned(),
+                folder: None,
+                tree: bundled_files(top),
+            });
         }
         let path = Path::new(argument);
         if !path.is_dir() {

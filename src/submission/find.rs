@@ -3,10 +3,10 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::names::{has_name, stem, undecorated};
+use super::names::{has_name, is_in_folder, stem, undecorated};
 use super::prepare::{Found, prepare, start_of};
 use crate::error::{Error, Result};
-use crate::files::{Fingerprint, ReadBlob, Tree};
+use crate::files::{self, Blob, Fingerprint, ReadBlob, Tree};
 use crate::language::{Header, Languages};
 use crate::text::shorten;
 
@@ -43,6 +43,16 @@ pub fn find(
     }
     if texts.is_empty() {
         return Err(no_program(tree, wanted, languages));
+    }
+    let folder = files::parent(wanted.unwrap_or_default());
+    if !folder.is_empty() && texts.keys().any(|path| is_in_folder(path, folder)) {
+        texts.retain(|path, _| is_in_folder(path, folder));
+    } else if let Some(wanted) = wanted
+        && !folder.is_empty()
+        && texts.keys().all(|path| is_beside(path, folder))
+    {
+        let others = listing(texts.keys().copied());
+        return Err(Error::review("misnamed", format!("there is no {wanted}, only {others}")));
     }
     let imported = LazyCell::new(|| {
         let mut names = BTreeSet::new();
@@ -81,19 +91,56 @@ pub fn find(
     Err(ambiguous(texts.keys().copied()))
 }
 
+/// Whether `path` is in a folder that is numbered like `folder`, as ex1 is like ex2.
+fn is_beside(path: &str, folder: &str) -> bool {
+    let unnumbered = |name: &str| crate::text::template(&files::file_name(name).to_lowercase());
+    files::parent(path).split('/').any(|own| unnumbered(own) == unnumbered(folder))
+}
+
+/// The error for a student who handed in other exercises, and not the file `wanted`.
+pub fn not_handed_in(wanted: &str) -> Error {
+    Error::Missing(format!("{wanted} was not handed in"))
+}
+
+/// Whether `path` is a source that a program can start from, however it was renamed.
+pub fn is_program(path: &str, languages: &Languages) -> bool {
+    languages.of_file(&undecorated(path)).is_some()
+}
+
+/// Each program in `tree`, as it would be if it were the one that is meant.
+pub fn every_program<'a>(
+    tree: &'a Tree,
+    languages: &'a Languages,
+) -> impl Iterator<Item = Result<Found>> + 'a {
+    let programs = tree.keys().filter(|path| is_program(path, languages));
+    programs.map(|path| prepare(tree, path, languages, "it may be the program"))
+}
+
+/// A test of whether `source` uses another file: imports it, or names the class that it holds.
+pub fn uses(source: &Blob) -> Result<impl Fn(&str) -> bool + use<>> {
+    let text = start_of(source)?;
+    let classes = words(&text).filter(|word| word.starts_with(char::is_uppercase));
+    let classes: BTreeSet<String> = classes.map(str::to_owned).collect();
+    let imported: BTreeSet<String> = imports(&text).collect();
+    Ok(move |path: &str| {
+        imported.contains(&stem(path))
+            || classes.contains(files::split_extension(&undecorated(path)).0)
+    })
+}
+
 fn candidates<'a>(
     tree: &'a Tree,
     wanted: Option<&str>,
     languages: &Languages,
     accept: Accept,
 ) -> Vec<&'a str> {
-    let is_known = |path: &str| languages.of_file(&undecorated(path)).is_some();
     let is_asked_for = |path: &str| {
         let is_it = |wanted| undecorated(path).eq_ignore_ascii_case(&undecorated(wanted));
         accept == Accept::AnyFile && wanted.is_some_and(is_it)
     };
     let paths = || tree.keys().map(String::as_str);
-    let by_name: Vec<&str> = paths().filter(|path| is_known(path) || is_asked_for(path)).collect();
+    let by_name: Vec<&str> =
+        paths().filter(|path| is_program(path, languages) || is_asked_for(path)).collect();
     if !by_name.is_empty() {
         return by_name;
     }
@@ -126,7 +173,8 @@ fn no_program(tree: &Tree, wanted: Option<&str>, languages: &Languages) -> Error
     )
 }
 
-fn listing<'a>(paths: impl Iterator<Item = &'a str>) -> String {
+/// The paths in a line, for a message.
+pub fn listing<'a>(paths: impl Iterator<Item = &'a str>) -> String {
     shorten(&paths.collect::<Vec<_>>().join(", "), 300)
 }
 
@@ -142,10 +190,13 @@ fn ambiguous<'a>(paths: impl Iterator<Item = &'a str>) -> Error {
 
 /// The words of the lines that may import a module.
 fn imports(text: &str) -> impl Iterator<Item = String> {
-    let lines = text.lines().filter(|line| line.contains("import") || line.contains("require"));
-    lines
-        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
-        .map(str::to_lowercase)
+    let imports =
+        |line: &&str| ["import", "require", "#include"].iter().any(|word| line.contains(word));
+    text.lines().filter(imports).flat_map(words).map(str::to_lowercase)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
 #[cfg(test)]
@@ -184,6 +235,19 @@ mod tests {
             Ok("run.c")
         );
         assert_eq!(chosen(&[("game.py", "x"), ("old/game.py", "x")]).as_deref(), Ok("game.py"));
+    }
+
+    #[test]
+    fn a_folder_in_the_wanted_name_is_heeded() {
+        let chosen = |paths: &[&str]| {
+            let tree = paths.iter().map(|path| (path.to_string(), Blob::of(*path))).collect();
+            let found = find(&tree, Some("ex2/main.py"), &Languages::built_in(), false);
+            found.map_or_else(|error| error.kind().to_owned(), |found| found.path)
+        };
+        assert_eq!(chosen(&["w/ex1/main.py", "w/Ex2/main.py"]), "w/Ex2/main.py");
+        assert_eq!(chosen(&["ex1/main.py", "ex2.zip/mine.py"]), "ex2.zip/mine.py");
+        assert_eq!(chosen(&["main.py"]), "main.py");
+        assert_eq!(chosen(&["ex1/main.py"]), "misnamed");
     }
 
     #[test]

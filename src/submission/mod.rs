@@ -11,9 +11,9 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use self::archive::Entry;
-pub use self::find::{Accept, find};
+pub use self::find::{Accept, every_program, find, is_program, listing, not_handed_in, uses};
 pub use self::imports::with_imports;
-pub use self::names::has_name;
+pub use self::names::{has_name, is_in_folder, is_wanted};
 pub use self::prepare::Found;
 use crate::error::{Result, bad_file};
 use crate::files::{self, Blob, ReadBlob, Tree};

@@ -1,6 +1,6 @@
 //! What browsers, editors and course systems add to a file's name.
 
-use crate::files::{file_name, split_extension};
+use crate::files::{file_name, parent, split_extension};
 use crate::text::pattern;
 
 /// `part` without the last counter or mark of a copy at its end.
@@ -60,4 +60,17 @@ pub fn has_name(path: &str, wanted: &str) -> bool {
         forms(own).any(|form| form.to_lowercase() == wanted.to_lowercase())
     };
     own.len() == wanted.len() && own.iter().zip(&wanted).all(is_form)
+}
+
+/// Whether `path` lies under `folder` at any depth. An archive counts as a folder of its name.
+pub fn is_in_folder(path: &str, folder: &str) -> bool {
+    let own: Vec<&str> = parent(path).split('/').collect();
+    let wanted: Vec<&str> = folder.split('/').collect();
+    let is_it = |(own, wanted): (&&str, &&str)| has_name(own.trim_end_matches(".gz"), wanted);
+    own.windows(wanted.len()).any(|part| part.iter().zip(&wanted).all(is_it))
+}
+
+/// Whether a file has the wanted name, and is in the folder that `wanted` names, if it names one.
+pub fn is_wanted(path: &str, wanted: &str) -> bool {
+    has_name(path, wanted) && (parent(wanted).is_empty() || is_in_folder(path, parent(wanted)))
 }

@@ -3,7 +3,7 @@
 use crate::support::ROOT;
 
 /// A module may use only those before it.
-const ORDER: [&str; 24] = [
+const ORDER: &[&str] = &[
     "error",
     "random",
     "points",
@@ -11,12 +11,14 @@ const ORDER: [&str; 24] = [
     "limits",
     "interrupt",
     "text",
+    "time",
     "files",
     "run",
     "language",
     "plan",
     "assignment",
     "submission",
+    "course",
     "build",
     "result",
     "compare",
