@@ -136,7 +136,7 @@ fn class(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
         std::io::Write::write_all(&mut zip, bytes).ok()?;
     }
     zip.finish().ok()?;
-    let hand_ins = download::open(&path, Some("a.py"), &[], None).ok()?.hand_ins;
+    let hand_ins = download::open(&path, Some("a.py"), &[], &[]).ok()?.hand_ins;
     (hand_ins.iter().filter_map(|hand_in| find_program(&hand_in.entries)).count() > 0).then_some(())
 }
 

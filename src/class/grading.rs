@@ -1,25 +1,32 @@
 //! Grades the students of a download, running only what has changed since the last time.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::download::HandIn;
 use super::run::Run;
-use super::store::{self, Basis, Details, Outcomes, Presence, Record, RunInfo, Shard, Store};
-use super::student_files;
+use super::store::{
+    self, Basis, Details, Outcomes, Presence, Record, RunInfo, Shard, Store, tag_of,
+};
+use super::{set_up, student_files};
+use crate::course::Share;
 use crate::error::{Error, Result};
 use crate::files::{Fingerprint, HashFiles, ReadBlob, Tree};
-use crate::language::missing_from_machine;
 use crate::pipeline::{Grader, Grading, Order, Submission};
-use crate::result::Status;
-use crate::result::outcome::{Cause, Outcome, Verdict};
-use crate::submission::Found;
+use crate::points::Points;
+use crate::result::outcome::{Outcome, Verdict};
+use crate::result::{Graded, Status};
+use crate::submission::{self, Found};
 
 /// Raised whenever the same program may get another outcome or score than before, so that
 /// nothing is reused across the change, even under one version number.
 const JUDGING_REVISION: u32 = 3;
 /// Of a submission's sources, this much is kept for its page and for the export.
 const KEPT_SOURCE: u64 = 1 << 20;
+
+/// No more programs than this are tried for one that a student may have misnamed.
+const MOST_TRIED: usize = 8;
 
 /// Who is run again although nothing has changed.
 #[derive(Clone, Copy)]
@@ -45,6 +52,10 @@ pub struct Class<'a> {
     pub command: &'a [String],
     pub shard: Option<Shard>,
     pub regrade: Regrade<'a>,
+    /// A submission replaces the stored one even if it is older.
+    pub allow_older: bool,
+    /// The assignment's place in a round, if each hand-in is for a whole round.
+    pub share: Option<Share<'a>>,
 }
 
 /// What a run did, beside what it stored.
@@ -69,23 +80,16 @@ struct Pass<'a> {
     run: &'a Run<'a>,
     keys: Vec<OutcomeKeys>,
     activity: Activity,
+    /// The keys of those whose stored submission is newer than the download's.
+    newer: Mutex<Vec<String>>,
 }
 
-fn hash_of(files: &Result<Tree>) -> Result<Option<String>> {
+/// A hash of a submission's files, if they could be read.
+pub fn hash_of(files: &Result<Tree>) -> Result<Option<String>> {
     match files {
         Ok(files) => Ok(Some(Fingerprint::default().add_tree(files)?.hex())),
         Err(_) => Ok(None),
     }
-}
-
-/// Whether a case failed on a module, a header or a library that was not found.
-fn lacks_something(outcome: &Outcome) -> bool {
-    let Some(failure) = &outcome.failure else { return false };
-    let complaint = match &failure.cause {
-        Cause::BuildFailed(text) | Cause::Crashed(text) => text,
-        _ => "",
-    };
-    missing_from_machine(complaint).or(missing_from_machine(&failure.stderr)).is_some()
 }
 
 /// Tells whether two shards were of the same download.
@@ -129,8 +133,9 @@ impl Class<'_> {
             cases,
             class: if self.shard.is_some() { hash_of_download(download)? } else { String::new() },
             shard: self.shard,
+            downloaded: download.first().and_then(|hand_in| hand_in.dated.downloaded),
             roll: self
-                .share(download)
+                .own(download)
                 .iter()
                 .map(|hand_in| (hand_in.who.key(), Presence::InDownload))
                 .collect(),
@@ -152,10 +157,54 @@ impl Class<'_> {
         keys
     }
 
-    fn share<'h>(&self, download: &'h [HandIn]) -> Vec<&'h HandIn> {
+    fn own<'h>(&self, download: &'h [HandIn]) -> Vec<&'h HandIn> {
         let is_own =
             |hand_in: &&HandIn| self.shard.is_none_or(|shard| shard.holds(&hand_in.who.id));
         download.iter().filter(is_own).collect()
+    }
+
+    /// The files of `hand_in` that are this assignment's.
+    fn files(&self, hand_in: &HandIn) -> Result<Tree> {
+        let all = hand_in.unpack()?;
+        self.share.map_or(Ok(all.clone()), |share| share.files(&all))
+    }
+
+    /// Whether none of the programs among `files` earns a point, so that none can be this one.
+    fn are_of_other_exercises(&self, files: &Tree) -> Result<bool> {
+        let programs = submission::every_program(files, &self.grader.assignment.languages);
+        let programs: Vec<Found> = programs.take(MOST_TRIED + 1).collect::<Result<_>>()?;
+        if !(1..=MOST_TRIED).contains(&programs.len()) {
+            return Ok(false);
+        }
+        for found in programs {
+            let program = Submission::Files { found, command: self.command.to_vec() };
+            let grading = self.grader.grade(&program, Order::default());
+            crate::interrupt::check()?;
+            let lacks_something =
+                grading.outcomes.iter().flatten().any(|one| set_up::lacking(one).is_some());
+            if grading.result.score != Some(Points::ZERO) || lacks_something {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The program among `files`. A student who skipped the exercise needs nobody's look.
+    fn find(&self, files: &Tree) -> Result<Found> {
+        let (found, wanted) = match self.share {
+            Some(share) => {
+                (share.find(files, (!self.command.is_empty()).into()), Some(&share.exercise.file))
+            }
+            None => (self.grader.find(files, self.command), self.grader.assignment.file.as_ref()),
+        };
+        let absent =
+            wanted.filter(|wanted| !files.keys().any(|path| submission::is_wanted(path, wanted)));
+        match (&found, absent) {
+            (Err(Error::Review { .. }), Some(wanted)) if self.are_of_other_exercises(files)? => {
+                Err(submission::not_handed_in(wanted))
+            }
+            _ => found,
+        }
     }
 
     /// Readies a results folder for this download.
@@ -170,9 +219,10 @@ impl Class<'_> {
         download: &[HandIn],
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Activity> {
-        let own = self.share(download);
+        let own = self.own(download);
         let keys = self.outcome_keys(&run.info);
-        let pass = Pass { class: self, run, keys, activity: Activity::default() };
+        let pass =
+            Pass { class: self, run, keys, activity: Activity::default(), newer: Mutex::default() };
         let done = AtomicUsize::new(0);
         progress(0, own.len());
         self.grader.for_each(own.len(), |index| {
@@ -180,7 +230,9 @@ impl Class<'_> {
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, own.len());
             Ok(())
         })?;
-        let activity = pass.activity;
+        let Pass { activity, newer, .. } = pass;
+        let newer = newer.into_inner().unwrap_or_default();
+        run.info.roll.extend(newer.into_iter().map(|key| (key, Presence::Newer)));
         run.info.tools.extend(self.grader.builder.toolchain.versions());
         Ok(activity)
     }
@@ -199,24 +251,34 @@ impl Pass<'_> {
     /// Grades and stores one student, unless the record holds as it is.
     fn grade(&self, hand_in: &HandIn) -> Result<()> {
         crate::interrupt::check()?;
-        let Class { grader, command, regrade, .. } = self.class;
+        let Class { grader, command, regrade, allow_older, .. } = self.class;
         let key = hand_in.who.key();
-        let files = hand_in.unpack();
+        let files = self.class.files(hand_in);
         let submission = hash_of(&files)?;
-        let before = self.run.before.get(&key);
-        let same_files = before.filter(|record| {
+        if !allow_older && self.run.has_newer(&key, submission.as_deref(), &hand_in.dated) {
+            self.newer.lock().expect("no thread panics with it").push(key);
+            return Ok(());
+        }
+        let before = self.run.store.bring_forward(&key, &tag_of(submission.as_deref()))?;
+        let same_files = before.as_ref().filter(|record| {
             record.submission == submission
                 && record.result.program.is_some()
                 && record.result.isolation == grader.builder.runner.isolation
                 && !regrade.includes(&hand_in.who.id)
         });
-        if same_files.is_some_and(|record| self.is_current(record, hand_in)) {
+        if let Some(record) = same_files.filter(|record| self.is_current(record, hand_in)) {
+            // Work that is handed in anew is newer than what came between.
+            let has_come_back =
+                self.run.before.get(&key).is_none_or(|was| was.submission != submission);
+            if has_come_back && self.class.share.is_none() {
+                self.run.store.amend(&Record { dated: hand_in.dated, ..record.clone() })?;
+            }
             return Ok(());
         }
         if before.is_some() {
             student_files::withdraw(self.run.store, &key)?;
         }
-        let found = match files.and_then(|files| grader.find(&files, command)) {
+        let found = match files.and_then(|files| self.class.find(&files)) {
             Ok(found) => found,
             Err(error) => {
                 let result = grader.blank(None).failed(&error);
@@ -262,11 +324,26 @@ impl Pass<'_> {
         sources: Vec<(String, String)>,
         grading: Grading,
     ) -> Result<()> {
-        let Grading { result, outcomes, error } = grading;
+        let Grading { mut result, outcomes, mut error } = grading;
+        let earlier = self
+            .run
+            .store
+            .record(&hand_in.who.key())
+            .filter(|record| record.result.score.is_some());
+        if let Some(lack) = set_up::missing_library(&outcomes) {
+            if let Some(earlier) =
+                earlier.as_ref().filter(|earlier| earlier.submission == submission)
+            {
+                return self.run.store.save_setback(earlier, &lack.to_string());
+            }
+            let blank = self.class.grader.blank(None);
+            result = Graded { program: result.program, ..blank }.failed(&lack);
+            error = Some(lack);
+        }
         if let Some(Error::Author(_)) = error {
             self.activity.author_mistake.store(true, Ordering::Relaxed);
         }
-        match (error, self.run.earlier_score(&hand_in.who.key())) {
+        match (error, &earlier) {
             (Some(error @ (Error::Interrupted | Error::Usage(_))), _) => return Err(error),
             (Some(error @ (Error::Fault { .. } | Error::Author(_))), Some(earlier)) => {
                 return self.run.store.save_setback(earlier, &error.to_string());
@@ -274,7 +351,7 @@ impl Pass<'_> {
             (Some(_), _) => {}
             (None, _) => drop(self.activity.graded.fetch_add(1, Ordering::Relaxed)),
         }
-        let try_again = outcomes.iter().flatten().any(lacks_something);
+        let try_again = outcomes.iter().flatten().any(|one| set_up::lacking(one).is_some());
         let mut reusable = Outcomes::new();
         for (outcome, keys) in outcomes.into_iter().flatten().zip(&self.keys) {
             let key = match outcome.verdict() {
@@ -288,6 +365,7 @@ impl Pass<'_> {
         let details = Details { result, sources };
         let record = Record {
             submission,
+            dated: hand_in.dated,
             grading: self.run.info.grading.clone(),
             basis: self.run.info.basis.clone(),
             try_again,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::download::Dated;
 use super::overrides::Overrides;
 use super::run::{Run, roll_of_format_1};
 use super::store::{Presence, Record, RunInfo, Shard, Store};
@@ -137,21 +138,37 @@ impl Shards {
         Ok(())
     }
 
-    /// Copies the shards' records into `out`.
-    pub fn merge_into<'a>(&self, out: &'a Store) -> Result<Run<'a>> {
+    /// Copies the shards' records into `out`, over newer work only if staff `allow_older`.
+    pub fn merge_into<'a>(&self, out: &'a Store, allow_older: bool) -> Result<Run<'a>> {
         self.check_decisions(out)?;
-        let run = Run::begin(out, self.info.clone())?;
+        let mut run = Run::begin(out, self.info.clone())?;
         for Part { store, info, records, .. } in &self.parts {
             for (key, record) in records {
                 crate::interrupt::check()?;
+                let dated = Dated { downloaded: info.downloaded, ..record.dated };
+                let is_brought = info.roll.get(key) == Some(&Presence::InDownload);
+                if is_brought
+                    && !allow_older
+                    && run.has_newer(key, record.submission.as_deref(), &dated)
+                {
+                    run.info.roll.insert(key.clone(), Presence::Newer);
+                    continue;
+                }
                 let failure =
                     record.result.error.as_ref().filter(|_| record.result.status == Status::Error);
                 let setback = record.setback.as_ref().or(failure.map(|error| &error.message));
                 match (run.earlier_score(key), setback) {
                     (Some(earlier), Some(why)) => out.save_setback(earlier, why)?,
                     // Neither is of this download, and `out` may have seen a later one than the shard.
-                    (Some(_), None) if info.roll.get(key) == Some(&Presence::Kept) => {}
-                    _ => run.save(record.clone(), &store.details(key)?, &store.outcomes(key))?,
+                    (Some(_), None) if !is_brought => {}
+                    _ => run.save(
+                        Record {
+                            dated: if is_brought { dated } else { record.dated },
+                            ..record.clone()
+                        },
+                        &store.details(key)?,
+                        &store.outcomes(key),
+                    )?,
                 }
             }
         }

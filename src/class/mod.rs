@@ -15,6 +15,7 @@ pub mod publish;
 pub mod results;
 pub mod review;
 pub mod run;
+pub mod set_up;
 pub mod sheet;
 mod standing;
 pub mod store;

@@ -6,11 +6,11 @@ use std::thread;
 use super::moves::Move;
 use super::overrides::Overrides;
 use super::results::Results;
-use super::sheet::Sheet;
+use super::sheet::{Mark, Sheet};
 use super::standing::{Standing, Standings};
 use super::store::{Earlier, Records, RunInfo, Store, Turn};
 use super::student_files::{self, Drawn};
-use super::{common_faults, exports, html};
+use super::{common_faults, exports, html, set_up};
 use crate::error::Result;
 use crate::{files, report};
 
@@ -73,7 +73,7 @@ pub fn drawn(store: &Store) -> Drawn {
 /// Removes the files that speak for the whole class, the one to upload first.
 pub fn withdraw(store: &Store, earlier: &Earlier) -> Result<()> {
     if let Some(name) = &earlier.sheet_copy {
-        store.remove(files::file_name(name))?;
+        store.withdraw_filled(name)?;
     }
     let drawn = format!("store/{DRAWN}");
     for name in ["feedback.zip", "grades.csv", "results.json", "similarity/dolos/info.csv", &drawn]
@@ -114,22 +114,48 @@ fn write_students(
     })
 }
 
-fn write_sheet(store: &Store, contents: &Contents, class: &Standings) -> Result<SheetCopy> {
-    let Some(sheet) = &contents.sheet else {
-        let removed = contents.earlier.sheet_copy.clone();
-        return Ok(removed.map_or(SheetCopy::None, |name| SheetCopy::Removed { name }));
-    };
-    let marks = class.marks(sheet);
-    let name = sheet.settings.copy_name.clone();
-    files::replace(&store.folder.join(files::file_name(&name)), sheet.filled(&marks))?;
-    Ok(SheetCopy::Filled { name, rows: marks.len() })
+/// A grade sheet with its marks in it. It is written last, since it is what staff upload.
+pub struct Filled {
+    name: String,
+    bytes: Vec<u8>,
+    rows: usize,
+}
+
+impl Filled {
+    /// Fills in `sheet`, and tells `store` what to expect of the file.
+    pub fn expect(store: &Store, sheet: &Sheet, marks: &[Mark]) -> Result<Self> {
+        let bytes = sheet.filled(marks);
+        store.withdraw_filled(&sheet.settings.copy_name)?;
+        store.expect_filled(&bytes)?;
+        Ok(Self { name: sheet.settings.copy_name.clone(), bytes, rows: marks.len() })
+    }
+
+    /// Puts the sheet in the results folder.
+    pub fn write(self, store: &Store) -> Result<SheetCopy> {
+        files::replace(&store.folder.join(files::file_name(&self.name)), self.bytes)?;
+        Ok(SheetCopy::Filled { name: self.name, rows: self.rows })
+    }
 }
 
 /// Writes every report. The files of students that are as `drawn` says are left alone.
 pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> Result<Published> {
     let overrides = Overrides::of_folder(&store.folder, contents.info.max_score)?;
-    let class = contents.standings(&overrides);
+    let mut class = contents.standings(&overrides);
     let Contents { info, earlier, .. } = &contents;
+    withdraw(store, earlier)?;
+    let marks = contents.sheet.as_ref().map(|sheet| (sheet, class.marks(sheet)));
+    let filled = marks.map(|(sheet, marks)| Filled::expect(store, sheet, &marks)).transpose()?;
+    let faults = common_faults::of(&class.students);
+    let mut alarms = store.edit_warnings();
+    alarms.extend(set_up::shared_failure(&class.students, &faults, &overrides));
+    class.notices.extend(alarms.iter().cloned());
+    let unknown_overrides = match info.shard {
+        Some(_) => Vec::new(),
+        None => class.unknown_in(&overrides),
+    };
+    alarms.extend(
+        unknown_overrides.iter().map(|name| format!("a decision about {name} matches nobody")),
+    );
     let now = Earlier {
         sheet_copy: contents.sheet.as_ref().map(|sheet| sheet.settings.copy_name.clone()),
         students: class
@@ -139,9 +165,9 @@ pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> 
                 (student.key(), student.snapshot().after(earlier.students.get(&student.key())))
             })
             .collect(),
+        concerns: alarms,
         ..Earlier::default()
     };
-    withdraw(store, earlier)?;
     for key in earlier.students.keys().filter(|key| !now.students.contains_key(*key)) {
         student_files::withdraw(store, key)?;
     }
@@ -149,18 +175,16 @@ pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> 
     store.save_earlier(&now)?;
     let stamps = write_students(store, &class.students, &overrides, drawn)?;
 
-    let faults = common_faults::of(&class.students);
     let results = exports::results(info, &class, &faults);
-    let unknown_overrides = match info.shard {
-        Some(_) => Vec::new(),
-        None => class.unknown_in(&overrides),
-    };
     html::write_overview(&store.folder, &results, &class.students, &faults, &overrides)?;
     exports::write_dolos_list(store, &class.students)?;
     exports::write_feedback_zip(store, &class.students)?;
     exports::write_grades(store, &results.students)?;
     files::replace(&store.folder.join("results.json"), report::json(&results)?)?;
-    let sheet = write_sheet(store, &contents, &class)?;
+    let sheet = match (filled, earlier.sheet_copy.clone()) {
+        (Some(filled), _) => filled.write(store)?,
+        (None, removed) => removed.map_or(SheetCopy::None, |name| SheetCopy::Removed { name }),
+    };
     store.save_aid(DRAWN, &stamps)?;
 
     let mut moves = Vec::new();
@@ -175,7 +199,7 @@ pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> 
     }
     let attention = if class.students.iter().any(Standing::is_our_fault) {
         Attention::OurFault
-    } else if class.students.iter().any(Standing::needs_a_look) || !unknown_overrides.is_empty() {
+    } else if class.students.iter().any(Standing::needs_a_look) || !now.concerns.is_empty() {
         Attention::Person
     } else {
         Attention::None

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
+use super::download::Dated;
 use super::html;
 use super::identity::IdSource;
 use super::overrides::Overrides;
@@ -65,7 +66,9 @@ fn stays(
         Some(before) if before.origin == Origin::Stored => before.automatic_score.is_some(),
         _ => {
             records.damaged.contains(key)
-                || old.is_some_and(|old| old.roll.get(key) == Some(&Presence::Kept))
+                || old.is_some_and(|old| {
+                    old.roll.get(key).is_some_and(|was| *was != Presence::InDownload)
+                })
         }
     }
 }
@@ -103,7 +106,7 @@ impl<'a> Run<'a> {
         html::write_unfinished(&store.folder, &info.title)?;
         for key in &gone {
             student_files::withdraw(store, key)?;
-            store.remove(&format!("store/{key}.record"))?;
+            store.remove_student(key)?;
             records.whole.remove(key);
         }
         for (key, _) in records.whole.iter().filter(|(_, record)| record.grading != info.grading) {
@@ -116,6 +119,11 @@ impl<'a> Run<'a> {
 
     /// Stores one student, whose own files can be read at once.
     pub fn save(&self, record: Record, details: &Details, outcomes: &Outcomes) -> Result<()> {
+        let replaced = self.store.record(&record.who.key());
+        if let Some(replaced) = replaced.filter(|replaced| replaced.submission != record.submission)
+        {
+            self.store.put_aside(&replaced)?;
+        }
         self.store.save(&record, details, outcomes)?;
         let standing = Standing::new(record, Origin::Stored, &self.info, &self.overrides);
         student_files::write_from(self.store, &standing, details, &self.overrides)?;
@@ -129,6 +137,15 @@ impl<'a> Run<'a> {
     /// The record of an earlier score, which a fault of ours must not replace.
     pub fn earlier_score(&self, key: &str) -> Option<&Record> {
         self.before.get(key).filter(|record| record.result.score.is_some())
+    }
+
+    /// Whether the store has newer work of this student's than `submission`, which is `dated`.
+    pub fn has_newer(&self, key: &str, submission: Option<&str>, dated: &Dated) -> bool {
+        self.before.get(key).is_some_and(|stored| {
+            stored.submission.is_some()
+                && stored.submission.as_deref() != submission
+                && dated.is_older_than(&stored.dated)
+        })
     }
 
     /// Publishes the class, with every decision that was made meanwhile.

@@ -6,7 +6,7 @@ use super::identity::Identity;
 use super::overrides::{Adjustment, Overrides, with_score};
 use super::results::Student;
 use super::sheet::{Absent, Mark, Matched, Member, Placement, Sheet};
-use super::store::{Earlier, Origin, Record, Records, RunInfo, Snapshot};
+use super::store::{Earlier, Origin, Presence, Record, Records, RunInfo, Snapshot};
 use super::warning::{Warning, WarningKind};
 use crate::error::Error;
 use crate::result::{Graded, Overridden, Status};
@@ -52,6 +52,10 @@ impl Standing {
                 why: "the score is from other cases or settings or an older grader, and this download lacks the submission".to_owned(),
                 advice: "Grade a download that has it.",
             });
+        }
+        if info.roll.get(&record.who.key()) == Some(&Presence::Newer) {
+            let why = "the download has an older submission than the one graded before, so the newer one stays. To go back to the older, add --allow-older";
+            warnings.push(Warning::plain(WarningKind::Download, why.to_owned()));
         }
         let caution = record.who.caution.clone();
         warnings.extend(caution.map(|why| Warning::plain(WarningKind::Download, why)));
@@ -241,6 +245,10 @@ impl Standing {
     /// What to remember until the next time.
     pub fn snapshot(&self) -> Snapshot {
         let mut snapshot = Snapshot::new(&self.record, self.origin, &self.result);
+        let error = self.result.error.iter().filter(|_| self.result.status != Status::Missing);
+        let warnings = self.warnings.iter().map(|warning| &warning.why);
+        snapshot.concerns = error.map(|error| &error.message).chain(warnings).cloned().collect();
+        snapshot.is_our_fault = self.is_our_fault();
         snapshot.adjustments = self.adjustments.clone();
         if let (Some(by_hand), Some(tag)) = (&mut snapshot.by_hand, &self.set_for) {
             by_hand.submission_tag = tag.clone();

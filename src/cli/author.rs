@@ -173,7 +173,7 @@ impl Generate {
             submissions,
             assignment.file.as_deref(),
             &[&folder],
-            self.exercise.as_deref(),
+            self.exercise.as_slice(),
         )?;
         let grader = self.running.grader(assignment, Vec::from_iter(submissions.canonicalize()))?;
         if grader.builder.runner.isolation == Isolation::None && !self.running.no_sandbox {

@@ -14,7 +14,7 @@ use crate::class::merge::Shards;
 use crate::class::publish::{Attention, Published};
 use crate::class::sheet::{Sheet, SheetSettings};
 use crate::class::store::{Shard, Store};
-use crate::class::summary;
+use crate::class::{set_up, summary};
 use crate::error::{Doing, Error, Result, bad_file};
 use crate::pipeline::Grader;
 use crate::run::Isolation;
@@ -46,9 +46,9 @@ pub struct Grade {
     /// Run everything again, or the students with these ids, although nothing has changed
     #[arg(long, value_name = "ID", num_args = 0..)]
     regrade: Option<Vec<String>>,
-    /// The exercise to grade, in the download of a whole A+ course
-    #[arg(long, value_name = "ID")]
-    exercise: Option<String>,
+    /// An exercise to grade, in the download of a whole A+ course
+    #[arg(long = "exercise", value_name = "ID")]
+    exercises: Vec<String>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -90,6 +90,9 @@ struct Output {
     /// The heading of the sheet's column of identifiers
     #[arg(long, value_name = "HEADING", requires = "gradebook")]
     id_column: Option<String>,
+    /// Let a submission replace a newer one that was graded before
+    #[arg(long)]
+    allow_older: bool,
     /// What standard output gets
     #[arg(long, value_name = "KIND", default_value = "text")]
     format: ClassFormat,
@@ -170,7 +173,7 @@ impl Grade {
         }
         let leave_out: Vec<&Path> = staff_files.iter().map(PathBuf::as_path).collect();
         let wanted = assignment.file.as_deref();
-        download::open(&self.submissions, wanted, &leave_out, self.exercise.as_deref())
+        download::open(&self.submissions, wanted, &leave_out, &self.exercises)
     }
 
     /// The ids after `--regrade`, each of which must be in the download.
@@ -220,7 +223,15 @@ impl Grade {
             download.system,
             isolation
         ));
-        let class = Class { grader: &grader, command: &self.command, shard: self.shard, regrade };
+        let class = Class {
+            grader: &grader,
+            command: &self.command,
+            shard: self.shard,
+            regrade,
+            allow_older: self.output.allow_older,
+            share: None,
+        };
+        set_up::check_solutions(&grader)?;
         let mut run = class.begin(&store, &download.hand_ins)?;
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} students, {eta} left")
             .doing("draw a progress bar")?;
@@ -249,6 +260,6 @@ impl Merge {
         let shards = Shards::open(&self.shards, &self.output.out)?;
         let sheet = self.output.sheet([&shards.info.assignment, &shards.info.title])?;
         let store = Store::open_for_run(&self.output.out)?;
-        self.output.report(&shards.merge_into(&store)?.finish(sheet)?)
+        self.output.report(&shards.merge_into(&store, self.output.allow_older)?.finish(sheet)?)
     }
 }

@@ -9,6 +9,7 @@ pub mod crash;
 mod executable;
 mod header;
 mod java;
+mod libraries;
 mod list;
 pub mod mutant;
 mod node;
@@ -25,6 +26,7 @@ pub mod trace;
 pub use self::c::prelude::PRELUDE_NAME;
 pub use self::executable::EXECUTABLE;
 pub use self::header::Header;
+pub use self::libraries::is_well_known;
 pub use self::list::{
     advice, helper_files, is_other_dialect, last_words, locate, locate_build_error,
     missing_from_machine, read_crash, set_environment, support,

@@ -1,6 +1,7 @@
 //! A results folder over its life: interruptions, regrades, overrides and shards.
 
 mod adjusting;
+mod guards;
 mod history;
 
 use std::time::Duration;

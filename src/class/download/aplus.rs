@@ -40,7 +40,7 @@ impl<'a> File<'a> {
             exercise_title,
             ids,
             submitters,
-            time: field(2).unwrap_or_default().split('.').next()?,
+            time: field(2).unwrap_or_default(),
             number: parts.get(3)?.as_str(),
             original_name: field(3).unwrap_or(path),
         })
@@ -56,7 +56,8 @@ impl<'a> File<'a> {
             format!("{} {}", self.ids, self.submitters)
         };
         let mut claim = Claim::new(IdSource::Listed, &id, self.submitters, self.original_name);
-        claim.attempt = format!("{} {:0>9}", self.time, self.number);
+        claim.time = self.time.parse().ok();
+        claim.number = self.number.parse().unwrap_or_default();
         claim.origin = String::new();
         if members.len() > 1 {
             claim.who.members = members.into_iter().map(str::to_owned).collect();
@@ -66,10 +67,12 @@ impl<'a> File<'a> {
 }
 
 /// Refuses to guess which of a course's exercises is to be graded.
-fn check_choice(exercises: &BTreeMap<&str, &str>, chosen: Option<&str>) -> Result<()> {
-    let problem = match chosen {
-        Some(chosen) if !exercises.contains_key(chosen) => format!("no exercise {chosen}"),
-        None if exercises.len() > 1 => format!("{} exercises", exercises.len()),
+fn check_choice(exercises: &BTreeMap<&str, &str>, chosen: &[String]) -> Result<()> {
+    let problem = match chosen.iter().find(|id| !exercises.contains_key(id.as_str())) {
+        Some(unknown) => format!("no exercise {unknown}"),
+        None if chosen.is_empty() && exercises.len() > 1 => {
+            format!("{} exercises", exercises.len())
+        }
         _ => return Ok(()),
     };
     let advice = if exercises.is_empty() {
@@ -77,13 +80,13 @@ fn check_choice(exercises: &BTreeMap<&str, &str>, chosen: Option<&str>) -> Resul
     } else {
         let listed: Vec<String> =
             exercises.iter().map(|(id, title)| format!("{id} ({title})")).collect();
-        format!("Name one with --exercise: {}", listed.join(", "))
+        format!("Name each that is to be graded with --exercise: {}", listed.join(", "))
     };
     Err(Error::Usage(format!("the download holds {problem}. {advice}")))
 }
 
-/// `exercise` chooses among those of a whole course's download.
-pub fn read(entries: &[Entry], exercise: Option<&str>) -> Result<Vec<Reading>> {
+/// `chosen` are the ids of the exercises to read in a whole course's download.
+pub fn read(entries: &[Entry], chosen: &[String]) -> Result<Vec<Reading>> {
     let list = match entries.iter().find(|entry| entry.path == LIST) {
         Some(list) => list.text()?,
         None => String::new(),
@@ -97,9 +100,11 @@ pub fn read(entries: &[Entry], exercise: Option<&str>) -> Result<Vec<Reading>> {
         .filter_map(|entry| File::of(&entry.path, &rows))
         .filter_map(|file| Some((file.exercise?, file.exercise_title)))
         .collect();
-    check_choice(&exercises, exercise)?;
+    check_choice(&exercises, chosen)?;
+    let is_chosen =
+        |file: &File| chosen.is_empty() || chosen.iter().any(|id| file.exercise == Some(id));
     Ok(read_all(entries, Some(LIST), |entry| match File::of(&entry.path, &rows) {
-        Some(file) if exercise.is_some() && file.exercise != exercise => Reading::Skipped,
+        Some(file) if !is_chosen(&file) => Reading::Skipped,
         file => file.map(|file| file.claim()).into(),
     }))
 }

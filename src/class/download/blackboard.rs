@@ -71,7 +71,7 @@ pub fn read(entries: &[Entry]) -> Vec<Reading> {
         });
         Some(Claim {
             path,
-            attempt: parts[2].to_owned(),
+            time: parts[2].parse().ok(),
             origin: parts[1].to_owned(),
             ..Claim::new(IdSource::Listed, id, name, "")
         })

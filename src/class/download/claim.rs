@@ -2,6 +2,7 @@
 
 use crate::class::identity::{IdSource, Identity};
 use crate::submission::archive::Entry;
+use crate::time::Time;
 
 /// Whose a file is, and which attempt it belongs to.
 #[derive(Default)]
@@ -9,8 +10,10 @@ pub struct Claim {
     pub who: Identity,
     /// Its path inside the submission. A course system's receipt has none.
     pub path: Option<String>,
-    /// Later attempts sort later.
-    pub attempt: String,
+    /// When it was handed in, if the download tells.
+    pub time: Option<Time>,
+    /// The attempt's number, for attempts that their times do not tell apart.
+    pub number: u64,
     /// Claims of one id must agree on this, or they are two people's.
     pub origin: String,
 }
@@ -26,7 +29,8 @@ impl Claim {
                 ..Default::default()
             },
             path: Some(path.to_owned()),
-            attempt: String::new(),
+            time: None,
+            number: 0,
             origin: name.to_owned(),
         }
     }

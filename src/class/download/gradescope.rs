@@ -9,6 +9,7 @@ use crate::class::identity::IdSource;
 use crate::error::Result;
 use crate::submission::archive::Entry;
 use crate::text::pattern;
+use crate::time::Time;
 
 const LIST: &str = "submission_metadata.yml";
 
@@ -33,6 +34,22 @@ fn submitters(list: &str) -> HashMap<&str, Vec<Value>> {
         .collect()
 }
 
+/// When each folder's submission was made. The earlier ones in its history are indented further.
+fn times(list: &str) -> HashMap<&str, Time> {
+    let mut times = HashMap::new();
+    let mut folder = "";
+    for line in list.lines() {
+        if !line.starts_with(' ') {
+            folder = line.trim_end().trim_end_matches(':');
+        } else if let Some(time) = line.strip_prefix("  :created_at:") {
+            times.extend(
+                time.trim().trim_matches(['\'', '"']).parse().ok().map(|time| (folder, time)),
+            );
+        }
+    }
+    times
+}
+
 fn text(value: &Value) -> Option<String> {
     match value {
         Value::String(text) if !text.is_empty() => Some(text.clone()),
@@ -41,7 +58,11 @@ fn text(value: &Value) -> Option<String> {
     }
 }
 
-fn claim(path: &str, submitters: &HashMap<&str, Vec<Value>>) -> Option<Claim> {
+fn claim(
+    path: &str,
+    submitters: &HashMap<&str, Vec<Value>>,
+    times: &HashMap<&str, Time>,
+) -> Option<Claim> {
     let parts = pattern!(r"(?s)^(submission_\d+)/?(.*)$").captures(path)?;
     let folder = &parts[1];
     if !parts[2].is_empty() && !path.starts_with(&format!("{folder}/")) {
@@ -59,6 +80,7 @@ fn claim(path: &str, submitters: &HashMap<&str, Vec<Value>>) -> Option<Claim> {
     let mut claim =
         Claim::new(IdSource::Listed, &joined(&ids, "+"), &joined(&names, ", "), &parts[2]);
     claim.origin = folder.to_owned();
+    claim.time = times.get(folder).copied();
     if ids.len() > 1 {
         claim.who.members = ids;
     }
@@ -71,6 +93,6 @@ pub fn read(entries: &[Entry]) -> Result<Vec<Reading>> {
         return Ok(Vec::new());
     };
     let list = list.text()?;
-    let submitters = submitters(&list);
-    Ok(read_all(entries, Some(LIST), |entry| claim(&entry.path, &submitters).into()))
+    let (submitters, times) = (submitters(&list), times(&list));
+    Ok(read_all(entries, Some(LIST), |entry| claim(&entry.path, &submitters, &times).into()))
 }

@@ -4,6 +4,7 @@ mod aplus;
 mod blackboard;
 mod canvas;
 mod claim;
+mod dated;
 mod gradescope;
 mod plain;
 
@@ -11,17 +12,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use self::claim::{Claim, Reading, read_all};
+pub use self::dated::Dated;
 use super::identity::{IdSource, Identity};
 use super::moodle;
 use crate::error::{Error, Result, bad_file};
 use crate::files::Tree;
 use crate::submission::archive::{self, Entry};
 use crate::text::natural_key;
+use crate::time::Time;
 
 /// One student's, or one group's, latest attempt.
+#[derive(Clone)]
 pub struct HandIn {
     pub who: Identity,
     pub entries: Vec<Entry>,
+    pub dated: Dated,
+    /// The attempts before it that have files, the earliest first.
+    pub earlier: Vec<HandIn>,
     /// Why a person must look before anything is graded.
     doubt: Option<Error>,
 }
@@ -44,19 +51,24 @@ pub struct Download {
 }
 
 /// `wanted` is the file that the assignment asks for. `leave_out` is the staff's own.
-/// `exercise` chooses among those of a download that holds several.
+/// `exercises` chooses among those of a download that holds several.
 pub fn open(
     path: &Path,
     wanted: Option<&str>,
     leave_out: &[&Path],
-    exercise: Option<&str>,
+    exercises: &[String],
 ) -> Result<Download> {
     let entries = if path.is_dir() {
         archive::list_folder(path, leave_out)?
     } else {
         archive::list_file(path)?
     };
-    let download = by_student(entries, wanted, exercise)?;
+    let mut download = by_student(entries, wanted, exercises)?;
+    let made = dated::made(path, leave_out);
+    for hand_in in &mut download.hand_ins {
+        hand_in.dated.downloaded = made;
+        hand_in.earlier.iter_mut().for_each(|attempt| attempt.dated.downloaded = made);
+    }
     if download.hand_ins.is_empty() {
         return Err(bad_file(
             path,
@@ -74,12 +86,12 @@ fn moodle_claim(entry: &Entry) -> Option<Claim> {
 /// The first system whose names fit at least half of the files.
 fn recognise(
     entries: &[Entry],
-    exercise: Option<&str>,
+    exercises: &[String],
 ) -> Result<Option<(&'static str, Vec<Reading>)>> {
     let systems = [
         ("Moodle", read_all(entries, None, |entry| moodle_claim(entry).into())),
         ("Gradescope", gradescope::read(entries)?),
-        ("A+", aplus::read(entries, exercise)?),
+        ("A+", aplus::read(entries, exercises)?),
         ("Blackboard", blackboard::read(entries)),
         ("Canvas", canvas::read(entries)),
     ];
@@ -90,13 +102,9 @@ fn recognise(
     }))
 }
 
-fn by_student(
-    entries: Vec<Entry>,
-    wanted: Option<&str>,
-    exercise: Option<&str>,
-) -> Result<Download> {
+fn by_student(entries: Vec<Entry>, wanted: Option<&str>, exercises: &[String]) -> Result<Download> {
     let entries = plain::without_wrappers(entries, wanted);
-    let recognised = recognise(&entries, exercise)?;
+    let recognised = recognise(&entries, exercises)?;
     let sign = match recognised {
         Some(_) => None,
         None => plain::sign_of_one_student(&entries, wanted),
@@ -124,33 +132,33 @@ fn by_student(
 }
 
 /// `claims` are all those of one id.
-fn latest_attempt(mut claims: Vec<(Claim, &Entry)>) -> HandIn {
-    let attempts: BTreeSet<String> =
-        claims.iter().map(|(claim, _)| claim.attempt.clone()).collect();
+fn latest_attempt(claims: Vec<(Claim, &Entry)>) -> HandIn {
     let origins: BTreeSet<String> = claims.iter().map(|(claim, _)| claim.origin.clone()).collect();
-    let has_files = claims.iter().any(|(claim, _)| claim.path.is_some());
-    claims.retain(|(claim, _)| Some(&claim.attempt) == attempts.last());
-    let entries: Vec<Entry> = claims
-        .iter()
-        .filter_map(|(claim, entry)| Some(entry.renamed(claim.path.as_ref()?)))
-        .collect();
-    let doubt = if origins.len() > 1 {
+    let mut attempts: BTreeMap<_, HandIn> = BTreeMap::new();
+    for (Claim { who, path, time, number, .. }, entry) in claims {
+        let dated = Dated { handed_in: time, downloaded: None };
+        let new = HandIn { who, entries: Vec::new(), dated, earlier: Vec::new(), doubt: None };
+        let attempt = attempts.entry((time.map(Time::instant), number)).or_insert(new);
+        attempt.entries.extend(path.map(|path| entry.renamed(&path)));
+    }
+    let count = attempts.len();
+    let (_, mut latest) = attempts.pop_last().expect("an id has a claim");
+    latest.earlier = attempts.into_values().filter(|attempt| !attempt.entries.is_empty()).collect();
+    latest.doubt = if origins.len() > 1 {
+        latest.earlier.clear();
         let listed = Vec::from_iter(origins).join(", ");
         let message = format!(
             "more than one submission has this id ({listed}). Rename or remove all but one"
         );
         Some(Error::review("id-clash", message))
-    } else if has_files && entries.is_empty() {
+    } else if latest.entries.is_empty() && !latest.earlier.is_empty() {
         let message = "the latest attempt has no files, but an earlier one has. To grade that one, remove the latest attempt's receipt";
         Some(Error::review("empty-attempt", message))
     } else {
         None
     };
-    let mut who = claims.swap_remove(0).0.who;
-    if attempts.len() > 1 {
-        who.note = Some(format!("the latest of {} attempts", attempts.len()));
-    }
-    HandIn { who, entries, doubt }
+    latest.who.note = (count > 1).then(|| format!("the latest of {count} attempts"));
+    latest
 }
 
 #[cfg(test)]
@@ -162,7 +170,7 @@ mod tests {
 
     fn read(paths: &[String]) -> Vec<(String, String, Vec<String>)> {
         let entries = paths.iter().map(|path| Entry::of(path.clone(), Blob::of(""))).collect();
-        by_student(entries, None, None)
+        by_student(entries, None, &[])
             .unwrap()
             .hand_ins
             .into_iter()

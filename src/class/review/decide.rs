@@ -210,7 +210,7 @@ impl Review {
         }
         contents.records.whole.remove(&key);
         student_files::withdraw(&self.store, &key)?;
-        self.store.remove(&format!("store/{key}.record"))?;
+        self.store.remove_student(&key)?;
         self.publish(&turn, contents, &Drawn::new())
     }
 

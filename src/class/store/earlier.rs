@@ -47,6 +47,12 @@ pub struct Snapshot {
     pub by_hand: Option<ByHand>,
     #[serde(default)]
     pub adjustments: Vec<Adjustment>,
+    /// What a person must settle.
+    #[serde(default)]
+    pub concerns: Vec<String>,
+    /// The grader or the machine failed this student.
+    #[serde(default)]
+    pub is_our_fault: bool,
     pub submission: Option<String>,
     /// The submissions that later ones have replaced.
     #[serde(default)]
@@ -76,6 +82,8 @@ impl Snapshot {
             repriced: decided.repriced.iter().map(|one| (one.fault.clone(), one.cost)).collect(),
             by_hand,
             adjustments: Vec::new(),
+            concerns: Vec::new(),
+            is_our_fault: false,
             submission: record.submission.clone(),
             superseded: Vec::new(),
             basis: record.basis.clone(),
@@ -100,13 +108,16 @@ pub struct Earlier {
     pub format: u32,
     /// The name of the filled-in grade sheet.
     pub sheet_copy: Option<String>,
+    /// What a person must settle that is no one student's.
+    #[serde(default)]
+    pub concerns: Vec<String>,
     /// By the names of their files.
     pub students: BTreeMap<String, Snapshot>,
 }
 
 impl Default for Earlier {
     fn default() -> Self {
-        Self { format: FORMAT, sheet_copy: None, students: BTreeMap::new() }
+        Self { format: FORMAT, sheet_copy: None, concerns: Vec::new(), students: BTreeMap::new() }
     }
 }
 

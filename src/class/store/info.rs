@@ -54,6 +54,8 @@ pub enum Presence {
     InDownload,
     /// The score is from an earlier download.
     Kept,
+    /// The download has an older submission than the one that the score is for.
+    Newer,
 }
 
 /// The grade sheet of the latest run, whose bytes are in `store/sheet`.
@@ -83,6 +85,9 @@ pub struct RunInfo {
     /// For a shard, a hash of the whole download.
     pub class: String,
     pub shard: Option<Shard>,
+    /// When the download was made.
+    #[serde(default)]
+    pub downloaded: Option<jiff::Timestamp>,
     /// Whom the store should hold, by the names of their files.
     #[serde(default)]
     pub roll: BTreeMap<String, Presence>,

@@ -1,8 +1,10 @@
 //! The results folder's own memory, in `store/`. Every report is drawn from it.
 //! A student's record is replaced whole, so whatever stops a run, each is either done or not.
 
+mod attempts;
 mod earlier;
 mod file;
+mod filled;
 mod format1;
 mod info;
 mod record;
@@ -18,7 +20,7 @@ use serde::de::DeserializeOwned;
 pub use self::earlier::{Earlier, Origin, Snapshot};
 use self::file::{RecordFile, checksum};
 pub use self::info::{FORMAT, KeptSheet, Presence, RunInfo, Shard};
-pub use self::record::{Basis, Details, Outcomes, Record};
+pub use self::record::{Basis, Details, Outcomes, Record, tag_of};
 use super::identity::is_key;
 use super::sheet::Sheet;
 use crate::error::{Doing, Error, Result, bad_file};
@@ -132,6 +134,11 @@ impl Store {
         part(&RecordFile::of(&fs::read(self.path(&format!("{key}.record"))).ok()?)?)
     }
 
+    /// The first part of the record with this name, if it is there and whole.
+    pub fn record(&self, name: &str) -> Option<Record> {
+        self.read(name, |file| file.record())
+    }
+
     /// Reads every record's first part.
     pub fn records(&self) -> Result<Records> {
         let folder = self.path("");
@@ -141,7 +148,7 @@ impl Store {
             let Some(key) = name.to_str().and_then(|name| name.strip_suffix(".record")) else {
                 continue;
             };
-            match self.read(key, |file| file.record()) {
+            match self.record(key) {
                 Some(record) if record.who.key() == key => {
                     records.whole.insert(key.to_owned(), record);
                 }
@@ -176,11 +183,15 @@ impl Store {
         })
     }
 
+    /// Replaces the first part of a student's record alone.
+    pub fn amend(&self, record: &Record) -> Result<()> {
+        let key = record.who.key();
+        self.save(record, &self.details(&key)?, &self.outcomes(&key))
+    }
+
     /// Keeps an earlier score, with why a later run gave none.
     pub fn save_setback(&self, record: &Record, why: &str) -> Result<()> {
-        let key = record.who.key();
-        let record = Record { setback: Some(why.to_owned()), ..record.clone() };
-        self.save(&record, &self.details(&key)?, &self.outcomes(&key))
+        self.amend(&Record { setback: Some(why.to_owned()), ..record.clone() })
     }
 
     /// Removes a file or a folder of ours, by its path in the results folder, if it is there.

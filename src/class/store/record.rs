@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::class::copies;
+use crate::class::download::Dated;
 use crate::class::identity::Identity;
 use crate::files::Fingerprint;
 use crate::result::Graded;
@@ -30,6 +31,9 @@ pub struct Record {
     pub who: Identity,
     /// A hash of the files that were handed in, if they could be read.
     pub submission: Option<String>,
+    /// The age of the submission.
+    #[serde(default)]
+    pub dated: Dated,
     /// The `grading` of the run that gave it.
     pub grading: String,
     pub basis: Basis,
@@ -84,6 +88,7 @@ impl Record {
         let verdicts: Vec<u8> = cases.iter().map(|case| case.verdict as u8).collect();
         Self {
             submission: None,
+            dated: Dated::default(),
             grading: String::new(),
             basis: Basis::default(),
             result: brief(&details.result),
@@ -111,10 +116,13 @@ impl Record {
     /// What a decision of staff names to say which submission it is about.
     pub fn submission_tag(&self) -> String {
         match &self.submission {
-            Some(hash) => hash.chars().take(12).collect(),
-            // It was handed in, and could not be unpacked.
-            None if !self.grading.is_empty() => "unread".to_owned(),
-            None => "none".to_owned(),
+            None if self.grading.is_empty() => "none".to_owned(),
+            hash => tag_of(hash.as_deref()),
         }
     }
+}
+
+/// The tag of a submission with this hash. One that could not be unpacked has no hash.
+pub fn tag_of(submission: Option<&str>) -> String {
+    submission.map_or("unread".to_owned(), |hash| hash.chars().take(12).collect())
 }

@@ -174,7 +174,7 @@ impl Model {
 
     fn damage(&mut self) {
         let mut names = Vec::from_iter(published(&self.desk, "r").into_keys());
-        names.retain(|name| name != "overrides.toml");
+        names.retain(|name| name != "overrides.toml" && name != "gradebook.csv");
         if self.random.below(3) > 0 {
             let files = ["run.json", "published", "drawn", "s1.record", "s2.record", "s3.record"];
             names = files.map(|name| format!("store/{name}")).into();
