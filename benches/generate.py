@@ -83,10 +83,10 @@ def play(code: Any, inputs: list[str]) -> list[str]:
 
 
 def is_alike(word: str, right: str, tolerance: float) -> bool:
-    """As the manifest defines it: a number may be off by the tolerance, absolutely or relatively."""
+    """As the manifest defines it: a number may be off by the tolerance."""
     with contextlib.suppress(ValueError):
         if tolerance:
-            return abs(float(word) - float(right)) <= tolerance * max(1, abs(float(right)))
+            return abs(float(word) - float(right)) <= tolerance * (1 + 1e-9)
     return word == right
 
 

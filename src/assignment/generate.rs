@@ -11,9 +11,9 @@ use crate::text::catalogue::Localized;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Generate {
-    /// The most cases to write. By default, 400.
+    /// The most cases to write. By default, as many as the reference calls for, up to 400.
     pub max_cases: Option<usize>,
-    /// The most situations to tell apart. By default, 100.
+    /// The most situations to tell apart. By default, 100, or 25 if the reference has more than that.
     pub max_situations: Option<usize>,
     /// The group for legal answers that end the program, and for whole runs.
     pub ending_group: Option<String>,
@@ -40,6 +40,8 @@ pub struct CallPattern {
     pub call: String,
     /// What may stand in each place.
     pub fields: Vec<Values>,
+    /// The group that the cases count for. By default, `cases`.
+    #[serde(default = "default_group")]
     pub group: String,
     /// Values to leave out, and the kinds "zero", "negative", "empty" and "non-ascii".
     #[serde(default)]
@@ -66,6 +68,8 @@ pub struct Prompt {
     pub separator: Option<String>,
     /// The answer is a list of any length, which ends with this.
     pub until: Option<Answer>,
+    /// The group that the cases count for. By default, `cases`.
+    #[serde(default = "default_group")]
     pub group: String,
     /// The group for traps. By default, `group`.
     pub trap_group: Option<String>,
@@ -96,15 +100,14 @@ pub enum Values {
     Any(Vec<Answer>),
 }
 
+fn default_group() -> String {
+    "cases".to_owned()
+}
+
 impl Generate {
-    /// The budget of cases.
+    /// The number of cases that no suite goes over.
     pub fn most_cases(&self) -> usize {
         self.max_cases.unwrap_or(400)
-    }
-
-    /// The budget of situations.
-    pub fn most_situations(&self) -> usize {
-        self.max_situations.unwrap_or(100).max(1)
     }
 
     /// Every group that the table names.

@@ -11,7 +11,7 @@ use crate::text::{count, pattern};
 /// Marks the files that `generate` may replace and remove.
 const MARK: &str = "Written by `grader generate`. Remove this line to keep changes.";
 /// Follows the mark on explored cases. It changes whenever the same reference would give others.
-const METHOD: &str = "Method 2.";
+const METHOD: &str = "Method 3.";
 /// Follows the mark on cases that measuring the reference has added.
 const ADDED: &str = "Added";
 

@@ -9,6 +9,7 @@ pub mod export;
 mod folder;
 pub mod generate;
 pub mod import;
+mod player;
 mod progress;
 pub mod record;
 mod reference;

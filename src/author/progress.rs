@@ -1,14 +1,14 @@
-//! Shows on standard error that long work goes on.
+//! Shows on standard error that long work goes on, and how much of it is left.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// How often a log, which cannot be redrawn, gets a line.
 const LOG_INTERVAL: Duration = Duration::from_secs(3);
 
-/// The present stage of the work, and how many runs it has taken.
+/// The present stage of the work, and how many of its pieces are done.
 pub struct Progress {
     bar: ProgressBar,
     last_logged: Mutex<Instant>,
@@ -17,21 +17,21 @@ pub struct Progress {
 impl Progress {
     /// Shows nothing until a stage begins.
     pub fn new() -> Self {
-        let style =
-            ProgressStyle::with_template("{spinner} {msg}: {pos} done").expect("a valid template");
+        let style = ProgressStyle::with_template("{spinner} {msg}: {pos} of {len}");
         let bar = ProgressBar::no_length()
-            .with_style(style)
-            .with_finish(indicatif::ProgressFinish::AndClear);
+            .with_style(style.expect("a valid template"))
+            .with_finish(ProgressFinish::AndClear);
         Self { bar, last_logged: Mutex::new(Instant::now()) }
     }
 
-    /// Names what is done from now on.
-    pub fn begin(&self, stage: &'static str) {
+    /// Names what is done from now on, which has at most so many pieces.
+    pub fn begin(&self, stage: &'static str, pieces: usize) {
         self.bar.set_message(stage);
+        self.bar.set_length(pieces as u64);
         self.bar.set_position(0);
     }
 
-    /// Counts one more piece of the work.
+    /// Counts one more piece of the stage.
     pub fn advance(&self) {
         self.bar.inc(1);
         if self.bar.is_hidden()
@@ -39,7 +39,8 @@ impl Progress {
             && last.elapsed() > LOG_INTERVAL
         {
             *last = Instant::now();
-            anstream::eprintln!("{}: {} done", self.bar.message(), self.bar.position());
+            let pieces = self.bar.length().unwrap_or_default();
+            anstream::eprintln!("{}: {} of {pieces}", self.bar.message(), self.bar.position());
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::case_files::{CaseFiles, Origin};
 use super::explore::{Road, Roads};
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, Compare};
 use crate::build::{Builder, Program};
 use crate::error::{Error, Result};
 use crate::pipeline::{CaseRunner, Grader, Jobs};
@@ -58,9 +58,10 @@ impl Trials {
         )
     }
 
-    /// The indexes of the roads' cases.
-    pub fn indexes(&self, roads: &[Road]) -> Vec<usize> {
-        roads.iter().filter_map(|road| self.cases.get(road).copied()).collect()
+    /// What counts as the same text in its cases.
+    pub fn compare(&self) -> Compare {
+        let case = self.cases.values().next().map(|&index| &self.assignment.cases[index]);
+        case.map(|case| case.compare).unwrap_or_default()
     }
 
     /// The first of the roads on which the program differs, with what became of that case.

@@ -4,6 +4,7 @@ use std::sync::PoisonError;
 
 use super::builder::Builder;
 use super::compile::{Order, Product, Trust};
+use super::program::Program;
 use crate::error::Result;
 use crate::files::{Blob, Tree};
 use crate::language::{self, Host, Pauses, Sources};
@@ -22,6 +23,20 @@ impl Builder {
             launch.resident = self.hosted(&host, language, launch)?;
         }
         Ok(())
+    }
+
+    /// `program` with its language's resident, for an author's search, which runs it far more
+    /// often than the assignment has cases.
+    pub fn with_resident(&self, program: &Program) -> Result<Program> {
+        let mut program = program.clone();
+        let language = program.language.as_deref();
+        if let Some(host) = language::support(language).resident()
+            && program.main.is_some()
+            && program.launch.resident.is_none()
+        {
+            program.launch.resident = self.hosted(&host, language, &mut program.launch)?;
+        }
+        Ok(program)
     }
 
     /// The command that runs `launch` in `host`, which the launch may then read. A host works only

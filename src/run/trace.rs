@@ -59,6 +59,25 @@ impl Trace {
         })
     }
 
+    /// What the program printed before each wait, and after the last unless it was stopped there.
+    pub fn outputs(&self) -> Vec<String> {
+        let between_waits = self.steps.split(|step| matches!(step, Step::Wait(_)));
+        let text = |steps: &[Step]| {
+            let mut bytes = Vec::new();
+            for step in steps {
+                if let Step::Output(output) = step {
+                    bytes.extend(output);
+                }
+            }
+            crate::text::decode::output(&bytes)
+        };
+        let mut outputs: Vec<String> = between_waits.map(text).collect();
+        if self.run.ending == Ending::Stopped {
+            outputs.pop();
+        }
+        outputs
+    }
+
     /// Lets `partner` hear the run again. It gets the run that it would have had by itself.
     pub(super) fn replay(&self, partner: &mut dyn Partner) -> Result<(Run, Followed)> {
         let followed = self.lead(partner)?;

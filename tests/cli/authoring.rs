@@ -259,7 +259,7 @@ fn stale_cases_fail_unless_another_version_wrote_them() {
     desk.run("verify a").exits(1).says("✗ the generated cases are up to date");
     for entry in desk.path("a/g").read_dir().unwrap() {
         let path = entry.unwrap().path();
-        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(" Method 2.", ""))
+        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(" Method 3.", ""))
             .unwrap();
     }
     desk.run("verify a")

@@ -181,7 +181,8 @@ fn a_student_who_needs_a_look_outlasts_a_later_download_and_an_undone_score_is_n
     desk.zip("first.zip", &first).zip("later.zip", &[("a_4001_4_a.py", HALF_RIGHT)]);
     desk.run("grade double first.zip --out r --no-sandbox").exits(1);
     desk.run("grade double later.zip --out r --no-sandbox").exits(1).says("4002");
-    desk.run("grade double first.zip --out r --no-sandbox --allow-older").says("back to an older one");
+    desk.run("grade double first.zip --out r --no-sandbox --allow-older")
+        .says("back to an older one");
 
     desk.run("review r score 4002 2 --reason 'The first file'").exits(0);
     desk.write("sheet.csv", "Student,ID,Lab (2)\n    Points Possible,,2.00\nA,4001,2\nB,4002,2\n");

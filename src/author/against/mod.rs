@@ -12,6 +12,7 @@ use super::case_files::{CaseFiles, Origin};
 use super::explore::shrink::{shrink, size};
 use super::explore::{Explorer, LONGEST_WALK, Road, Roads, Vocabulary, Walker};
 use super::generate::{checked_prompts, follow_seeds};
+use super::player::ResidentHome;
 use super::progress::Progress;
 use super::selection::Groups;
 use super::trials::{Strictness, Trials, first_differing, first_failure, in_parallel};
@@ -101,8 +102,9 @@ impl Search<'_, '_> {
         let mut tried: IndexSet<Road> = seeds.iter().copied().collect();
         let mut done = 0;
         for round in ROUNDS {
-            self.progress.begin("Running the reference");
+            self.progress.begin("Running the reference", round);
             for number in (0..round).take_while(|_| in_time()) {
+                self.progress.advance();
                 let model =
                     tried.get_index(walker.random.between(0, tried.len() as u64) as usize).copied();
                 tried.insert(match model.filter(|_| number % 3 == 2) {
@@ -115,7 +117,7 @@ impl Search<'_, '_> {
                 break;
             }
             done = tried.len();
-            self.progress.begin("Comparing programs with the reference");
+            self.progress.begin("Comparing programs with the reference", self.students.len());
             let trials = Trials::new(&self.grader.assignment, &self.explorer.roads, &list)?;
             let grader = trials.grader(&self.grader.builder.runner)?;
             let progress = self.progress;
@@ -185,12 +187,13 @@ pub fn learn(
         return Err(Error::Author(only_calls.to_owned()));
     }
     let prompts = checked_prompts(settings)?;
-    let mut explorer = Explorer::of_reference(&grader.builder, &prompts, progress)?;
+    let mut home = ResidentHome::default();
+    let mut explorer = Explorer::of_reference(&grader.builder, &mut home, &prompts, progress)?;
     let began = Instant::now();
     // The last quarter is for shrinking what was found.
     let search_deadline = began + bounds.time / 4 * 3;
     let seeds = follow_seeds(&mut explorer, settings)?;
-    progress.begin("Finding the programs that pass the suite");
+    progress.begin("Finding the programs that pass the suite", hand_ins.len());
     let students = in_parallel(hand_ins, grader.jobs, |hand_in| {
         progress.advance();
         passing(grader, hand_in, search_deadline)
@@ -202,7 +205,7 @@ pub fn learn(
     let roads = if passing > 0 { search.try_roads(walker, &seeds, search_deadline)? } else { 0 };
     let ran_out_of_time = Instant::now() > search_deadline;
 
-    progress.begin("Shortening the differences");
+    progress.begin("Shortening the differences", passing);
     // The plainest difference is taken first, from the end. Those with none may yet share one.
     let mut others = std::mem::take(&mut search.students);
     others.sort_by_cached_key(|student| {
@@ -213,6 +216,7 @@ pub fn learn(
     });
     let mut condensed = Vec::new();
     while let Some(difference) = search.condense(&mut others, began + bounds.time)? {
+        progress.advance();
         condensed.push(difference);
     }
     let known = &search.explorer.roads;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::field::{Field, Part, SKIPPABLE};
 use super::form::{Form, ListEnd};
 use super::range::number;
-use super::traps::{self, SHOWN, Trap};
+use super::traps::{self, DIGITS, SHOWN, Trap};
 use crate::assignment::generate::{Answer, Prompt};
 use crate::random::Random;
 use crate::text::suggest;
@@ -71,7 +71,7 @@ fn form(prompt: &Prompt, skipped: &[String], destination: Destination) -> Result
     let mut left_out = skipped.to_vec();
     left_out.extend(sentinel.clone());
     // Beside plain answers, `skip` is about the traps: a number that is listed stays.
-    left_out.retain(|skip| !is_plain || ["empty", "non-ascii"].contains(&skip.as_str()));
+    left_out.retain(|skip| !is_plain || ["empty", "non-ascii", "spaces"].contains(&skip.as_str()));
     let fields = match (&prompt.answers[..], &prompt.fields[..]) {
         ([], []) => return Err("`answers` or `fields` is needed".to_owned()),
         (answers, []) => vec![Field::new(answers, &left_out)?],
@@ -102,7 +102,7 @@ fn form(prompt: &Prompt, skipped: &[String], destination: Destination) -> Result
 /// The traps that `skip` leaves. It may name nothing that could not have come.
 fn unskipped(made: &[Trap], skipped: &[String]) -> Result<Vec<String>, String> {
     let kinds: BTreeSet<&str> =
-        made.iter().map(|trap| trap.kind).chain(SKIPPABLE).chain([SHOWN]).collect();
+        made.iter().map(|trap| trap.kind).chain(SKIPPABLE).chain([SHOWN, DIGITS]).collect();
     for skip in skipped {
         let is_value = number(skip).is_some() || made.iter().any(|trap| trap.text == *skip);
         if !is_value && !kinds.contains(skip.as_str()) {

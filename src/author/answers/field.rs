@@ -8,7 +8,7 @@ use crate::assignment::generate::Answer;
 use crate::random::Random;
 
 /// The kinds of value that `skip` can take out of any field.
-pub const SKIPPABLE: [&str; 4] = ["zero", "negative", "empty", "non-ascii"];
+pub const SKIPPABLE: [&str; 5] = ["zero", "negative", "empty", "non-ascii", "spaces"];
 
 const LARGEST_SMALL: u64 = 6;
 
@@ -66,7 +66,9 @@ impl Part {
                     1..=3 => random.pick(&hints).copied(),
                     _ => None,
                 };
-                range.spell(favoured.unwrap_or_else(|| range.draw(random)))
+                let value = favoured.unwrap_or_else(|| range.draw(random));
+                let is_short = range.places > 0 && random.between(0, 1) == 0;
+                if is_short { range.spell_short(value) } else { range.spell(value) }
             }
             Self::Keyword(word) => word.clone(),
             Self::AnyWord => free_text::word(random),
@@ -102,6 +104,7 @@ impl Field {
             "negative" => size.is_some_and(|size| size < 0),
             "empty" => value.is_empty(),
             "non-ascii" => !value.is_ascii(),
+            "spaces" => value.contains("  "),
             _ => skip == value || size.is_some() && number(skip) == size,
         };
         let is_listed = |part: &Part| matches!(part, Part::Keyword(word) if word == value);
@@ -154,6 +157,12 @@ impl Field {
         let range = self.widest()?;
         Some(range.spell(range.nearest(range.low.midpoint(range.high))))
             .filter(|text| self.allows(text))
+    }
+
+    /// The number that `choose` takes from its widest range, as most people type it.
+    pub fn chosen(&self, choose: fn(Range) -> Option<i64>) -> Option<String> {
+        let range = self.widest()?;
+        Some(range.spell_short(choose(range)?)).filter(|text| self.allows(text))
     }
 
     /// One of the first few whole numbers, or the nearest that it holds.

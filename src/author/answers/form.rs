@@ -3,11 +3,13 @@
 use indexmap::IndexSet;
 
 use super::field::Field;
-use super::range::number;
+use super::range::{Range, number};
 use super::rows;
 use crate::random::Random;
 
 const LONG_LISTS: [usize; 6] = [4, 5, 5, 8, 12, 30];
+/// How many lists it takes to have each length, and each order of up to three items.
+const TELLING_LISTS: usize = 40;
 
 /// The legal answers of one entry in the manifest.
 #[derive(Clone, Debug)]
@@ -26,6 +28,11 @@ pub struct ListEnd {
     pub separator: String,
     pub sentinel: String,
     pub may_be_empty: bool,
+}
+
+/// Whether two values are one, however a number is spelt.
+fn is_same_value(one: &str, other: &str) -> bool {
+    one == other || number(one).is_some_and(|size| number(other) == Some(size))
 }
 
 impl Form {
@@ -93,6 +100,36 @@ impl Form {
         answers.into_iter().collect()
     }
 
+    /// How many of the first [`answers`](Self::answers) it takes to have each order and each edge.
+    pub fn telling(&self) -> usize {
+        if self.list.is_some() { TELLING_LISTS } else { rows::telling(&self.fields) }
+    }
+
+    /// The answer with a round number in each field of a range that has one.
+    pub fn roundest(&self, text: &str) -> Option<String> {
+        let mut values = self.values(text)?;
+        for (place, value) in values.iter_mut().enumerate() {
+            if let Some(round) = self.field(place).chosen(Range::roundest) {
+                *value = round;
+            }
+        }
+        Some(self.spell(&values))
+    }
+
+    /// For each field of a range: the answer with its lowest and with its highest number there.
+    pub fn extremes(&self, text: &str) -> Vec<[String; 2]> {
+        let values = self.values(text).unwrap_or_default();
+        let with = |place: usize, choose| {
+            let mut values = values.clone();
+            values[place] = self.field(place).chosen(choose)?;
+            Some(self.spell(&values))
+        };
+        let ends = |place| {
+            Some([with(place, |range| Some(range.low))?, with(place, |range| Some(range.high))?])
+        };
+        (0..values.len()).filter_map(ends).collect()
+    }
+
     /// Any legal answer. Numbers at and next to the `hints` come more often.
     pub fn draw(&self, random: &mut Random, hints: &[i64]) -> String {
         let rows = match &self.list {
@@ -129,7 +166,7 @@ impl Form {
         let mut values = self.values(one)?;
         let others = self.values(other).filter(|others| others.len() == values.len())?;
         let differing: Vec<usize> =
-            (0..values.len()).filter(|&at| values[at] != others[at]).collect();
+            (0..values.len()).filter(|&at| !is_same_value(&values[at], &others[at])).collect();
         let &first = differing.first()?;
         values[first] = match differing.len() {
             1 => self.field(first).between(&values[first], &others[first])?,

@@ -2,9 +2,9 @@
 
 use crate::random::Random;
 
-/// Single words, the plainest first.
+/// The single words that are always tried, the plainest first.
 pub const WORDS: [&str; 12] = [
-    "cat",
+    "apple",
     "Ada",
     "level",
     "a",
@@ -14,15 +14,19 @@ pub const WORDS: [&str; 12] = [
     "Anna",
     "rhythm",
     "café",
-    "x2",
+    "MP3",
     "Unquestionably",
 ];
 
-/// Whole lines. None has a space at an end or two in a row: rules seldom say what those mean.
-pub const TEXTS: [&str; 14] = [
+/// The whole lines that are always tried, the plainest first. None has a space at an end: rules
+/// seldom say what that means.
+pub const TEXTS: [&str; 16] = [
+    "milk",
     "hello world",
+    "Green Tea",
     "",
     "The quick brown fox jumps over the lazy dog.",
+    "two  spaces here",
     "Hyvää yötä, señor Müller",
     "PACK MY BOX WITH FIVE DOZEN LIQUOR JUGS",
     "Never odd or even",
@@ -32,21 +36,24 @@ pub const TEXTS: [&str; 14] = [
     "I am 42 years old, and you?",
     "Stop! Go. Wait; what?",
     "1234567890",
-    "a b",
     "?",
 ];
 
-/// One of the words above, or one that is made up.
+/// More words to draw from. They have every letter of the alphabet,
+/// double letters, palindromes, anagrams and digits.
+const MORE_WORDS: &str = "I an at be go if it no of up we ant art bob cab cat dog egg eye fox gem \
+    ice jam key mom owl pup rat sky tar yes zoo aqua bell book deed echo fizz golf high idea kiwi \
+    menu noon quiz taxi tree undo wasp civic kayak music night queue radar river thing water xenon \
+    yacht coffee listen silent window balloon racecar education Mississippi programming Eve Otto \
+    Oslo Yoda Zoe iPad McCoy EU OK NASA HELLO 4K B12 R2D2 2024 yö sää öljy Åland naïve";
+
+/// A real word.
 pub fn word(random: &mut Random) -> String {
-    if random.between(0, 1) == 0 {
-        return random.pick(&WORDS).copied().unwrap_or_default().to_owned();
-    }
-    let alphabets = ["abcdefghijklmnopqrstuvwxyz", "aAbBeEyYzZ", "ab", "aZ0189", "aoäöÅé"];
-    let letters: Vec<char> = random.pick(&alphabets).copied().unwrap_or_default().chars().collect();
-    (0..random.between(1, 12)).filter_map(|_| random.pick(&letters)).collect()
+    let words: Vec<&str> = WORDS.into_iter().chain(MORE_WORDS.split(' ')).collect();
+    random.pick(&words).copied().unwrap_or_default().to_owned()
 }
 
-/// One of the texts above, or a few words.
+/// One of the usual texts, or a few words.
 pub fn text(random: &mut Random) -> String {
     if random.between(0, 5) == 0 {
         return random.pick(&TEXTS).copied().unwrap_or_default().to_owned();

@@ -14,7 +14,8 @@ use std::sync::Arc;
 pub use self::arguments::calls;
 pub use self::entry::{ARGUMENT_BREAK, command_line};
 use self::entry::{Destination, Entry};
-pub use self::range::numbers_in;
+use self::form::Form;
+pub use self::range::{number, numbers_in};
 use crate::assignment::generate::{Generate, Prompt};
 use crate::error::{Error, Result};
 use crate::random::Random;
@@ -63,6 +64,13 @@ impl std::ops::Deref for Prompts {
     }
 }
 
+impl Choice {
+    /// This choice with another text, if one is given.
+    fn retyped(&self, text: Option<String>) -> Self {
+        Self { text: text.map_or_else(|| self.text.clone(), Into::into), ..self.clone() }
+    }
+}
+
 impl PromptKind {
     /// A text that two entries give belongs to the first, and is a trap only if it is legal in none.
     fn gather_choices(&mut self, prompt: usize) {
@@ -81,6 +89,12 @@ impl PromptKind {
         self.choices.extend(gather(Role::Trap, |entry| {
             [&entry.listed_traps[..], &entry.made_traps].concat()
         }));
+    }
+
+    /// How many of its samples a suite should have.
+    pub fn telling_samples(&self) -> usize {
+        let sampled = self.entries.iter().filter(|entry| !entry.samples.is_empty());
+        sampled.map(|entry| entry.form.telling()).sum()
     }
 
     /// Its choices of one role.
@@ -155,25 +169,36 @@ impl Prompts {
 
     /// If the legal choice is a sample of a wide form: any answer of that form. Otherwise itself.
     pub fn redrawn(&self, choice: &Choice, random: &mut Random, hints: &[i64]) -> Choice {
-        match self.entry(choice) {
-            Some(entry) if choice.role == Role::Legal && !entry.samples.is_empty() => {
-                Choice { text: entry.form.draw(random, hints).into(), ..choice.clone() }
-            }
-            _ => choice.clone(),
-        }
+        choice.retyped(self.wide_form(choice).map(|form| form.draw(random, hints)))
+    }
+
+    /// If the legal choice is a sample of a wide form: itself with round numbers. Otherwise itself.
+    pub fn roundest(&self, choice: &Choice) -> Choice {
+        choice.retyped(self.wide_form(choice).and_then(|form| form.roundest(&choice.text)))
+    }
+
+    /// For each range in a sample of a wide form: the choice at the two ends of that range.
+    pub fn extremes(&self, choice: &Choice) -> Vec<[Choice; 2]> {
+        let ends = self.wide_form(choice).into_iter().flat_map(|form| form.extremes(&choice.text));
+        ends.map(|ends| ends.map(|text| choice.retyped(Some(text)))).collect()
+    }
+
+    fn wide_form(&self, choice: &Choice) -> Option<&Form> {
+        let entry = self.entry(choice).filter(|entry| !entry.samples.is_empty())?;
+        (choice.role == Role::Legal).then_some(&entry.form)
     }
 
     /// A legal answer on the way from one legal answer to another, unless they are neighbours.
     pub fn between(&self, one: &Choice, other: &Choice) -> Option<Choice> {
         let entry = self.entry(one).filter(|_| one.entry == other.entry)?;
-        Some(Choice { text: entry.form.between(&one.text, &other.text)?.into(), ..one.clone() })
+        Some(one.retyped(Some(entry.form.between(&one.text, &other.text)?)))
     }
 
     /// Legal answers that are a little plainer than this one.
     pub fn plainer(&self, choice: &Choice) -> Vec<Choice> {
         let entry = self.entry(choice).filter(|_| choice.role == Role::Legal);
         let texts = entry.map(|entry| entry.form.plainer(&choice.text)).unwrap_or_default();
-        texts.into_iter().map(|text| Choice { text: text.into(), ..choice.clone() }).collect()
+        texts.into_iter().map(|text| choice.retyped(Some(text))).collect()
     }
 
     /// The answers that type a number which the program has shown, and one more than that.

@@ -83,6 +83,30 @@ impl Range {
         }
     }
 
+    /// The value as most people type it: 70 for 70.0, and 2.5 for 2.50.
+    pub fn spell_short(self, value: i64) -> String {
+        let full = self.spell(value);
+        let short = if self.places > 0 { full.trim_end_matches('0') } else { &full };
+        short.trim_end_matches('.').to_owned()
+    }
+
+    /// One of its numbers that is 1, 2 or 5 times a power of ten, with which arithmetic is exact.
+    pub fn roundest(self) -> Option<i64> {
+        let powers = || (0..12).rev().map(|power| ONE * 10_i64.pow(power));
+        let mut round =
+            [1, 2, 5].into_iter().flat_map(|digit| powers().map(move |ten| digit * ten));
+        round.find(|&value| self.holds(value))
+    }
+
+    /// A whole number well inside it, which is what a person would try first.
+    pub fn ordinary(self) -> Option<i64> {
+        let near = self.low + (self.high - self.low) / 3;
+        [10 * ONE, ONE]
+            .into_iter()
+            .map(|unit| (near / unit + 1) * unit)
+            .find(|&value| self.holds(value) && value < self.high)
+    }
+
     /// The edges, the numbers around zero and the middle.
     pub fn notable(self) -> Vec<i64> {
         let step = self.step();

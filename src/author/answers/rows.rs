@@ -159,14 +159,33 @@ pub fn at_thresholds(fields: &[Field], numbers: &[i64], random: &mut Random) -> 
     rows
 }
 
+/// Where decimals may be typed: an ordinary row that has none, such as 70 for a weight.
+fn without_decimals(fields: &[Field], random: &mut Random) -> Option<Vec<String>> {
+    fields.iter().flat_map(Field::ranges).find(|range| range.places > 0)?;
+    let mut ordinary =
+        |field: &Field| field.chosen(Range::ordinary).unwrap_or_else(|| field.draw(random, &[]));
+    Some(fields.iter().map(&mut ordinary).collect())
+}
+
+/// How many values the fields that are no ranges take by turns.
+fn alternatives(fields: &[Field]) -> usize {
+    let others = fields.iter().filter(|field| field.widest().is_none());
+    others.map(|field| field.notable().len().min(6)).max().unwrap_or(1)
+}
+
+/// How many [`rows`] it takes to have each order of the numbers, and each notable value.
+pub fn telling(fields: &[Field]) -> usize {
+    let orders = comparable(fields).map_or(0, |(places, _)| rankings(places.len()).len());
+    orders * alternatives(fields) + fields.iter().map(|field| field.notable().len()).sum::<usize>()
+}
+
 /// The rows to try, the most telling first.
 pub fn rows(fields: &[Field], random: &mut Random) -> Vec<Vec<String>> {
-    let others = fields.iter().filter(|field| field.widest().is_none());
-    let alternatives = others.map(|field| field.notable().len().min(6)).max().unwrap_or(1);
-    let mut rows = ranked(fields, 0, random);
+    let mut rows = Vec::from_iter(without_decimals(fields, random));
+    rows.extend(ranked(fields, 0, random));
     rows.extend(with_notable_values(fields, random));
     rows.extend(corners(fields, random));
-    for round in 1..PLACINGS.len() * alternatives {
+    for round in 1..PLACINGS.len() * alternatives(fields) {
         rows.extend(ranked(fields, round, random));
     }
     rows.extend((0..DRAWN_ROWS).map(|_| drawn(fields, random, &[])));

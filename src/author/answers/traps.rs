@@ -6,6 +6,9 @@ use super::range::{Range, number};
 /// The kind of trap, for `skip`, that types a number which the program has just shown.
 pub const SHOWN: &str = "shown";
 
+/// The kind of trap, for `skip`, that lies within a range of whole numbers when compared as text.
+pub const DIGITS: &str = "digits";
+
 /// An answer that a careless program mistreats.
 pub struct Trap {
     /// The name by which `skip` can leave it out.
@@ -42,7 +45,9 @@ fn of_numbers(field: &Field) -> Vec<Trap> {
     // Compared as text, 3 and 200 both lie between 20 and 40.
     let lookalikes =
         [(span.low + span.high) / 20, span.low.saturating_mul(10), span.high.saturating_mul(11)];
-    numbers.extend(lookalikes.map(|value| ("digits", value)));
+    if span.places == 0 {
+        numbers.extend(lookalikes.map(|value| (DIGITS, value)));
+    }
     let traps = numbers.into_iter().map(|(kind, value)| Trap { kind, text: span.spell(value) });
     let is_legal = |text: &str| {
         number(text).is_some_and(|value| field.ranges().any(|range| range.holds(value)))

@@ -18,7 +18,7 @@ use crate::text::shorten;
 const SLOWNESS: u32 = 10;
 const LEAST_TIME: Duration = Duration::from_millis(200);
 
-/// A mutant that passes every case.
+/// A mutant that no case has caught so far.
 pub struct Survivor {
     pub mutant: Mutant,
     pub program: Program,
@@ -44,24 +44,48 @@ impl Survivor {
     }
 }
 
-/// The slowest case's time, if the reference passes them all when it is run as a submission.
-fn slowest(grader: &Grader, source: &Source, cases: &[usize]) -> Result<Option<Duration>> {
-    let Built::Program(program) = grader.builder.build(&source.found, &[])? else {
-        return Ok(None);
+/// Makes the mutants, and keeps those that `pass`. A mutant runs in the sandbox, as a submission
+/// does: nobody has read it. `slowest` times the reference as a submission, unless it fails.
+pub fn survivors(
+    grader: &Grader,
+    source: &Source,
+    progress: &Progress,
+    slowest: impl FnOnce(&Program) -> Result<Option<Duration>>,
+    pass: impl FnOnce(&[Survivor]) -> Result<Vec<bool>>,
+) -> Result<Mutation> {
+    let folder = grader.builder.runner.private_folder()?;
+    let mutants = match source.language.mutants(&source.tool, &source.found.files, folder.path()) {
+        None => return Ok(Mutation::Unsupported),
+        Some(Err(reason)) => return Ok(Mutation::Failed(reason)),
+        Some(Ok(mutants)) => mutants,
     };
-    let mut case_runner = CaseRunner::new(grader, &program);
-    let mut slowest = Duration::ZERO;
-    for &index in cases {
-        if case_runner.judge(index)?.failure.is_some() {
-            return Ok(None);
+    progress.begin("Trying small faults in the reference", mutants.len());
+    let slowest = match grader.builder.build(&source.found, &[])? {
+        Built::Program(reference) => slowest(&reference)?,
+        Built::Failed(_) => None,
+    };
+    let Some(slowest) = slowest else {
+        return Ok(Mutation::Failed(
+            "the reference fails a case when it is run as a submission".to_owned(),
+        ));
+    };
+    let cpu = (slowest * SLOWNESS).max(LEAST_TIME);
+    let made = mutants.len();
+    let mut survivors = Vec::new();
+    for mutant in mutants {
+        let mut found = source.found.clone();
+        found.files.insert(mutant.file.clone(), Blob::of(mutant.source.clone()));
+        if let Built::Program(program) = grader.builder.build(&found, &[])? {
+            let limits = Limits { cpu: cpu.min(program.limits().cpu), ..program.limits() };
+            survivors.push(Survivor { mutant, program: program.with_limits(limits) });
         }
-        slowest = slowest.max(case_runner.last_usage.cpu);
     }
-    Ok(Some(slowest))
+    let mut passes = pass(&survivors)?.into_iter();
+    survivors.retain(|_| passes.next() == Some(true));
+    Ok(Mutation::Done { made, survivors })
 }
 
-/// Tries every mutant on the cases with these indexes. A mutant runs in the sandbox, as a
-/// submission does: nobody has read it.
+/// Tries every mutant on the cases with these indexes.
 pub fn mutate(
     grader: &Grader,
     source: &Source,
@@ -69,36 +93,24 @@ pub fn mutate(
     jobs: Jobs,
     progress: &Progress,
 ) -> Result<Mutation> {
-    let runner = &*grader.builder.runner;
-    let folder = runner.private_folder()?;
-    let mutants = match source.language.mutants(&source.tool, &source.found.files, folder.path()) {
-        None => return Ok(Mutation::Unsupported),
-        Some(Err(reason)) => return Ok(Mutation::Failed(reason)),
-        Some(Ok(mutants)) => mutants,
-    };
-    progress.begin("Trying small faults in the reference");
-    let Some(slowest) = slowest(grader, source, &cases)? else {
-        return Ok(Mutation::Failed(
-            "the reference fails a case when it is run as a submission".to_owned(),
-        ));
-    };
-    let cpu = (slowest * SLOWNESS).max(LEAST_TIME);
     // Neighbouring cases are alike, so a shuffled suite finds a fault sooner.
     Random::seeded(8).shuffle(&mut cases);
-    let tried = in_parallel(&mutants, jobs, |mutant| {
-        progress.advance();
-        let mut found = source.found.clone();
-        found.files.insert(mutant.file.clone(), Blob::of(mutant.source.clone()));
-        let Built::Program(program) = grader.builder.build(&found, &[])? else { return Ok(None) };
-        let program =
-            program.with_limits(Limits { cpu: cpu.min(program.limits().cpu), ..program.limits() });
-        let failure = first_failure(
-            grader,
-            &program,
-            cases.iter().map(|&index| ((), index)),
-            Strictness::SlipsToo,
-        )?;
-        Ok(failure.is_none().then(|| Survivor { mutant: mutant.clone(), program }))
-    })?;
-    Ok(Mutation::Done { made: mutants.len(), survivors: tried.into_iter().flatten().collect() })
+    let slowest = |reference: &Program| {
+        let mut case_runner = CaseRunner::new(grader, reference);
+        let mut slowest = Duration::ZERO;
+        for &index in &cases {
+            if case_runner.judge(index)?.failure.is_some() {
+                return Ok(None);
+            }
+            slowest = slowest.max(case_runner.last_usage.cpu);
+        }
+        Ok(Some(slowest))
+    };
+    survivors(grader, source, progress, slowest, |mutants| {
+        in_parallel(mutants, jobs, |Survivor { program, .. }| {
+            progress.advance();
+            let cases = cases.iter().map(|&index| ((), index));
+            Ok(first_failure(grader, program, cases, Strictness::SlipsToo)?.is_none())
+        })
+    })
 }

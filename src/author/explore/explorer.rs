@@ -4,17 +4,18 @@ use std::collections::VecDeque;
 
 use super::roads::{Reaction, Road, Roads, arguments, describe};
 use crate::author::answers::{COMMAND_LINE, Choice, Prompts, UNDESCRIBED};
+use crate::author::player::{Player, ResidentHome};
 use crate::author::progress::Progress;
-use crate::author::reference::{self, converse, went_well};
+use crate::author::reference::{self, went_well};
 use crate::build::Builder;
 use crate::error::{Error, Result};
-use crate::run::{Ending, Executor, Job};
+use crate::run::Ending;
 use crate::text::{last_line, shorten};
 
 /// The reference, and the roads that it has been led along.
 pub struct Explorer<'a> {
-    executor: Executor<'a>,
-    progress: &'a Progress,
+    player: Player<'a>,
+    pub progress: &'a Progress,
     pub prompts: &'a Prompts,
     pub roads: Roads,
     /// How often the reference has been started.
@@ -83,17 +84,17 @@ impl Visit<'_> {
 
 impl<'a> Explorer<'a> {
     /// Builds the assignment's reference, and knows nothing of it yet.
-    pub fn of_reference(
-        builder: &'a Builder,
+    pub fn of_reference<'r: 'a>(
+        builder: &'r Builder,
+        home: &'a mut ResidentHome<'r>,
         prompts: &'a Prompts,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let executor = reference::executor(builder, &reference::program(builder)?)?;
-        progress.begin("Running the reference");
+        let player = Player::new(builder, &reference::program(builder)?, home)?;
         let demands_exit_codes =
             builder.assignment.generate.as_ref().is_some_and(|table| table.exit_codes);
         Ok(Self {
-            executor,
+            player,
             progress,
             prompts,
             roads: Roads::new(),
@@ -115,24 +116,40 @@ impl<'a> Explorer<'a> {
     /// Goes on from a road, until the reference ends or waits at a prompt for which the next
     /// choice is not meant.
     pub fn follow(&mut self, from: Road, choices: &[Choice]) -> Result<Road> {
-        let mut choices = choices.iter();
-        self.walk(from, &mut |roads, road| {
-            choices.next().filter(|choice| Some(choice.prompt) == roads.prompt(road)).cloned()
+        let mut left = choices.iter();
+        self.walk_foreseeing(from, choices, &mut |roads, road| {
+            left.next().filter(|choice| Some(choice.prompt) == roads.prompt(road)).cloned()
         })
     }
 
     /// Goes on from a road, until the reference ends or `choose` gives no answer.
     pub fn walk(
         &mut self,
+        road: Road,
+        choose: &mut dyn FnMut(&Roads, Road) -> Option<Choice>,
+    ) -> Result<Road> {
+        self.walk_foreseeing(road, &[], choose)
+    }
+
+    /// Whether the reference has been quick and sound enough to run in a resident so far.
+    pub fn is_quick(&self) -> bool {
+        self.player.is_quick()
+    }
+
+    /// A [`walk`](Self::walk) on which `choose` is likely to give the `foreseen` answers.
+    fn walk_foreseeing(
+        &mut self,
         mut road: Road,
+        mut foreseen: &[Choice],
         choose: &mut dyn FnMut(&Roads, Road) -> Option<Choice>,
     ) -> Result<Road> {
         while self.roads.prompt(road).is_some()
             && let Some(choice) = choose(&self.roads, road)
         {
+            foreseen = foreseen.get(1..).unwrap_or_default();
             match self.roads.after(road, &choice) {
                 Some(known) => road = known,
-                None => return self.run(road, choice, choose),
+                None => return self.run(road, choice, foreseen, choose),
             }
         }
         Ok(road)
@@ -142,15 +159,17 @@ impl<'a> Explorer<'a> {
         &mut self,
         known: Road,
         new: Choice,
+        foreseen: &[Choice],
         choose: &mut dyn FnMut(&Roads, Road) -> Option<Choice>,
     ) -> Result<Road> {
         self.runs += 1;
-        self.progress.advance();
         let mut planned = VecDeque::from(self.roads.choices(known));
         let command_line = planned.front().unwrap_or(&new).clone();
         planned.push_back(new);
         planned.pop_front();
         let args = arguments(&command_line.text);
+        let lines = planned.iter().chain(foreseen).flat_map(|choice| choice.text.split('\n'));
+        let lines = lines.map(str::to_owned).collect();
         let mut visit = Visit {
             prompts: self.prompts,
             roads: &mut self.roads,
@@ -161,9 +180,8 @@ impl<'a> Explorer<'a> {
             typed: Vec::new(),
         };
         let mut choose = |roads: &Roads, road| planned.pop_front().or_else(|| choose(roads, road));
-        let job = Job { args: &args, ..Job::default() };
         let (mut outputs, run) =
-            converse(&mut self.executor, job, |_, output| visit.next_line(output, &mut choose))?;
+            self.player.converse(&args, lines, |output| visit.next_line(output, &mut choose))?;
         if !went_well(&run) {
             let advice = "Mend the reference, or leave the answer out with `skip` at its prompt";
             let place = describe(&args, &visit.typed);

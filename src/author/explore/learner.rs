@@ -14,6 +14,11 @@ use crate::random::Random;
 const WALKS_PER_SITUATION: usize = 6;
 const FEWEST_WALKS: usize = 150;
 const LONGEST_WALK: u64 = 24;
+/// How many situations are told apart, unless the author says.
+const MOST_SITUATIONS: usize = 100;
+/// A reference with more than that, such as a board or a list, has no end of them. The nearest few
+/// then tell as much as a hundred, and walks find the rest.
+const NEAREST_SITUATIONS: usize = 25;
 const MOST_ROUNDS: usize = 40;
 
 /// A state in which the reference waits.
@@ -46,17 +51,36 @@ pub struct Machine {
 /// Answers that tell the situations of one kind of prompt apart.
 type Probe = Vec<Choice>;
 
+/// How many situations to tell apart.
+#[derive(Clone, Copy)]
+enum Budget {
+    /// All of them, or none if there are more than this.
+    All(usize),
+    /// Up to this many, those nearest to the start.
+    Nearest(usize),
+}
+
 /// Finds up to `most_situations`, those nearest to the start.
-pub fn learn(explorer: &mut Explorer, most_situations: usize) -> Result<Machine> {
+pub fn learn(explorer: &mut Explorer, most_situations: Option<usize>) -> Result<Machine> {
+    if most_situations.is_none() {
+        let machine = learn_within(explorer, Budget::All(MOST_SITUATIONS))?;
+        if machine.complete {
+            return Ok(machine);
+        }
+    }
+    learn_within(explorer, Budget::Nearest(most_situations.unwrap_or(NEAREST_SITUATIONS).max(1)))
+}
+
+fn learn_within(explorer: &mut Explorer, budget: Budget) -> Result<Machine> {
     let mut probes: Vec<Vec<Probe>> = Vec::new();
     for kind in explorer.prompts.iter() {
         probes.push(vec![kind.choices.iter().take(1).cloned().collect()]);
     }
-    let mut machine = hypothesis(explorer, &probes, most_situations)?;
+    let mut machine = hypothesis(explorer, &probes, budget)?;
     for _ in 0..MOST_ROUNDS {
         let Some(probe) = refute(explorer, &machine)? else { return Ok(machine) };
         probes[probe[0].prompt].push(probe);
-        machine = hypothesis(explorer, &probes, most_situations)?;
+        machine = hypothesis(explorer, &probes, budget)?;
     }
     Ok(Machine { complete: false, ..machine })
 }
@@ -77,11 +101,9 @@ fn reactions(
     Ok(reactions)
 }
 
-fn hypothesis(
-    explorer: &mut Explorer,
-    probes: &[Vec<Probe>],
-    most_situations: usize,
-) -> Result<Machine> {
+fn hypothesis(explorer: &mut Explorer, probes: &[Vec<Probe>], budget: Budget) -> Result<Machine> {
+    let (Budget::All(most_situations) | Budget::Nearest(most_situations)) = budget;
+    explorer.progress.begin("Finding the reference's situations", most_situations);
     let mut machine = Machine { situations: Vec::new(), complete: true };
     let mut by_behaviour = HashMap::new();
     let mut situation_at = |explorer: &mut Explorer, machine: &mut Machine, road: Road| {
@@ -116,6 +138,10 @@ fn hypothesis(
             let target = situation_at(explorer, &mut machine, road)?;
             machine.situations[next].moves.push(Move { choice: choice.clone(), road, target });
         }
+        if !machine.complete && matches!(budget, Budget::All(_)) {
+            return Ok(Machine::default());
+        }
+        explorer.progress.advance();
         next += 1;
     }
     Ok(machine)
@@ -155,7 +181,10 @@ fn refute(explorer: &mut Explorer, machine: &Machine) -> Result<Option<Probe>> {
         return Ok(None);
     }
     let mut random = Random::seeded(1);
-    for number in 0..(machine.situations.len() * WALKS_PER_SITUATION).max(FEWEST_WALKS) {
+    let walks = (machine.situations.len() * WALKS_PER_SITUATION).max(FEWEST_WALKS);
+    explorer.progress.begin("Testing the reference's situations", walks);
+    for number in 0..walks {
+        explorer.progress.advance();
         let steps = random_walk(machine, number, &mut random);
         let choices: Vec<Choice> = steps.iter().map(|(_, made)| made.choice.clone()).collect();
         // The first step at which the reference, led to step `from` by the shortest road, disagrees.

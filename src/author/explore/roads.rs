@@ -1,6 +1,6 @@
 //! Everything that the reference has been seen to do, as a tree of answers and reactions.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -153,10 +153,21 @@ impl Roads {
         inputs
     }
 
+    /// What the reference prints on it: before each line, and after the last.
+    pub fn outputs(&self, road: Road) -> Vec<&String> {
+        self.stages(road).into_iter().flat_map(|stage| &self.reaction(stage).outputs).collect()
+    }
+
+    /// The roads that no other extends.
+    pub fn leaves(&self) -> Vec<Road> {
+        let extended: HashSet<Road> = self.next.keys().map(|(road, _)| *road).collect();
+        self.all().filter(|road| !extended.contains(road)).collect()
+    }
+
     /// The dialogue along the road.
     pub fn transcript(&self, road: Road) -> Transcript {
         let inputs = self.inputs(road);
-        let outputs = self.stages(road).into_iter().flat_map(|stage| &self.reaction(stage).outputs);
+        let outputs = self.outputs(road).into_iter();
         Transcript {
             stops: self.prompt(road).is_some(),
             ..Transcript::new(steps(outputs, &inputs))

@@ -12,9 +12,9 @@ use super::walker::{LONGEST_WALK, Walker};
 use crate::error::Result;
 use crate::random::Random;
 
-const MOST_WALKS: usize = 800;
+const MOST_WALKS: usize = 300;
 /// Long roads are slow to replay, so the lines typed in all are limited too.
-const MOST_LINES: usize = 20_000;
+const MOST_LINES: usize = 4_000;
 const ROADS_PER_ENDING: usize = 24;
 const MOST_RARE: usize = 12;
 const VARIATIONS: usize = 25;
@@ -50,7 +50,9 @@ pub fn beyond(explorer: &mut Explorer, seeds: &[Road]) -> Result<()> {
     let start = explorer.start()?;
     let seeds: Vec<Road> = seeds.iter().flat_map(|&seed| explorer.roads.stages(seed)).collect();
     let mut lines = 0;
+    explorer.progress.begin("Looking for more messages", MOST_WALKS);
     for number in 0..MOST_WALKS {
+        explorer.progress.advance();
         let known = explorer.roads.shortest_by_reaction();
         let newest = known.len().saturating_sub(1) as u64;
         let oldest = if number % 4 == 3 { newest.saturating_sub(20) } else { 0 };
@@ -126,8 +128,10 @@ pub fn more_roads(explorer: &mut Explorer, machine: &Machine) -> Result<()> {
     for (_, roads) in endings.take(MOST_RARE) {
         steer(explorer, machine, &roads.iter().copied().collect(), &mut walker.random)?;
     }
+    explorer.progress.begin("Looking for more ways to the rare messages", MOST_RARE);
     for roads in sights.values().filter(|roads| roads.len() < ROADS_PER_ENDING / 3).take(MOST_RARE)
     {
+        explorer.progress.advance();
         for &road in roads.iter().cycle().take(VARIATIONS) {
             walker.vary(explorer, road)?;
         }

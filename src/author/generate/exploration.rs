@@ -62,11 +62,11 @@ fn account(
     if !machine.complete {
         gaps.push(format!(
             "the reference has more situations than the {} nearest to the start. `generate.max_situations` raises that.",
-            settings.most_situations()
+            machine.situations.len()
         ));
     }
     if selection.tallies.iter().any(|tally| tally.taken < tally.wanted && !tally.is_optional) {
-        let most = settings.most_cases();
+        let most = selection.budget;
         gaps.push(format!("what did not fit in {most} cases. `generate.max_cases` raises that."));
     }
     let roads = &explorer.roads;
@@ -98,7 +98,7 @@ pub fn explore(explorer: &mut Explorer, settings: &Generate) -> Result<Explored>
     if !explorer.prompts.described().is_empty()
         || !explorer.prompts[COMMAND_LINE].choices.is_empty()
     {
-        machine = learner::learn(explorer, settings.most_situations())?;
+        machine = learner::learn(explorer, settings.max_situations)?;
         if machine.situations.is_empty() {
             let mistake = "the reference ends without asking for input, so there is nothing to explore. Use `grader record`";
             return Err(Error::Author(mistake.to_owned()));
@@ -112,6 +112,7 @@ pub fn explore(explorer: &mut Explorer, settings: &Generate) -> Result<Explored>
         seeds: &seeds,
         ending_group: settings.ending_group.as_deref(),
         most_cases: settings.most_cases(),
+        fits_the_exercise: settings.max_cases.is_none(),
     };
     let selection = select(explorer, &machine, &request)?;
     let mut files = CaseFiles::default();

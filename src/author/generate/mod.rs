@@ -2,6 +2,7 @@
 
 mod calls;
 mod exploration;
+mod likeness;
 mod outputs;
 mod strengthening;
 
@@ -12,6 +13,7 @@ use self::strengthening::Strengthening;
 use super::answers::Prompts;
 use super::case_files::{CaseFiles, Origin};
 use super::explore::{Explorer, Vocabulary};
+use super::player::ResidentHome;
 use super::progress::Progress;
 use super::reference;
 use super::selection::Groups;
@@ -43,7 +45,8 @@ pub fn explored_cases(
     let prompts = checked_prompts(settings)?;
     let mut files = CaseFiles::default();
     if !settings.has_only_calls() {
-        let mut explorer = Explorer::of_reference(&grader.builder, &prompts, progress)?;
+        let mut home = ResidentHome::default();
+        let mut explorer = Explorer::of_reference(&grader.builder, &mut home, &prompts, progress)?;
         files = explore(&mut explorer, settings)?.files;
     }
     calls::add(grader, settings, &mut files)?;
@@ -70,7 +73,8 @@ fn dialogues(
     prompts: &Prompts,
     progress: &Progress,
 ) -> Result<(CaseFiles, Vec<String>)> {
-    let mut explorer = Explorer::of_reference(&grader.builder, prompts, progress)?;
+    let mut home = ResidentHome::default();
+    let mut explorer = Explorer::of_reference(&grader.builder, &mut home, prompts, progress)?;
     let Explored { roads, mut files, mut account } = explore(&mut explorer, settings)?;
     if !roads.is_empty() {
         let most_cases = settings.most_cases();
@@ -106,7 +110,7 @@ pub fn generate(grader: &Grader, progress: &Progress) -> Result<String> {
         (Some(settings), answers) => Ok(answers.unwrap_or_default() + &write_cases(grader, settings, progress)?),
         (None, Some(answers)) => Ok(answers),
         (None, None) => Err(Error::Author(
-            "assignment.toml has no [[generate.prompts]], and there is no NAME.in or NAME.calls to answer. Add one for each prompt, with its `text`, `answers` and `group`: `grader new` writes an example".to_owned(),
+            "assignment.toml has no [[generate.prompts]], and there is no NAME.in or NAME.calls to answer. Add one for each prompt, with its `text` and `answers`: `grader new` writes an example".to_owned(),
         )),
     }
 }

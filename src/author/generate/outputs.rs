@@ -77,7 +77,7 @@ pub fn write(
 ) -> Result<Option<String>> {
     let assignment = &*grader.assignment;
     let folder = own_folder(assignment)?;
-    progress.begin("Answering the inputs");
+    progress.begin("Answering the inputs", assignment.cases.len());
     let mut answered = 0;
     let mut changes: Vec<(PathBuf, Vec<u8>)> = Vec::new();
     let mut account = String::new();

@@ -1,24 +1,33 @@
 //! Adds cases for the reference's lines that are never run, and for the faults that get through.
 
-use indexmap::IndexMap;
+use std::time::Duration;
 
+use indexmap::IndexSet;
+
+use super::likeness::Likeness;
 use crate::author::answers::numbers_in;
 use crate::author::evidence::Source;
 use crate::author::evidence::coverage::{Measured, Measuring, Reached};
-use crate::author::evidence::mutants::{Mutation, Survivor, mutate};
+use crate::author::evidence::mutants::{Mutation, Survivor, survivors};
 use crate::author::explore::shrink::shrink;
 use crate::author::explore::{Explorer, LONGEST_WALK, Road, Roads, Walker};
+use crate::author::player::{Player, ResidentHome, play_each};
 use crate::author::progress::Progress;
 use crate::author::reference::{self, converse};
-use crate::author::trials::{Strictness, Trials, first_differing, in_parallel};
+use crate::author::trials::{Trials, in_parallel};
+use crate::build::Program;
 use crate::error::Result;
 use crate::files::ReadBlob;
 use crate::pipeline::Grader;
+use crate::random::Random;
 use crate::run::{Executor, Job};
 use crate::text::count;
 
+/// How many roads a search tries, at the most.
 const SEARCHED_ROADS: usize = 900;
-const ROADS_PER_MUTANT: usize = 450;
+/// A fault that gets through is tried on known roads of this many lines in all, and then on new
+/// ones, up to twice as many.
+const LINES_FOR_FAULTS: usize = 2000;
 
 /// The cases so far, and the means to find more.
 pub struct Strengthening<'a, 'e> {
@@ -58,19 +67,32 @@ impl Strengthening<'_, '_> {
         self.suite.len() < self.most_cases
     }
 
-    /// More roads, with what each reaches. Those that reach rare spots are varied the most.
-    fn search(&mut self, gauge: &mut Gauge, source: &Source) -> Result<IndexMap<Road, Reached>> {
-        self.progress.begin("Searching for what the suite misses");
-        let mut walker = Walker::seeded(9);
-        for blob in source.found.files.values() {
-            walker.hint_at(numbers_in(&blob.text()?));
-        }
+    /// A new road, or one much like `model`.
+    fn next_road(&mut self, walker: &mut Walker, model: Option<Road>) -> Result<Road> {
+        self.progress.advance();
         let start = self.explorer.start()?;
+        match model {
+            Some(model) => walker.vary(self.explorer, model),
+            None => walker.walk(self.explorer, start, LONGEST_WALK),
+        }
+    }
+
+    /// Searches until every spot is reached. The roads that reach rare spots are varied the most.
+    fn cover(
+        &mut self,
+        gauge: &mut Gauge,
+        walker: &mut Walker,
+        covered: &mut Reached,
+    ) -> Result<()> {
+        self.progress.begin("Searching for the lines that the suite misses", SEARCHED_ROADS);
         let known: Vec<Road> =
             self.explorer.roads.shortest_by_reaction().values().copied().collect();
         let mut by_spot: Vec<Vec<Road>> = vec![Vec::new(); gauge.measured.spots().len()];
-        let mut found = IndexMap::new();
+        let mut tried: IndexSet<Road> = self.suite.iter().copied().collect();
         for number in 0..SEARCHED_ROADS {
+            if covered.len() == by_spot.len() || !self.has_room() {
+                break;
+            }
             let drawn = [(); 6].map(|()| walker.random.pick(&by_spot));
             let rarest = drawn
                 .into_iter()
@@ -83,96 +105,130 @@ impl Strengthening<'_, '_> {
                 3 => walker.random.pick(&known),
                 _ => rarest.and_then(|roads| walker.random.pick(roads)),
             };
-            let road = match model.copied() {
-                Some(model) => walker.vary(self.explorer, model)?,
-                None => walker.walk(self.explorer, start, LONGEST_WALK)?,
-            };
-            if !found.contains_key(&road) && !self.suite.contains(&road) {
-                let reached = gauge.reached_by(&self.explorer.roads, &[road])?;
-                for &spot in &reached {
-                    by_spot[spot].push(road);
-                }
-                found.insert(road, reached);
+            let model = model.copied();
+            let road = self.next_road(walker, model)?;
+            if !tried.insert(road) {
+                continue;
             }
-        }
-        Ok(found)
-    }
-
-    fn cover(
-        &mut self,
-        gauge: &mut Gauge,
-        found: &IndexMap<Road, Reached>,
-        covered: &mut Reached,
-    ) -> Result<()> {
-        for (&road, reached) in found {
-            while let Some(&spot) = reached.difference(covered).next().filter(|_| self.has_room()) {
-                let shortest = shrink(self.explorer, road, &mut |roads, list| {
-                    for &road in list {
-                        if gauge.reached_by(roads, &[road])?.contains(&spot) {
-                            return Ok(Some(road));
-                        }
-                    }
-                    Ok(None)
-                })?;
-                covered.insert(spot);
-                covered.extend(gauge.reached_by(&self.explorer.roads, &[shortest])?);
-                self.add(shortest, "to run more of the reference".to_owned());
+            for spot in gauge.reached_by(&self.explorer.roads, &[road])? {
+                by_spot[spot].push(road);
+                if self.has_room() && covered.insert(spot) {
+                    covered.extend(self.add_for_spot(gauge, road, spot)?);
+                }
             }
         }
         Ok(())
     }
 
-    fn mutation(&self, source: &Source) -> Result<Mutation> {
-        let trials = Trials::new(&self.grader.assignment, &self.explorer.roads, &self.suite)?;
-        let grader = trials.grader(&self.grader.builder.runner)?;
-        mutate(&grader, source, trials.indexes(&self.suite), self.grader.jobs, self.progress)
+    /// Adds the plainest form of a road that still reaches `spot`, and returns all that it reaches.
+    fn add_for_spot(&mut self, gauge: &mut Gauge, road: Road, spot: usize) -> Result<Reached> {
+        let shortest = shrink(self.explorer, road, &mut |roads, list| {
+            for &road in list {
+                if gauge.reached_by(roads, &[road])?.contains(&spot) {
+                    return Ok(Some(road));
+                }
+            }
+            Ok(None)
+        })?;
+        self.add(shortest, "to run more of the reference".to_owned());
+        gauge.reached_by(&self.explorer.roads, &[shortest])
+    }
+
+    fn likeness(&self) -> Result<Likeness> {
+        let trials = Trials::new(&self.grader.assignment, &self.explorer.roads, &self.suite[..1])?;
+        Ok(Likeness { compare: trials.compare(), must_be_quick: self.explorer.is_quick() })
+    }
+
+    fn mutation(&self, source: &Source, likeness: Likeness) -> Result<Mutation> {
+        let (builder, roads) = (&self.grader.builder, &self.explorer.roads);
+        // Neighbouring cases are alike, so a shuffled suite finds a fault sooner.
+        let mut suite = self.suite.clone();
+        Random::seeded(8).shuffle(&mut suite);
+        let slowest = |reference: &Program| {
+            let mut home = ResidentHome::default();
+            let mut player = Player::new(builder, reference, &mut home)?;
+            let times = suite.iter().map(|&road| likeness.time_if_alike(&mut player, roads, road));
+            let times = times.collect::<Result<Option<Vec<Duration>>>>()?;
+            Ok(times.and_then(|times| times.into_iter().max()))
+        };
+        survivors(self.grader, source, self.progress, slowest, |mutants| {
+            Ok(self.differences(mutants, &suite, likeness)?.iter().map(Option::is_none).collect())
+        })
+    }
+
+    /// For each mutant, the first road of `list` on which it differs from the reference.
+    fn differences(
+        &self,
+        mutants: &[Survivor],
+        list: &[Road],
+        likeness: Likeness,
+    ) -> Result<Vec<Option<Road>>> {
+        let (grader, roads, progress) = (self.grader, &self.explorer.roads, self.progress);
+        let share = mutants.len().div_ceil(grader.jobs.threads).max(1);
+        let shares: Vec<&[Survivor]> = mutants.chunks(share).collect();
+        let found = in_parallel(&shares, grader.jobs, |&share| {
+            play_each(&grader.builder, share, |player| {
+                progress.advance();
+                likeness.first_difference(player, roads, list)
+            })
+        })?;
+        Ok(found.concat())
+    }
+
+    /// Roads outside the suite: some that exploring has found, and new ones.
+    fn other_roads(&mut self, walker: &mut Walker) -> Result<Vec<Road>> {
+        self.progress.begin("Searching for the faults that get through", SEARCHED_ROADS);
+        let mut known = self.explorer.roads.leaves();
+        walker.random.shuffle(&mut known);
+        let mut others: IndexSet<Road> = self.suite.iter().copied().collect();
+        let mut lines = 0;
+        for road in known {
+            if lines < LINES_FOR_FAULTS && others.insert(road) {
+                lines += self.explorer.roads.length(road);
+            }
+        }
+        for number in 0..SEARCHED_ROADS {
+            if lines >= 2 * LINES_FOR_FAULTS {
+                break;
+            }
+            let model = walker.random.pick(&self.suite).copied().filter(|_| number % 2 == 1);
+            let road = self.next_road(walker, model)?;
+            if others.insert(road) {
+                lines += self.explorer.roads.length(road);
+            }
+        }
+        Ok(others.into_iter().filter(|road| !self.suite.contains(road)).collect())
     }
 
     /// Returns how many of the survivors still get through.
     fn catch(
         &mut self,
         survivors: &[Survivor],
-        measured: &Measured,
-        found: &IndexMap<Road, Reached>,
+        walker: &mut Walker,
+        likeness: Likeness,
     ) -> Result<usize> {
-        self.progress.begin("Telling faults from the reference");
-        let list: Vec<Road> = found.keys().copied().collect();
-        let trials = Trials::new(&self.grader.assignment, &self.explorer.roads, &list)?;
-        let grader = trials.grader(&self.grader.builder.runner)?;
-        let progress = self.progress;
-        let differences =
-            in_parallel(survivors, self.grader.jobs, |Survivor { mutant, program }| {
-                progress.advance();
-                // The line may be a later one of a long statement.
-                let spots = measured.spots().iter().enumerate();
-                let before =
-                    spots.filter(|(_, spot)| spot.file == mutant.file && spot.line <= mutant.line);
-                let nearest = before.min_by_key(|(_, spot)| (mutant.line - spot.line, spot.kind));
-                let passing = found
-                    .iter()
-                    .filter(|(_, reached)| nearest.is_none_or(|(spot, _)| reached.contains(&spot)));
-                let roads = passing.map(|(&road, _)| road).take(ROADS_PER_MUTANT);
-                trials.first_difference(&grader, program, roads, Strictness::SlipsToo)
-            })?;
-        let mut left = 0;
-        for (survivor, difference) in survivors.iter().zip(differences) {
-            let grader = self.grader;
-            let mut differing = |roads: &Roads, list: &[Road]| {
-                first_differing(grader, &survivor.program, roads, list, Strictness::SlipsToo)
-            };
+        let others = self.other_roads(walker)?;
+        self.progress.begin("Telling faults from the reference", survivors.len());
+        let differences = self.differences(survivors, &others, likeness)?;
+        let (told, roads): (Vec<&Survivor>, Vec<Road>) = (survivors.iter().zip(differences))
+            .filter_map(|(survivor, road)| Some((survivor, road?)))
+            .unzip();
+        let mut roads = roads.into_iter();
+        let grader = self.grader;
+        let caught = play_each(&grader.builder, told, |player| {
+            let road = roads.next().filter(|_| self.has_room());
+            let mut differing =
+                |roads: &Roads, list: &[Road]| likeness.first_difference(player, roads, list);
             let added: Vec<Road> = self.added.iter().map(|(road, _)| *road).collect();
-            if difference.is_some() && differing(&self.explorer.roads, &added)?.is_some() {
-                continue;
+            if differing(&self.explorer.roads, &added)?.is_some() {
+                return Ok(true);
             }
-            match difference.filter(|_| self.has_room()) {
-                Some((road, _)) => {
-                    let shortest = shrink(self.explorer, road, &mut differing)?;
-                    self.add(shortest, "to catch a small fault in the reference".to_owned());
-                }
-                None => left += 1,
-            }
-        }
-        Ok(left)
+            let Some(road) = road else { return Ok(false) };
+            let shortest = shrink(self.explorer, road, &mut differing)?;
+            self.add(shortest, "to catch a small fault in the reference".to_owned());
+            Ok(true)
+        })?;
+        Ok(survivors.len() - caught.into_iter().filter(|&is_caught| is_caught).count())
     }
 
     /// Returns the lines of the account. There are none if the reference cannot be looked into.
@@ -191,17 +247,19 @@ impl Strengthening<'_, '_> {
             executor: reference::executor(builder, &measured.program)?,
         };
         let mut covered = gauge.reached_by(&self.explorer.roads, &self.suite)?;
-        let mutation = self.mutation(&source)?;
-        let survivors = match &mutation {
-            Mutation::Done { survivors, .. } => &survivors[..],
-            Mutation::Unsupported | Mutation::Failed(_) => &[],
-        };
-        let mut left = 0;
-        if covered.len() < measured.spots().len() || !survivors.is_empty() {
-            let found = self.search(&mut gauge, &source)?;
-            self.cover(&mut gauge, &found, &mut covered)?;
-            left = self.catch(survivors, &measured, &found)?;
+        let mut walker = Walker::seeded(9);
+        for blob in source.found.files.values() {
+            walker.hint_at(numbers_in(&blob.text()?));
         }
+        self.cover(&mut gauge, &mut walker, &mut covered)?;
+        let likeness = self.likeness()?;
+        let mutation = self.mutation(&source, likeness)?;
+        let left = match &mutation {
+            Mutation::Done { survivors, .. } if !survivors.is_empty() => {
+                self.catch(survivors, &mut walker, likeness)?
+            }
+            _ => 0,
+        };
         let mut lines = vec![format!(
             "The generated cases run {} of the reference.",
             measured.summary(&covered)

@@ -1,8 +1,8 @@
 //! The group that a case counts for.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use crate::author::answers::{Choice, Prompts, Role};
+use crate::author::answers::{Choice, Prompts, Role, number};
 use crate::author::explore::{Explorer, Road, Roads, Vocabulary};
 
 /// For a seed that ends at a prompt which no table describes.
@@ -14,8 +14,36 @@ pub struct Groups<'a> {
     prompts: &'a Prompts,
     vocabulary: &'a Vocabulary,
     ending_group: Option<&'a str>,
-    /// Each prompt, with the outline of each way in which a trap ends the program there.
-    ended_by_traps: HashSet<(usize, &'a [usize])>,
+    /// How the reference treats the answers at each kind of prompt.
+    treatments: HashMap<usize, Treatments<'a>>,
+}
+
+/// The outline of a reaction, and the prompt that follows it.
+type Treatment<'a> = (&'a [usize], Option<usize>);
+
+/// What has been seen at one kind of prompt.
+#[derive(Default)]
+struct Treatments<'a> {
+    of_traps: HashSet<Treatment<'a>>,
+    of_legal_answers: HashSet<Treatment<'a>>,
+    /// The legal answers after which the program has somewhere gone on.
+    going_on: HashSet<&'a str>,
+}
+
+impl Treatments<'_> {
+    /// Whether an answer that is legal elsewhere ends the program as every trap does: taking 3
+    /// sticks where 1 is left.
+    fn is_refused_here(&self, choice: &Choice, treatment: Treatment) -> bool {
+        let as_every_trap = self.of_traps.len() == 1 && self.of_traps.contains(&treatment);
+        as_every_trap && treatment.1.is_none() && self.going_on.contains(&*choice.text)
+    }
+
+    /// Whether a number beyond the declared range is simply taken, where other traps are refused.
+    fn is_taken_anyway(&self, choice: &Choice, treatment: Treatment) -> bool {
+        number(&choice.text).is_some()
+            && self.of_legal_answers.contains(&treatment)
+            && !self.of_traps.is_subset(&self.of_legal_answers)
+    }
 }
 
 impl<'a> Groups<'a> {
@@ -26,30 +54,34 @@ impl<'a> Groups<'a> {
         ending_group: Option<&'a str>,
     ) -> Self {
         let roads = &explorer.roads;
-        let mut ended_by_traps = HashSet::new();
-        for road in roads.all().filter(|&road| roads.prompt(road).is_none()) {
-            if let Some((_, choice)) =
-                roads.last(road).filter(|(_, choice)| choice.role == Role::Trap)
-            {
-                ended_by_traps.insert((choice.prompt, vocabulary.treatment(roads, road).0));
+        let mut treatments: HashMap<usize, Treatments> = HashMap::new();
+        for road in roads.all() {
+            let Some((_, choice)) = roads.last(road) else { continue };
+            let seen = treatments.entry(choice.prompt).or_default();
+            let treatment = vocabulary.treatment(roads, road);
+            if choice.role == Role::Trap {
+                seen.of_traps.insert(treatment);
+            } else {
+                seen.of_legal_answers.insert(treatment);
+                seen.going_on.extend(treatment.1.map(|_| &*choice.text));
             }
         }
-        Self { roads, prompts: explorer.prompts, vocabulary, ending_group, ended_by_traps }
+        Self { roads, prompts: explorer.prompts, vocabulary, ending_group, treatments }
     }
 
     /// The group of the case that follows this road.
     pub fn of(&self, road: Road) -> &'a str {
         let Some((_, choice)) = self.roads.last(road) else { return SEEDS };
-        let (outline, prompt) = self.vocabulary.treatment(self.roads, road);
-        // Taking 3 is legal, but not where 1 is left.
-        let ends_like_a_trap =
-            prompt.is_none() && self.ended_by_traps.contains(&(choice.prompt, outline));
+        let treatment = self.vocabulary.treatment(self.roads, road);
+        let seen = &self.treatments[&choice.prompt];
+        let role = match choice.role {
+            Role::Legal if seen.is_refused_here(choice, treatment) => Role::Trap,
+            Role::Trap if seen.is_taken_anyway(choice, treatment) => Role::Legal,
+            role => role,
+        };
         match self.ending_group {
-            _ if choice.role == Role::Trap || ends_like_a_trap => {
-                self.named_for(choice, Role::Trap)
-            }
-            Some(ending) if prompt.is_none() => ending,
-            _ => self.named_for(choice, Role::Legal),
+            Some(ending) if role == Role::Legal && treatment.1.is_none() => ending,
+            _ => self.named_for(choice, role),
         }
     }
 

@@ -4,6 +4,7 @@ mod groups;
 mod samples;
 mod several_roads;
 mod situations;
+mod thresholds;
 
 use std::collections::HashMap;
 
@@ -18,12 +19,19 @@ use crate::error::Result;
 
 /// How many cases the second and third roads to endings and messages may take, at the least.
 const ROOM_FOR_MORE_ROADS: usize = 40;
+/// A suite that fits its exercise has room for this many of one prompt's listed answers.
+const LISTED_ANSWERS: usize = 40;
+/// A suite that fits its exercise has room for this many different reactions, and as many thresholds.
+const OF_ONE_KIND: usize = 24;
+const CASES_PER_SITUATION: usize = 4;
 
 /// What the selection is to keep to.
 pub struct Request<'a> {
     pub seeds: &'a [Road],
     pub ending_group: Option<&'a str>,
     pub most_cases: usize,
+    /// The author has set no budget, so a small exercise gets a small suite.
+    pub fits_the_exercise: bool,
 }
 
 /// How many things of one kind the suite holds, of how many that were found.
@@ -40,6 +48,8 @@ pub struct Selection {
     /// The group of each case.
     pub cases: IndexMap<Road, String>,
     pub tallies: Vec<Tally>,
+    /// How many cases there was room for.
+    pub budget: usize,
     /// How the reference failed on a number that it had shown.
     pub failure_on_shown: Option<String>,
 }
@@ -52,19 +62,27 @@ struct Wish {
     roads: Vec<Road>,
 }
 
+/// How many cases an exercise calls for: some for each thing that its reference tells apart.
+fn fitting_budget(explorer: &Explorer, machine: &Machine, kinds_of_case: usize) -> usize {
+    let answers = explorer.prompts.iter().map(|kind| {
+        kind.with_role(Role::Legal).count().min(LISTED_ANSWERS)
+            + kind.with_role(Role::Trap).count()
+            + kind.telling_samples()
+    });
+    answers.sum::<usize>() + machine.situations.len() * CASES_PER_SITUATION + kinds_of_case
+}
+
 /// The seeds, the endings and the messages.
-fn first_cases(request: &Request, turns: Vec<Vec<Road>>) -> IndexSet<Road> {
-    let mut cases: IndexSet<Road> = request.seeds.iter().copied().collect();
-    let mut room = request.most_cases;
+fn first_cases(seeds: &[Road], turns: Vec<Vec<Road>>, budget: usize) -> IndexSet<Road> {
+    let mut cases: IndexSet<Road> = seeds.iter().copied().collect();
+    let mut room = budget;
     for turn in turns {
         for road in turn {
             if cases.len() < room {
                 cases.insert(road);
             }
         }
-        room = request
-            .most_cases
-            .min(cases.len().max(request.most_cases / 2).max(ROOM_FOR_MORE_ROADS));
+        room = budget.min(cases.len().max(budget / 2).max(ROOM_FOR_MORE_ROADS));
     }
     cases
 }
@@ -93,7 +111,7 @@ pub fn select(explorer: &mut Explorer, machine: &Machine, request: &Request) -> 
     let random_runs = samples::random_runs(explorer, machine)?;
     let so_far = Vocabulary::of(&explorer.roads, explorer.prompts);
     let (coincidences, failure_on_shown) = situations::coincidences(explorer, machine, &so_far)?;
-    let thresholds = samples::thresholds(explorer, &so_far)?;
+    let thresholds = thresholds::thresholds(explorer, &so_far)?;
     search::more_roads(explorer, machine)?;
 
     let roads = &explorer.roads;
@@ -107,14 +125,31 @@ pub fn select(explorer: &mut Explorer, machine: &Machine, request: &Request) -> 
             roads: roads.into_iter().collect::<IndexSet<_>>().into_iter().collect(),
         }
     };
+    let last_moves = if machine.complete {
+        situations::last_moves(machine, roads, &vocabulary)
+    } else {
+        several_roads::fullest_endings(roads, &vocabulary)
+    };
+    let reactions = several_roads::reactions(roads, &vocabulary, start);
+    let kinds_of_case =
+        request.seeds.len() + reactions.len().min(OF_ONE_KIND) + thresholds.len().min(OF_ONE_KIND);
+    let mut budget = request.most_cases;
+    if request.fits_the_exercise {
+        budget = budget.min(fitting_budget(explorer, machine, kinds_of_case));
+    }
     let needed = [
-        wish("legal answers, in every situation found", 45, situations::legal_answers(machine)),
+        wish("endings at the last move", 45, last_moves),
+        wish(
+            "legal answers, in every situation found",
+            45,
+            situations::legal_answers(machine, roads, &vocabulary),
+        ),
         wish(
             "samples of fields, lists, decimals and text",
             45,
             samples.iter().map(|(road, _)| *road).collect(),
         ),
-        wish("answers at a threshold", 15, thresholds),
+        wish("answers at a threshold", 45, thresholds),
         wish(
             "traps, in first, extreme and differently treated situations",
             20,
@@ -126,22 +161,18 @@ pub fn select(explorer: &mut Explorer, machine: &Machine, request: &Request) -> 
             situations::telling_coincidences(&coincidences, roads, &vocabulary),
         ),
         wish("loops", 5, loops.iter().map(|(road, _)| *road).collect()),
-        wish(
-            "roads to each kind of reaction",
-            12,
-            several_roads::reactions(roads, &vocabulary, start),
-        ),
+        wish("ways to each kind of reaction", 12, reactions),
     ];
     let optional = [
-        wish("more roads to the endings", 1, essentials.more_endings()),
+        wish("more ways to the endings", 1, essentials.more_endings()),
         wish("random runs", 1, random_runs),
     ];
-    let mut cases = first_cases(request, essentials.by_turn(roads, &vocabulary));
-    // A tenth is left for what measuring the reference adds, and the optional are sure of as much.
-    let tenth = request.most_cases / 10;
-    let for_optional = tenth.min(optional.iter().map(|wish| wish.roads.len()).sum());
-    share_out(&mut cases, &needed, request.most_cases - tenth - for_optional);
-    share_out(&mut cases, &optional, request.most_cases - tenth);
+    let mut cases = first_cases(request.seeds, essentials.by_turn(roads, &vocabulary), budget);
+    // A tenth of the most is left for what measuring the reference adds.
+    let room = budget.min(request.most_cases - request.most_cases / 10);
+    let for_optional = (budget / 10).min(optional.iter().map(|wish| wish.roads.len()).sum());
+    share_out(&mut cases, &needed, room - for_optional);
+    share_out(&mut cases, &optional, room);
     cases.shift_remove(&start);
 
     let [endings, messages] = essentials.shown_by(&cases, roads, &vocabulary);
@@ -171,8 +202,8 @@ pub fn select(explorer: &mut Explorer, machine: &Machine, request: &Request) -> 
     for (road, sample) in samples.iter().filter(|(road, _)| roads.prompt(*road).is_some()) {
         about.insert(*road, groups.named_for(sample, Role::Legal));
     }
-    about.extend(loops.iter().map(|(road, answer)| (*road, groups.named_for(answer, Role::Trap))));
+    about.extend(loops.iter().map(|(road, answer)| (*road, groups.named_for(answer, answer.role))));
     let group = |road| about.get(&road).copied().unwrap_or_else(|| groups.of(road)).to_owned();
     let cases = cases.into_iter().map(|road| (road, group(road))).collect();
-    Ok(Selection { cases, tallies, failure_on_shown })
+    Ok(Selection { cases, tallies, budget, failure_on_shown })
 }

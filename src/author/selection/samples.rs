@@ -1,15 +1,11 @@
-//! The cases for answers that are too many to try everywhere: samples, thresholds, random runs.
-
-use indexmap::IndexMap;
+//! The cases for answers that are too many to try everywhere: samples and random runs.
 
 use super::situations::by_prompt;
 use crate::author::answers::{Choice, Role};
 use crate::author::explore::learner::Machine;
-use crate::author::explore::{Explorer, LONGEST_WALK, Road, Vocabulary, Walker};
+use crate::author::explore::{Explorer, LONGEST_WALK, Road, Walker};
 use crate::error::Result;
 
-/// With more wordings than this, the differences between them are values and not thresholds.
-const MOST_WORDINGS: usize = 12;
 /// What an answer has changed may show only a few steps later.
 const STEPS_AFTER_A_SAMPLE: u64 = 5;
 
@@ -23,69 +19,15 @@ pub fn samples(
     let mut ranked = Vec::new();
     for (prompt, situations) in by_prompt(machine) {
         let samples = explorer.prompts[prompt].samples.iter().take(most);
+        explorer.progress.begin("Trying samples of the answers", samples.len());
         for (rank, (sample, situation)) in samples.zip(situations.iter().cycle()).enumerate() {
+            explorer.progress.advance();
             let road = explorer.follow(situation.road, std::slice::from_ref(sample))?;
             ranked.push((rank, walker.walk(explorer, road, STEPS_AFTER_A_SAMPLE)?, sample.clone()));
         }
     }
     ranked.sort_by_key(|(rank, ..)| *rank);
     Ok(ranked.into_iter().map(|(_, road, sample)| (road, sample)).collect())
-}
-
-/// Halves the way from a road's last answer to another, until two neighbours are worded differently.
-fn bisect(
-    explorer: &mut Explorer,
-    vocabulary: &Vocabulary,
-    mut near: Road,
-    other: &Choice,
-) -> Result<Vec<Road>> {
-    let Some((from, _)) = explorer.roads.last(near) else { return Ok(Vec::new()) };
-    let wording = vocabulary.wording(&explorer.roads, near);
-    let mut far = explorer.follow(from, std::slice::from_ref(other))?;
-    if vocabulary.wording(&explorer.roads, far) == wording {
-        return Ok(Vec::new());
-    }
-    while let Some(((_, one), (_, other))) = explorer.roads.last(near).zip(explorer.roads.last(far))
-        && let Some(middle) = explorer.prompts.between(one, other)
-    {
-        let road = explorer.follow(from, &[middle])?;
-        if vocabulary.wording(&explorer.roads, road) == wording {
-            near = road;
-        } else {
-            far = road;
-        }
-    }
-    Ok(vec![near, far])
-}
-
-/// The answers on both sides of each place in a wide range where the reference's wording changes.
-pub fn thresholds(explorer: &mut Explorer, vocabulary: &Vocabulary) -> Result<Vec<Road>> {
-    let mut by_prompt: IndexMap<usize, IndexMap<Vec<String>, (Road, Choice)>> = IndexMap::new();
-    for road in explorer.roads.all() {
-        if let Some((_, choice)) = explorer.roads.last(road)
-            && choice.role == Role::Legal
-            && !explorer.prompts[choice.prompt].samples.is_empty()
-        {
-            let wording = vocabulary.wording(&explorer.roads, road);
-            by_prompt
-                .entry(choice.prompt)
-                .or_default()
-                .entry(wording)
-                .or_insert((road, choice.clone()));
-        }
-    }
-    let mut found = IndexMap::new();
-    for examples in by_prompt.values().filter(|examples| examples.len() <= MOST_WORDINGS) {
-        for (road, _) in examples.values() {
-            for (_, other) in examples.values() {
-                let sides = bisect(explorer, vocabulary, *road, other)?;
-                let wordings: Vec<_> =
-                    sides.iter().map(|&side| vocabulary.wording(&explorer.roads, side)).collect();
-                found.entry(wordings).or_insert(sides);
-            }
-        }
-    }
-    Ok(found.into_values().flatten().collect())
 }
 
 /// Random runs: a student's program may remember what the reference does not. A third of them are

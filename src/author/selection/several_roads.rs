@@ -1,5 +1,6 @@
 //! The cases that reach each ending, message and reaction by roads that have little in common.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
@@ -129,6 +130,19 @@ impl Essentials {
             self.messages.keys().filter(|message| said.contains(message)).count(),
         ]
     }
+}
+
+/// Each ending by the road with the most different answers: a win on the last move of a full board.
+pub fn fullest_endings(roads: &Roads, vocabulary: &Vocabulary) -> Vec<Road> {
+    let fullness = |road: &&Road| {
+        let mut choices = roads.choices(**road);
+        choices.retain(|choice| choice.role == Role::Legal);
+        let different: HashSet<_> = choices.iter().map(|choice| &choice.text).collect();
+        (different.len(), Reverse(roads.length(**road)))
+    };
+    let mut sights = sights(roads, vocabulary);
+    sights.retain(|sight, _| matches!(sight, Sight::Ending(..)));
+    sights.values().filter_map(|ways| ways.iter().max_by_key(fullness).copied()).collect()
 }
 
 /// Cases that end on each different reaction to the legal answers, and to the traps, of each prompt.

@@ -1,6 +1,6 @@
 //! The cases that come from the learnt situations: legal answers, traps and loops.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -16,10 +16,52 @@ const ORDERS: usize = 3;
 /// Of the situations that treat a shown number alike, how many of the smallest are tried.
 const SMALLEST_SHOWN: usize = 4;
 
-/// Every legal answer in every situation, by the shortest road.
-pub fn legal_answers(machine: &Machine) -> Vec<Road> {
-    let moves = machine.situations.iter().flat_map(|situation| &situation.moves);
-    moves.filter(|made| made.choice.role == Role::Legal).map(|made| made.road).collect()
+/// How much a legal answer tells, the most first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Interest {
+    /// It is a keyword, a number that is listed alone, or an end of a range.
+    Listed,
+    /// The number next to it is worded differently.
+    AtThreshold,
+    Inner,
+}
+
+/// Every legal answer in every situation, by the shortest road, the most telling first.
+pub fn legal_answers(machine: &Machine, roads: &Roads, vocabulary: &Vocabulary) -> Vec<Road> {
+    let mut ranked = Vec::new();
+    for situation in &machine.situations {
+        let legal = situation.moves.iter().filter(|made| made.choice.role == Role::Legal);
+        let whole = |made: &Move| made.choice.text.parse::<i64>().ok();
+        let wordings: HashMap<i64, Vec<String>> = (legal.clone())
+            .filter_map(|made| Some((whole(made)?, vocabulary.wording(roads, made.road))))
+            .collect();
+        for made in legal {
+            let near = |offset| wordings.get(&(whole(made)? + offset));
+            let interest = match [-1, 0, 1].map(near) {
+                [Some(below), Some(own), Some(above)] if below == own && own == above => {
+                    Interest::Inner
+                }
+                [Some(_), Some(_), Some(_)] => Interest::AtThreshold,
+                _ => Interest::Listed,
+            };
+            ranked.push((interest, made.road));
+        }
+    }
+    // A budget that holds only some then gets them from all over the range.
+    Random::seeded(10).shuffle(&mut ranked);
+    ranked.sort_by(|one, other| one.0.cmp(&other.0));
+    ranked.into_iter().map(|(_, road)| road).collect()
+}
+
+/// Each way to end, from the furthest situation that has it: a right guess at the last try.
+pub fn last_moves(machine: &Machine, roads: &Roads, vocabulary: &Vocabulary) -> Vec<Road> {
+    let mut endings = IndexMap::new();
+    for made in machine.situations.iter().flat_map(|situation| &situation.moves) {
+        if made.choice.role == Role::Legal && roads.prompt(made.road).is_none() {
+            endings.insert(vocabulary.treatment(roads, made.road), made.road);
+        }
+    }
+    endings.into_values().collect()
 }
 
 /// The situations of each kind of prompt.

@@ -73,6 +73,37 @@ fn decimals_are_tried_on_both_sides_of_a_threshold() {
             .iter()
             .all(|value| typed.contains(&(*value).to_owned()))
     );
+    assert!(typed.iter().any(|value| !value.contains('.')), "{typed:?}");
+}
+
+#[test]
+fn a_threshold_of_two_inputs_is_met_exactly_and_a_small_exercise_gets_few_cases() {
+    let reference = "w = float(input('W'))\nh = float(input('H')) / 100\nprint('low' if w / h ** 2 < 18.5 else 'high')";
+    let tables = prompt("text = 'W'\nanswers = ['30.0..200.0']")
+        + &prompt("text = 'H'\nanswers = ['120.0..220.0']\nskip = ['zero']");
+    let desk = explored(reference, &tables);
+    assert!(is_caught(&desk, &reference.replace('<', "<=")));
+    assert!(transcripts(&desk).len() < 100);
+}
+
+#[test]
+fn a_win_on_the_last_try_is_a_case() {
+    let reference = "for _ in range(4):\n    if input('?') == '7':\n        print('Won')\n        break\nelse:\n    print('Lost')";
+    let desk =
+        explored(reference, &format!("generate.max_cases = 12\n{}", prompt("answers = ['1..9']")));
+    assert!(inputs(&desk).iter().any(|case| case.len() == 4 && case[3] == "7"));
+}
+
+#[test]
+fn a_group_is_optional_and_only_what_is_refused_is_among_the_traps() {
+    let reference = "n = int(input('?'))\nprint('Too small' if n < 2 else n * n)";
+    let table = "[[generate.prompts]]\nanswers = ['2..9']\ntrap_group = 'g'";
+    let desk = explored(reference, table);
+    assert!(transcripts(&desk).iter().all(|case| case.ends_with("Too small\n")));
+    assert!(desk.path("a/cases/2.transcript").exists() && !is_caught(&desk, reference));
+    // Nothing is refused here, so the group has the traps and no legal answer.
+    let desk = explored("print(int(input('?')) ** 2)", table);
+    assert!(inputs(&desk).iter().all(|case| !(2..=9).contains(&case[0].parse().unwrap())));
 }
 
 #[test]
@@ -86,7 +117,9 @@ fn free_text_is_empty_long_and_beyond_ascii_unless_that_is_skipped() {
     };
     let all = typed("");
     assert!(all.iter().any(String::is_empty) && !all.concat().is_ascii());
-    let plain = typed("'empty', 'non-ascii'");
+    assert!(all.iter().any(|text| text.contains("o  s")));
+    let plain = typed("'empty', 'non-ascii', 'spaces'");
+    assert!(!plain.iter().any(|text| text.contains("  ")));
     assert!(!plain.iter().any(String::is_empty) && plain.concat().is_ascii());
     assert!(plain.iter().any(|text| text.split(' ').count() > 3));
 }
@@ -167,13 +200,15 @@ fn mistakes_in_the_answers_are_named() {
 fn a_small_budget_holds_every_ending_of_a_board_game_by_several_roads() {
     let reference =
         std::fs::read_to_string(format!("{ROOT}/benches/generate/board/reference.py")).unwrap();
-    let budget = "generate.max_situations = 3\ngenerate.max_cases = 12\n";
+    let budget = "generate.max_situations = 3\ngenerate.max_cases = 24\n";
     let cases =
         transcripts(&explored(&reference, &format!("{budget}{}", prompt("answers = ['1..9']"))));
-    assert!(cases.len() <= 12);
+    assert!(cases.len() <= 24);
     for ending in ["X wins.\n", "O wins.\n", "A draw.\n"] {
         assert!(cases.iter().filter(|case| case.ends_with(ending)).count() >= 3, "{ending}");
     }
+    let is_full = |case: &str| (1..=9).all(|square| case.contains(&format!("<<{square}>>")));
+    assert!(cases.iter().any(|case| case.ends_with("X wins.\n") && is_full(case)));
 }
 
 #[test]
