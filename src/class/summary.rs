@@ -11,9 +11,11 @@ use crate::report::text::{BAD, BOLD, defuse, paint};
 use crate::result::Status;
 use crate::text::{count, shorten, visible};
 
-const MOST_LISTED: usize = 12;
+/// No more students than this are named under one heading.
+pub const MOST_LISTED: usize = 12;
 
-fn section(heading: &str, style: anstyle::Style, lines: &[String], most: usize) -> String {
+/// `heading` and the first `most` of `lines`, if there are any.
+pub fn section(heading: &str, style: anstyle::Style, lines: &[String], most: usize) -> String {
     if lines.is_empty() {
         return String::new();
     }
