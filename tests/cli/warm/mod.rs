@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use crate::support::*;
 
-const PROGRAMS: [&str; 19] = [
+const PROGRAMS: [&str; 23] = [
     "import os, sys\nprint(__name__, sys.argv, os.path.relpath(__file__), os.path.relpath(sys.path[0]), __spec__, __package__, __doc__, sorted(globals()))",
     "import __main__, pickle\nclass A: pass\nprint(type(pickle.loads(pickle.dumps(A()))), __main__.A, type(__builtins__), type(__loader__))",
     "import random, resource, gc\nprint(random.OWN, resource.OWN)",
@@ -29,13 +29,20 @@ const PROGRAMS: [&str; 19] = [
     "def f(x: int): pass\nprint(f.__annotations__, 1 is 1)",
     "import signal, os\nprint(signal.getsignal(signal.SIGINT), signal.getsignal(signal.SIGPIPE))\nos.abort()",
     "print('a')\n  print('b')",
+    "import collections\nstatistics = []\nprint(hasattr(collections, 'abc'))\nimport typing",
+    "import sys, typing\nage: int = 1\nprint(typing.get_type_hints(sys.modules[__name__]))",
+    "import sys\nprint([name in sys.modules for name in ('_socket', 'resource', 'gc')])",
+    "import traceback\nprint(len(traceback.extract_stack()))",
 ];
 
 /// Fails unless the programs that `how` starts are forked from a warm interpreter.
 #[track_caller]
 fn assert_starts_warm(desk: &Desk, how: &str) {
     desk.pair("probe/1", "", "warm\n");
-    desk.write("probe.py", "import sys\nprint('warm' if sys._getframe().f_back else 'cold')");
+    desk.write(
+        "probe.py",
+        "import sys\nprint('warm' if hasattr(sys.getrecursionlimit, '__code__') else 'cold')",
+    );
     assert_full_marks(&desk.check(&format!("probe probe.py {how}")));
     desk.run(&format!("check probe probe.py --cold {how}")).exits(1).says("cold");
 }
@@ -92,7 +99,7 @@ fn the_start_is_warm_and_each_case_is_fresh() {
     for case in 1..=4 {
         desk.write(&format!("a/{case}.transcript"), "fresh warm [..]\n");
     }
-    let program = "import math, random, sys\nprint('stale' if hasattr(math, 'x') else 'fresh', 'warm' if sys._getframe().f_back else 'cold', random.random())\nmath.x = 1";
+    let program = "import math, random, sys\nprint('stale' if hasattr(math, 'x') else 'fresh', 'warm' if hasattr(sys.getrecursionlimit, '__code__') else 'cold', random.random())\nmath.x = 1";
     desk.write("main.py", program);
     for how in ["main.py", "-- python3 main.py"] {
         let result = desk.check(&format!("a --jobs 1 --verbose {how}"));

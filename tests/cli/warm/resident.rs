@@ -162,8 +162,10 @@ fn nothing_carries_over_in_a_warm_java() {
         "class T extends Thread {} new T().start();",
         "String s = \"x\" + args.length + \"y\"; if (s.intern() != s) return;",
         "Set<Main> set = new HashSet<>(); set.add(new Main());",
+        "try { args.clone(); } catch (StackOverflowError error) { return; }",
     ] {
         assert_full_marks(&check(java("", start, ""), Expect::Plain));
     }
+    check(java("", "System.out.print(\"Box@1b6d3586\");", ""), Expect::Plain);
     check(java("", "int[] none = {}; none[0]++;", ""), Expect::Plain);
 }

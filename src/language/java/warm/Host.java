@@ -26,12 +26,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Plays many cases of one program in one virtual machine: java grader.Host FOLDER CLASS.
  * Each case loads the program's classes anew. run/resident.rs describes the messages.
  */
 public final class Host {
+    /** How an object without a toString is printed. The number differs in a used virtual machine. */
+    private static final Pattern IDENTITY = Pattern.compile("@[0-9a-f]{5,8}\\b");
     private static Play play;
 
     public static void main(String[] arguments) throws Exception {
@@ -93,6 +96,7 @@ public final class Host {
         private boolean closes;
         private boolean closed;
         private boolean ended;
+        private boolean showsIdentity;
 
         Play(DataInputStream request, boolean errorsMayNameUs) throws IOException {
             this.errorsMayNameUs = errorsMayNameUs;
@@ -118,8 +122,7 @@ public final class Host {
         public int read(byte[] buffer, int start, int room) throws IOException {
             if (ended) throw new Stop();
             if (closed) return -1;
-            say('O', output.toByteArray());
-            output.reset();
+            sayOutput();
             say('W', new byte[0]);
             byte[] line = inputs.poll();
             if (line == null && closes) {
@@ -137,10 +140,17 @@ public final class Host {
         void end(char kind, byte[] bytes) throws IOException {
             if (ended) return;
             boolean flooded = output.total > Sink.MOST || errors.total > Sink.MOST;
-            say('O', output.toByteArray());
+            sayOutput();
             say('E', errors.toByteArray());
-            say(flooded || errorsMayNameUs && errors.total > 0 ? 'U' : kind, bytes);
+            say(flooded || showsIdentity || errorsMayNameUs && errors.total > 0 ? 'U' : kind, bytes);
             ended = true;
+        }
+
+        private void sayOutput() throws IOException {
+            String text = output.toString("ISO-8859-1");
+            showsIdentity |= text.contains("@") && IDENTITY.matcher(text).find();
+            say('O', output.toByteArray());
+            output.reset();
         }
 
         private void say(char kind, byte[] bytes) throws IOException {
@@ -163,6 +173,9 @@ final class Program {
             + " isProbablePrime nextProbablePrime getStackTrace wait notify notifyAll ready hashCode");
     /** These put things in the order of their hash codes. */
     private static final Set<String> HASHING = names("", "java/util/HashMap java/util/HashSet toSet toMap groupingBy");
+    /** A class that names one of these could run code late, or measure its stack or its heap. */
+    private static final Set<String> TELLING = names("", "finalize java/lang/Error java/lang/VirtualMachineError"
+            + " java/lang/StackOverflowError java/lang/OutOfMemoryError");
 
     static {
         CLASSES.addAll(names("java/lang/", "Object String StringBuilder StringBuffer CharSequence Character"
@@ -202,7 +215,7 @@ final class Program {
         boolean hashes = false;
         boolean hasIdentityHash = false;
         for (ClassFile file : files.values()) {
-            require(!file.texts.contains("finalize"));
+            for (String text : file.texts) require(!TELLING.contains(text));
             for (String parent : file.parents) require(files.containsKey(parent) || CLASSES.contains(parent));
             for (ClassFile.Member member : file.members) {
                 require(isAllowed(member));

@@ -9,10 +9,16 @@ pub const SOURCE: &str = include_str!("Host.java");
 /// compiled [`SOURCE`].
 pub fn resident(command: &[String], classes: &Path) -> Option<Vec<String>> {
     let [start @ .., option, folder, class] = command else { return None };
-    if option != "-cp" {
+    // The resident cannot look into a library.
+    if option != "-cp" || std::env::split_paths(folder).count() > 1 {
         return None;
     }
-    // The second compiler costs more than it gains here, and drops the messages of exceptions.
-    let own = ["-XX:TieredStopAtLevel=1", "-cp", classes.to_str()?, "grader.Host", folder, class];
+    // Code that an earlier case had compiled needs less stack. A recursion that could overflow a
+    // plain start must overflow here, and is then run again in the plain way.
+    let megabytes = start.iter().find_map(|word| word.strip_prefix("-Xss")?.strip_suffix('m'))?;
+    let stack = format!("-Xss{}k", (megabytes.parse::<u64>().ok()? * 1024 / 16).max(256));
+    // The second compiler costs more than it gains here.
+    let own =
+        ["-XX:TieredStopAtLevel=1", &stack, "-cp", classes.to_str()?, "grader.Host", folder, class];
     Some([start, &own.map(str::to_owned)].concat())
 }

@@ -14,6 +14,7 @@ if OWN_FOLDER_IS_SEARCHED:
     del sys.path[0]
 AT_START = set(sys.modules)
 
+import _ast  # noqa: E402
 import _socket  # noqa: E402
 import _thread  # noqa: E402
 import atexit  # noqa: E402
@@ -25,7 +26,11 @@ import resource  # noqa: E402, F401 (os.wait4 imports it on first use)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from types import CodeType
+    from typing import Any
+
+OURS = set(sys.modules) - AT_START
 
 # Importing these has no effect that a program can see, and leaves nothing to do at exit.
 # `random` seeds itself again after a fork.
@@ -34,6 +39,8 @@ PRELOADED = frozenset(
     "functools heapq itertools json math operator pathlib random re statistics string textwrap time traceback "
     "typing".split()
 )
+# A program that uses one of these can see our frames below its own, so it starts cold.
+SEES_STACK = frozenset("_getframe f_back inspect print_stack format_stack extract_stack walk_stack".split())
 
 
 def names_in(code: CodeType) -> set[str]:
@@ -41,13 +48,27 @@ def names_in(code: CodeType) -> set[str]:
     return set(code.co_names).union(*inner)
 
 
-def preload(names: set[str], folder: str) -> set[str]:
-    """Imports what the program will. Returns what to forget, if its own files have such names."""
-    for name in sorted(names & PRELOADED):
-        __import__(name)
+def first_imports(tree: Any) -> Iterator[str]:
+    """The modules that the program imports before any code of its own can tell when that was done."""
+    for statement in tree.body:
+        if isinstance(statement, _ast.Import):
+            yield from [alias.name for alias in statement.names]
+        elif isinstance(statement, _ast.ImportFrom) and not statement.level:
+            yield statement.module or ""
+        elif not (isinstance(statement, _ast.Expr) and isinstance(statement.value, _ast.Constant)):
+            return
+
+
+def preload(tree: Any, folder: str) -> set[str]:
+    """Imports what the program will. Returns what to forget: all, if its own files have such names."""
+    for name in first_imports(tree):
+        if name not in PRELOADED and name not in sys.modules and name not in sys.builtin_module_names:
+            break
+        if name in PRELOADED:
+            __import__(name)
     own = {entry.partition(".")[0] for entry in os.listdir(folder)}
     added = set(sys.modules) - AT_START
-    return added if own & {name.partition(".")[0] for name in added} else set()
+    return added if own & {name.partition(".")[0] for name in added} else OURS - set(first_imports(tree))
 
 
 def report(channel: _socket.socket, case: int) -> None:
@@ -135,16 +156,23 @@ def main() -> None:
     errors, warnings = sys.stderr, io.StringIO()
     sys.stderr = warnings
     code = compile(source, path, "exec", dont_inherit=True)
-    sys.stderr = errors
     warned = warnings.getvalue()
+    tree = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    sys.stderr = errors
     names = names_in(code)
-    shadowed = preload({name.partition(".")[0] for name in names}, folder)
+    if names & SEES_STACK:
+        raise SystemExit("the program must start cold")
+    shadowed = preload(tree, folder)
+    del tree
 
     # Without this reference, our own globals would go with their module.
     ours = sys.modules["__main__"]
     program = type(sys)("__main__")
     loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", path)
-    vars(program).update(__loader__=loader, __annotations__={}, __builtins__=builtins, __file__=path, __cached__=None)
+    vars(program).update(__loader__=loader, __builtins__=builtins, __file__=path, __cached__=None)
+    # From 3.14 on, a module's annotations are made when they are asked for.
+    if "__annotations__" in vars(ours):
+        vars(program)["__annotations__"] = {}
     sys.modules["__main__"] = program
     hide_our_frames(3 if sys.version_info < (3, 12) else 2)
     namespace = vars(program)
