@@ -2,6 +2,7 @@
 //! inventory of files. What was written stays in the loaders, `folder`, `kattis` and
 //! `classroom`.
 
+mod called;
 mod classroom;
 mod fingerprint;
 mod folder;
@@ -58,6 +59,8 @@ pub struct Assignment {
 
     /// A program's pauses take no real time.
     pub skip_sleep: bool,
+    /// What a program's random numbers follow from, if they are fixed.
+    pub seed: Option<u32>,
     /// A program's input and output are a terminal.
     pub terminal: bool,
     pub reference: Option<Helper>,
@@ -170,6 +173,7 @@ impl Assignment {
             derived_limit: None,
 
             skip_sleep: false,
+            seed: None,
             terminal: false,
             reference: None,
             referee: None,

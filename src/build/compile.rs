@@ -37,15 +37,21 @@ pub(super) struct Order<'a> {
     pub path: &'a str,
     pub language: Option<&'a str>,
     pub settings: Language,
+    /// For a harness: the sources that are always built with the main one.
+    pub harness_units: Option<&'a [String]>,
     pub trust: Trust,
     pub pauses: Pauses,
+    /// What the program's random numbers are to follow from.
+    pub seed: Option<u32>,
     /// For the program, not for its compiler.
     pub limits: Limits,
 }
 
 impl Order<'_> {
-    fn has_authors_build(&self) -> bool {
-        self.settings.build != language::support(self.language).settings().build
+    /// Whether the assignment's own `build` line is used.
+    pub fn has_authors_build(&self) -> bool {
+        self.harness_units.is_none()
+            && self.settings.build != language::support(self.language).settings().build
     }
 }
 
@@ -159,10 +165,13 @@ impl Builder {
         let mut attempts: Vec<Attempt> = Vec::new();
         for mut recipe in support.recipes(&order.own, order.project.as_ref()) {
             let mut inputs = vec![recipe.sources.main.as_str()];
+            inputs.extend(order.harness_units.into_iter().flatten().map(String::as_str));
             match recipe.method {
                 Method::Script { .. } if is_authors => continue,
                 Method::WithModules if mentions(command, &["{sources}"]) => {
-                    inputs.extend(self.modules(recipe.sources, order.language));
+                    let mut modules = self.modules(recipe.sources, order.language);
+                    modules.retain(|module| !inputs.contains(module));
+                    inputs.extend(modules);
                 }
                 _ => {}
             }
@@ -267,7 +276,9 @@ impl Builder {
     ) -> Result<Launch> {
         let Recipe { sources, method, environment, .. } = &attempt.recipe;
         let limits = Limits { output: 8 * MEGABYTE, ..Limits::TOOL };
-        let places = Places { main: &sources.main, sources: &attempt.inputs, out, limits };
+        let libraries = &self.libraries(order.language);
+        let places =
+            Places { main: &sources.main, sources: &attempt.inputs, out, libraries, limits };
         let command = places.fill(order.settings.build.as_deref().unwrap_or_default());
         let mut launch =
             Launch::new(command, Place::Fresh(files_for(order, &attempt.recipe)), limits);
@@ -297,8 +308,12 @@ fn files_for(order: &Order, recipe: &Recipe) -> Tree {
     let mut sources = recipe.sources.clone();
     // A project's script would take our files for its own sources.
     if !matches!(recipe.method, Method::Script { .. }) {
-        for (name, blob) in language::support(order.language).build_files(order.pauses) {
+        let support = language::support(order.language);
+        for (name, blob) in support.build_files(order.pauses) {
             sources.replace(&name, blob);
+        }
+        if let Some(seed) = order.seed {
+            language::compiling(order.language).fix_seed(&mut sources, seed);
         }
     }
     sources.files

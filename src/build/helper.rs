@@ -129,15 +129,19 @@ impl Builder {
         limits: Option<Limits>,
         broken: Broken,
     ) -> Result<Program> {
-        let languages = &self.assignment.languages;
-        let found = submission::find(files, None, languages, Accept::KnownLanguages)
-            .map_err(|cause| broken(&cause))?;
+        let found = match role {
+            HelperRole::Reference => submission::find_solution(files, &self.assignment),
+            _ => submission::find(files, None, &self.assignment.languages, Accept::KnownLanguages),
+        };
+        let found = found.map_err(|cause| broken(&cause))?;
         let mut order = self.order(&found, Trust::Author);
         if role != HelperRole::Reference {
             order.pauses = Pauses::Real;
+            order.seed = None;
         }
         order.limits = limits.unwrap_or(order.limits);
-        match self.make(&order)? {
+        let is_solution = matches!(role, HelperRole::Reference | HelperRole::EmptyProgram);
+        match if is_solution { self.make(&order)? } else { self.make_to_run(&order)? } {
             Built::Program(program) => Ok(*program),
             Built::Failed(complaint) => Err(broken(&complaint.text)),
         }

@@ -52,13 +52,25 @@ impl Builder {
         if settings.build != built_in.build || settings.run != built_in.run {
             return Ok(None);
         }
+        self.hosted_as_built_in(host, language, launch)
+    }
+
+    /// The command that runs `launch`, which has its language's built-in command, in `host`.
+    pub(super) fn hosted_as_built_in(
+        &self,
+        host: &Host,
+        language: Option<&str>,
+        launch: &mut Launch,
+    ) -> Result<Option<Vec<String>>> {
         let files = Tree::from([(host.file.to_owned(), Blob::Bundled(host.source.as_bytes()))]);
         let order = Order {
             own: Sources { files, main: host.file.to_owned() },
             project: None,
             path: host.file,
             language,
-            settings,
+            settings: language::support(language).settings(),
+            harness_units: None,
+            seed: None,
             trust: Trust::Author,
             pauses: Pauses::Real,
             limits: launch.limits,

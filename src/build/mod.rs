@@ -2,10 +2,12 @@
 
 mod builder;
 pub mod cache;
+mod calls;
 mod command;
 mod compile;
 #[cfg(linux_kernel)]
 mod compilers;
+mod harnesses;
 mod helper;
 mod host;
 mod places;
@@ -21,7 +23,8 @@ mod tracing;
 mod warm;
 
 pub use self::builder::Builder;
+pub use self::calls::CallsDriver;
 pub use self::helper::HelperRole;
-pub use self::program::{Built, LaunchMode, Program};
+pub use self::program::{Built, Complaint, LaunchMode, Program};
 pub use self::stand_in::StandIn;
 pub use self::tracing::Inspection;

@@ -14,6 +14,7 @@ pub(super) struct Places<'a> {
     pub main: &'a str,
     pub sources: &'a [&'a str],
     pub out: &'a Path,
+    pub libraries: &'a str,
     pub limits: Limits,
 }
 
@@ -39,6 +40,7 @@ impl Places<'_> {
                 .to_owned(),
             "out" => self.out.to_string_lossy().into_owned(),
             "exe" => EXE.to_owned(),
+            "libraries" => self.libraries.to_owned(),
             "prelude" => crate::language::PRELUDE_NAME.to_owned(),
             "tmp" => "../tmp".to_owned(),
             "memory_mb" => (self.limits.memory / MEGABYTE).max(16).to_string(),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::harnesses::Harnesses;
 use crate::error::Result;
 use crate::files::Tree;
 use crate::language::crash::Location;
@@ -31,6 +32,8 @@ pub struct Program {
     pub(super) copy: Option<Tree>,
     pub(super) origin: Origin,
     pub(super) pauses: Pauses,
+    /// What has been built of it for calls.
+    pub(super) harnesses: Arc<Harnesses>,
     /// The folder of the files that the languages load into programs.
     pub(super) helpers: PathBuf,
     /// The compiler's launch, if the language's built-in command made it.
@@ -77,6 +80,7 @@ impl Program {
             copy: None,
             origin: if is_ready_made { Origin::ReadyMade } else { Origin::Known },
             pauses: Pauses::Real,
+            harnesses: Arc::default(),
             helpers: helpers.to_owned(),
             main: None,
             build: None,

@@ -27,15 +27,27 @@ impl Builder {
         let complaint = if settings.minimal != built_in.minimal || !self.need_a_solution(&settings)
         {
             self.run_minimal(name, settings)?
+        } else if settings.build != built_in.build
+            && let Some(complaint) = self.run_minimal(name, settings)?
+            && language::compiling(Some(name)).blames_command(&complaint)
+        {
+            Some(complaint)
         } else {
             // The most that can be tried is the language itself.
-            match self.run_minimal(name, built_in) {
+            match self.run_minimal(name, built_in.clone()) {
                 Err(Error::Fault { kind: "missing-tool", .. }) => None,
                 other => other?,
             }
         };
         let Some(complaint) = complaint else { return Ok(()) };
         let complaint = complaint.trim_end();
+        if self.settings(Some(name)).build != built_in.build
+            && matches!(self.run_minimal(name, built_in), Ok(None))
+        {
+            return Err(Error::Author(format!(
+                "assignment.toml: with `languages.{name}.build`, even a program that does nothing {complaint}\nCorrect that line, or remove it: headers, sources and jars in files/ are found without one"
+            )));
+        }
         let advice = "Check the installation with `grader doctor`, and the assignment's limits";
         let message = format!(
             "{name} does not work here: even a program that does nothing {complaint}\n{advice}"
@@ -71,7 +83,7 @@ impl Builder {
         let build = settings.build.as_deref().unwrap_or_default();
         let builds_a_project = !mentions(build, &["{file}", "{sources}"]);
         order.settings = settings;
-        Ok(match self.make(&order)? {
+        Ok(match self.make_to_run(&order)? {
             // A tool such as `make` has started, and says what a lone file lacks.
             Built::Failed(complaint) if builds_a_project && !complaint.text.is_empty() => None,
             Built::Failed(complaint) => Some(format!("does not build:\n{}", complaint.text)),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::builder::Builder;
 use super::places::mentions;
 use crate::files::{self, ReadBlob, file_name};
-use crate::language::Sources;
+use crate::language::{Sources, compiling};
 use crate::submission::Found;
 use crate::text::catalogue::{Lang, catalogue, say};
 
@@ -24,6 +24,15 @@ impl Builder {
             }
         }
         notes
+    }
+
+    /// The staff's libraries for `language`, each after the separator of a search path.
+    pub(super) fn libraries(&self, language: Option<&str>) -> String {
+        let names = self.assignment.given.keys();
+        let libraries =
+            BTreeSet::from_iter(names.filter_map(|name| compiling(language).library(name)));
+        let separator = if cfg!(windows) { ";" } else { ":" };
+        libraries.into_iter().flat_map(|library| [separator, library]).collect()
     }
 
     /// `sources` with the files that every case gets. The main file is never replaced.

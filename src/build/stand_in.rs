@@ -6,7 +6,6 @@ use tempfile::TempDir;
 
 use super::builder::{Builder, use_tool};
 use super::program::Program;
-use crate::assignment::{Case, Kind};
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, ReadBlob, Tree, file_name, split_extension};
 use crate::language::crash::Location;
@@ -35,7 +34,12 @@ impl StandIn {
     /// The innermost line of `trace` that is the student's own.
     pub fn locate(&self, trace: &str) -> Option<Location> {
         let language = self.program.language.as_deref();
-        let mut location = language::locate(language, trace, &self.program.sources)?;
+        self.as_handed_in(language::locate(language, trace, &self.program.sources))
+    }
+
+    /// `location`, with the name that the student gave its file.
+    pub fn as_handed_in(&self, location: Option<Location>) -> Option<Location> {
+        let mut location = location?;
         if location.file == self.known_as {
             location.file.clone_from(&self.main);
         }
@@ -66,9 +70,25 @@ impl Builder {
             let reason = format!("this assignment calls code in {language}, and {main} is not");
             return Err(Error::review("no-program", reason));
         }
+        self.script(
+            language,
+            &Driver::file_of("grader_driver"),
+            &Blob::of(driver.source()),
+            program,
+        )
+    }
+
+    /// The interpreter of `language` with our script `source`, beside the files of `program`.
+    pub(super) fn script(
+        &self,
+        language: &str,
+        name: &str,
+        source: &Blob,
+        program: &Program,
+    ) -> Result<StandIn> {
         let folder = self.runner.private_folder()?;
-        let script = folder.path().join(Driver::file_of("grader_driver"));
-        Blob::of(driver.source()).write_to(&script)?;
+        let script = folder.path().join(name);
+        source.write_to(&script)?;
         let settings = self.settings(Some(language));
         let built_in = language::support(Some(language)).settings();
         // An author's `run` may choose the interpreter, or start something else altogether.
@@ -82,14 +102,6 @@ impl Builder {
         let launch = &mut stand_in.program.launch;
         self.resolve(launch, &settings)?;
         launch.resident = None;
-        let starts_a_file =
-            |case: &&Case| matches!(&case.kind, Kind::Calls(calls) if calls.judged.start == 0);
-        if driver == Driver::Calls
-            && self.assignment.cases.iter().filter(starts_a_file).count() == 1
-        {
-            // A warm start does not pay for one run.
-            launch.spawner = None;
-        }
         launch.readable.push(folder.path().to_owned());
         stand_in.program.language = Some(language.to_owned());
         stand_in._script = Some(folder);
@@ -133,10 +145,18 @@ impl Builder {
         Ok(stand_in)
     }
 
-    fn stand_in(&self, program: &Program, command: Vec<String>, limits: Limits) -> Result<StandIn> {
+    /// `command`, beside the files of `program`.
+    pub(super) fn stand_in(
+        &self,
+        program: &Program,
+        command: Vec<String>,
+        limits: Limits,
+    ) -> Result<StandIn> {
         let mut sources = self.sources_of(program)?;
         let known_as = self.known_name(&sources.main);
-        if known_as != sources.main {
+        // A student's own file of that name is the one that the staff's code means.
+        let is_students = |name: &String| !self.assignment.given.contains_key(name);
+        if !sources.in_the_way(&known_as).iter().any(is_students) {
             let main = sources.files[&sources.main].clone();
             sources.replace(&known_as, main);
         }
@@ -167,7 +187,7 @@ impl Builder {
     }
 
     /// A command that names no source, such as the program that does nothing, is an empty file.
-    fn sources_of(&self, program: &Program) -> Result<Sources> {
+    pub(super) fn sources_of(&self, program: &Program) -> Result<Sources> {
         let assignment = &*self.assignment;
         let mut files = Tree::new();
         if let Some(main) = &program.main {
@@ -189,7 +209,10 @@ impl Builder {
                 return Ok(Sources { files, main: file_name(word).to_owned() });
             }
         }
-        let main = assignment.file.clone().unwrap_or(Driver::file_of("main"));
+        let extensions = self.settings(Some(assignment.calls_language().0)).extensions;
+        let unnamed =
+            format!("main.{}", extensions.unwrap_or_default().first().map_or("", String::as_str));
+        let main = assignment.file.clone().unwrap_or(unnamed);
         files.insert(main.clone(), Blob::of(""));
         Ok(Sources { files, main })
     }

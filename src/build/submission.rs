@@ -47,8 +47,10 @@ impl Builder {
             path: &found.path,
             language,
             settings: self.settings(language),
+            harness_units: None,
             trust,
             pauses: self.pauses(),
+            seed: self.assignment.seed,
             limits: self.assignment.limits(language),
         }
     }
@@ -61,6 +63,16 @@ impl Builder {
                 self.program(order, Compiled::as_it_is(&order.own))?,
             )));
         }
+        // Each harness is built from the sources, which need no main function then.
+        if self.assignment.has_compiled_calls() && !self.assignment.runs_programs() {
+            let sources = order.project.as_ref().unwrap_or(&order.own);
+            return Ok(Built::Program(Box::new(self.program(order, Compiled::as_it_is(sources))?)));
+        }
+        self.make_to_run(order)
+    }
+
+    /// Compiles a program that is to be started, whatever the assignment's cases are.
+    pub(super) fn make_to_run(&self, order: &Order) -> Result<Built> {
         let compiled = match self.compile(order)? {
             Product::Compiled(compiled) => *compiled,
             Product::Refused(complaint) => return Ok(Built::Failed(complaint)),
@@ -86,6 +98,7 @@ impl Builder {
             main: &sources.main,
             sources: &[&sources.main],
             out: out.as_deref().unwrap_or(Path::new(".")),
+            libraries: &self.libraries(order.language),
             limits: order.limits,
         };
         let place = Place::Fresh(sources.files.clone());

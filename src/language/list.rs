@@ -2,6 +2,7 @@
 //! Where a function takes a language, `None` or an author's own means that it may be any.
 
 use super::authored::Authored;
+use super::calls::CallSupport;
 use super::crash::{Crash, Location, frames_in};
 use super::header::Header;
 use super::support::{Setup, Support, Symptom};
@@ -24,6 +25,24 @@ pub(super) const BUILT_IN: &[&dyn Support] = &[
 /// The module for a language's name.
 pub fn support(language: Option<&str>) -> &'static dyn Support {
     BUILT_IN.iter().copied().find(|known| Some(known.name()) == language).unwrap_or(&Authored)
+}
+
+/// What goes into the builds of `language`.
+pub fn compiling(language: Option<&str>) -> &'static dyn super::Compiling {
+    match language {
+        Some("java") => &java::Java,
+        Some("c") => &c::Family::C,
+        Some("cpp") => &c::Family::Cpp,
+        _ => &(),
+    }
+}
+
+/// The name and the calls of `language`. Calls are Python's unless a language that has them is named.
+pub fn calls_in(language: Option<&str>) -> (&'static str, &'static dyn CallSupport) {
+    let named = support(language);
+    compiling(language)
+        .calls()
+        .map_or((python::Python.name(), &python::Python), |calls| (named.name(), calls))
 }
 
 /// The languages whose runtime may be the one that a program of `language` runs on.

@@ -4,8 +4,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// What may stand in braces in a `build` or `run` command.
-pub const PLACEHOLDERS: [&str; 9] =
-    ["file", "sources", "class", "out", "exe", "prelude", "tmp", "memory_mb", "stack_mb"];
+pub const PLACEHOLDERS: [&str; 10] = [
+    "file",
+    "sources",
+    "class",
+    "out",
+    "exe",
+    "libraries",
+    "prelude",
+    "tmp",
+    "memory_mb",
+    "stack_mb",
+];
 
 /// One row of the table. In an assignment, a key that is left out keeps its built-in value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -57,7 +57,12 @@ pub(super) fn converse(
             Event::Quiet(_) | Event::Busy => continue,
         };
         match partner.answer(wait)? {
-            Reply::Send(bytes) => process.send(&bytes),
+            Reply::Send(bytes) => {
+                if partner.times_each_reply() {
+                    process.meter().renew_time();
+                }
+                process.send(&bytes);
+            }
             Reply::Close => process.close_input(),
             Reply::Stop => break Ending::Stopped,
             Reply::Later => {}

@@ -31,6 +31,8 @@ pub struct Meter {
     usage: Usage,
     /// How much of its sleep was our own wait before a guess.
     excused: Duration,
+    /// How much of its CPU time went to tasks that are over.
+    cpu_of_earlier_tasks: Duration,
     sampled: Instant,
     /// Computing and sleeping since the last input.
     turn: Duration,
@@ -48,6 +50,7 @@ impl Meter {
             limits,
             usage: Usage::default(),
             excused: Duration::ZERO,
+            cpu_of_earlier_tasks: Duration::ZERO,
             sampled: Instant::now(),
             turn: Duration::ZERO,
             watched: Duration::ZERO,
@@ -66,6 +69,12 @@ impl Meter {
     pub fn new_turn(&mut self) {
         self.turn = Duration::ZERO;
         self.watched = Duration::ZERO;
+    }
+
+    /// The time that the program has used so far no longer counts against its limits.
+    pub fn renew_time(&mut self) {
+        self.cpu_of_earlier_tasks = self.usage.cpu;
+        self.excused = self.usage.asleep;
     }
 
     /// We chose to wait for this long, so it is not the program's own sleep.
@@ -135,7 +144,8 @@ impl Meter {
         if self.usage.peak_memory > self.limits.memory {
             Some(Limit::Memory)
         } else {
-            (self.usage.cpu > self.limits.cpu).then_some(Limit::Cpu)
+            (self.usage.cpu.saturating_sub(self.cpu_of_earlier_tasks) > self.limits.cpu)
+                .then_some(Limit::Cpu)
         }
     }
 

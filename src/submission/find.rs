@@ -3,8 +3,10 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::copies::earlier_copies;
 use super::names::{has_name, is_in_folder, stem, undecorated};
 use super::prepare::{Found, prepare, start_of};
+use crate::assignment::Assignment;
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Fingerprint, ReadBlob, Tree};
 use crate::language::{Header, Languages};
@@ -15,6 +17,8 @@ use crate::text::shorten;
 pub enum Accept {
     /// Those that the grader can start by itself.
     KnownLanguages,
+    /// Those of them too that have no main function, since the cases only call them.
+    Modules,
     /// Any, since the user gives the command.
     AnyFile,
 }
@@ -23,6 +27,18 @@ impl From<bool> for Accept {
     fn from(any: bool) -> Self {
         if any { Self::AnyFile } else { Self::KnownLanguages }
     }
+}
+
+impl Accept {
+    /// The files that can be a solution to `assignment`.
+    pub fn by(assignment: &Assignment) -> Self {
+        if assignment.runs_programs() { Self::KnownLanguages } else { Self::Modules }
+    }
+}
+
+/// The program in `tree` that solves `assignment`.
+pub fn find_solution(tree: &Tree, assignment: &Assignment) -> Result<Found> {
+    find(tree, assignment.file.as_deref(), &assignment.languages, Accept::by(assignment))
 }
 
 type Test<'a> = &'a dyn Fn(&str) -> bool;
@@ -37,9 +53,13 @@ pub fn find(
     if tree.is_empty() {
         return Err(Error::Missing("no files were handed in".to_owned()));
     }
+    let accept = accept.into();
+    let earlier = earlier_copies(tree);
     let mut texts = BTreeMap::new();
-    for path in candidates(tree, wanted, languages, accept.into()) {
-        texts.insert(path, start_of(&tree[path])?);
+    for path in candidates(tree, wanted, languages, accept) {
+        if !earlier.contains(path) {
+            texts.insert(path, start_of(&tree[path])?);
+        }
     }
     if texts.is_empty() {
         return Err(no_program(tree, wanted, languages));
@@ -67,7 +87,8 @@ pub fn find(
     let is_library = |path: &str| texts[path].trim().is_empty() || imported.contains(&stem(path));
     let starts = |path: &str| has_main(path).unwrap_or_else(|| !is_library(path));
     let named = |path: &str| {
-        wanted.is_some_and(|wanted| has_name(path, wanted)) && has_main(path) != Some(false)
+        let may_start = accept == Accept::Modules || has_main(path) != Some(false);
+        wanted.is_some_and(|wanted| has_name(path, wanted)) && may_start
     };
     let tests: [(Test, &'static str); 5] = [
         (

@@ -1,6 +1,7 @@
 //! A file, folder or archive becomes the files of one program.
 
 pub mod archive;
+mod copies;
 mod find;
 mod imports;
 mod names;
@@ -11,7 +12,9 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use self::archive::Entry;
-pub use self::find::{Accept, every_program, find, is_program, listing, not_handed_in, uses};
+pub use self::find::{
+    Accept, every_program, find, find_solution, is_program, listing, not_handed_in, uses,
+};
 pub use self::imports::with_imports;
 pub use self::names::{has_name, is_in_folder, is_wanted};
 pub use self::prepare::Found;

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::copies::earlier_copies;
 use super::names::undecorated;
 use crate::error::{Doing, Result};
 use crate::files::{self, Blob, ReadBlob, Tree, file_name, split_extension};
@@ -48,6 +49,17 @@ pub(super) fn prepare(
     let language = languages
         .of_file(&undecorated(path))
         .or_else(|| Some(languages.of_header(&Header::of(&tree[path])?)));
+    let mut present = tree.clone();
+    // An interpreter reads only what the program imports, and a build may take in every source.
+    if language.and_then(|name| languages.get(name)).is_some_and(|row| row.build.is_some()) {
+        let earlier = earlier_copies(tree);
+        let is_earlier = |name: &str| earlier.contains(name) && languages.is_source(name);
+        present.retain(|name, _| {
+            name == path
+                || !is_earlier(name) && !crate::language::compiling(language).is_leftover(name)
+        });
+    }
+    let tree = &present;
     let tidied = |mut sources: Sources| -> Result<Sources> {
         let main = &sources.main;
         // A compiler tells a file's language by its ending.

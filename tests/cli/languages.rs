@@ -58,15 +58,6 @@ fn a_students_mistake_under_an_authors_driver_is_the_students() {
 }
 
 #[test]
-fn an_authors_build_that_makes_no_program_is_a_failed_build() {
-    let desk = double_with("languages.c.build = ['sh', '-c', 'true']");
-    if has("gcc") {
-        let result = desk.write("a.c", "int main() {}").check("double a.c");
-        assert_verdicts(&result, &["build-failed"; 2]);
-    }
-}
-
-#[test]
 fn no_name_in_a_submission_is_the_graders_fault() {
     let desk = Desk::with_double();
     desk.write("double/files/data/a.txt", "").write("double/1.files/notes", "");
@@ -180,4 +171,80 @@ fn a_pause_is_real_if_it_never_ends_or_could_be_noticed() {
     let timer = "import threading, time\nn = []\nthreading.Timer(0.05, n.append, [2]).start()\n\
                  for _ in range(50):\n    n or time.sleep(0.1)\nprint(n[0] * int(input()))";
     assert_full_marks(&desk.check_python("double", timer));
+}
+
+#[test]
+fn java_keeps_the_message_of_an_exception_that_is_thrown_often() {
+    let desk = Desk::new();
+    let program = "class Main { public static void main(String[] a) { String said = \"\";
+        for (int i = 0; i < 1000000; i++) try { Math.floorMod(i, i % 50); } catch (ArithmeticException e) { said = e.getMessage(); }
+        System.out.println(said); } }";
+    desk.pair("a/1", "", "/ by zero\n").write("Main.java", program);
+    if has("javac") {
+        assert_full_marks(&desk.check("a Main.java --cold"));
+    }
+}
+
+#[test]
+fn what_a_build_or_an_editor_left_does_not_matter() {
+    let desk = Desk::with_double();
+    let main = "public class Main { public static void main(String[] a) { System.out.println(Helper.twice(new java.util.Scanner(System.in).nextInt())); } }";
+    desk.write("java/src/Main.java", main)
+        .write("java/src/Helper.java", "class Helper { static int twice(int n) { return 2 * n; } }")
+        .write("java/src/Helper.class", "stale")
+        .write("java/src/module-info.java", "module exercise {}")
+        .write("java/src/Attempts/Helper.java", "class Helper {}")
+        .write("java/old/Main.java", main.replace("Helper.twice", ""));
+    let main = "#include <stdio.h>\n#include \"twice.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }";
+    desk.write("c/run.c", main)
+        .write("c/twice.h", "int twice(int);")
+        .write("c/twice.c", "int twice(int n) { return 2 * n; }")
+        .write("c/backup 2/twice.c", "int twice(int n) { return n; }")
+        .write("c/cmake-build-debug/CMakeFiles/Id.c", "int main() {}");
+    desk.write("python/main.py", RIGHT).write("python/old/main.py", HALF_RIGHT);
+    for (folder, tool) in [("java", "javac"), ("c", "gcc"), ("python", "python3")] {
+        if has(tool) {
+            assert_full_marks(&desk.check(&format!("double {folder}")));
+        }
+    }
+}
+
+#[test]
+fn a_courses_c_library_needs_no_build_line_and_a_wrong_one_is_the_authors() {
+    let desk = Desk::new();
+    desk.pair("a/1", "", "4\n")
+        .write("a/files/course.h", "int twice(int);")
+        .write("a/files/course.c", "int twice(int n) { return 2 * n; }")
+        .write(
+            "p.c",
+            "#include <course.h>\n#include <stdio.h>\nint main() { printf(\"%d\\n\", twice(2)); }",
+        );
+    if !has("gcc") {
+        return;
+    }
+    assert_full_marks(&desk.check("a p.c"));
+    for (words, complaint) in [
+        ("'-I.', '-o', '{exe}'", "must leave the program in {out}"),
+        ("'-I.', 'absent.c', '-o', '{out}/{exe}'", "`languages.c.build`"),
+    ] {
+        desk.write(
+            "a/assignment.toml",
+            format!("languages.c.build = ['gcc', '{{file}}', 'course.c', {words}]"),
+        );
+        desk.run("check a p.c").exits(2).says(complaint);
+    }
+}
+
+#[test]
+fn a_courses_jar_needs_no_build_line() {
+    let desk = Desk::with_double();
+    desk.write("In.java", "package course; public class In { public static int read() { return new java.util.Scanner(System.in).nextInt(); } }");
+    desk.write("work/Main.java", "public class Main { public static void main(String[] a) { System.out.println(2 * course.In.read()); } }");
+    if !has("javac") {
+        return;
+    }
+    Ran::of(desk.tool("javac").args(["-d", ".", "In.java"])).exits(0);
+    let class = std::fs::read(desk.path("course/In.class")).unwrap();
+    desk.zip("double/files/lib/course.jar", &[("course/In.class", class)]);
+    assert_full_marks(&desk.check("double work"));
 }

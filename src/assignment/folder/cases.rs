@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::find::{self, CALLS, owner_of};
 use super::manifest::{self, CaseSettings, Manifest};
 use super::upgrade;
-use crate::assignment::calls::{Calls, CallsFile};
+use crate::assignment::calls::{Calls, CallsFile, Notation};
 use crate::assignment::directives::Exit;
 use crate::assignment::transcript::Transcript;
 use crate::assignment::{
@@ -31,6 +31,7 @@ pub fn read(
     assignment: &mut Assignment,
     mistakes: &mut Vec<String>,
 ) -> Result<Vec<Case>> {
+    let notation = assignment.calls_language().1;
     let inventory = &mut assignment.inventory;
     let mut cases = Vec::new();
     for (name, paths) in find::cases(manifest, inventory, mistakes) {
@@ -58,7 +59,7 @@ pub fn read(
             *transcript =
                 Blob::of(upgrade::transcript(manifest, &name, transcript.text()?, warnings));
         }
-        match read_cases(manifest, &name, &parts) {
+        match read_cases(manifest, &name, &parts, notation) {
             Ok(read) if read.len() > 1 && !files.written.is_empty() => mistakes.push(format!(
                 "{name}.written: it is checked after all the calls, so they must be one case. Put `each_call = false` in {name}.toml"
             )),
@@ -91,12 +92,17 @@ fn unreadable_saving(file: &Blob) -> Result<Option<&'static str>> {
 }
 
 /// A file of calls may give many cases, and any other files give one.
-fn read_cases(manifest: &Manifest, name: &str, parts: &Parts) -> Result<Vec<Case>> {
+fn read_cases(
+    manifest: &Manifest,
+    name: &str,
+    parts: &Parts,
+    notation: &'static dyn Notation,
+) -> Result<Vec<Case>> {
     let source = parts.get("toml").map(Blob::text).transpose()?.unwrap_or_default();
     let settings: CaseSettings =
         settings::parse(&format!("{name}.toml"), &source).map_err(Error::Author)?;
     let mut cases = match parts.get(CALLS) {
-        Some(blob) => read_calls(manifest, name, parts, &settings, &blob.text()?)?,
+        Some(blob) => read_calls(manifest, name, parts, &settings, &blob.text()?, notation)?,
         None if settings.each_call.is_some() => {
             return mistake(format!("{name}.toml: `each_call` needs {name}.calls. Remove it"));
         }
@@ -138,6 +144,7 @@ fn read_calls(
     parts: &Parts,
     settings: &CaseSettings,
     source: &str,
+    notation: &'static dyn Notation,
 ) -> Result<Vec<Case>> {
     if parts.keys().any(|part| part != CALLS && part != "toml") {
         return mistake(format!(
@@ -147,7 +154,8 @@ fn read_calls(
     if !settings.args.is_empty() || settings.exit_code.is_some() || settings.input_from.is_some() {
         return mistake(format!("{name}.toml: calls take no other key than `each_call`"));
     }
-    let file = CallsFile::parse(name, source).map_err(|found| located(name, CALLS, &found))?;
+    let file =
+        CallsFile::parse(name, source, notation).map_err(|found| located(name, CALLS, &found))?;
     let file = Arc::new(file);
     let case = |name, judged| Case::new(name, Kind::Calls(Calls { file: file.clone(), judged }));
     if settings.each_call.or(manifest.each_call) != Some(true) {

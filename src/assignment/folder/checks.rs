@@ -103,6 +103,12 @@ fn language(name: &str, row: &Language, mistakes: &mut Vec<String>) {
     if let Some(Err(cause)) = row.main.as_deref().map(regex_lite::Regex::new) {
         mistakes.push(format!("`languages.{name}.main` is not a regular expression: {cause}"));
     }
+    let names_out = |command: &Vec<String>| command.iter().any(|word| word.contains("{out}"));
+    if row.run.iter().any(names_out) && !row.build.iter().all(names_out) {
+        mistakes.push(format!(
+            "`languages.{name}.build` must leave the program in {{out}}, which is all that is kept of a build. Write, for example, \"-o\", \"{{out}}/{{exe}}\""
+        ));
+    }
     for word in row.build.iter().chain(&row.run).flatten() {
         for place in pattern!(r"\{(\w+)\}")
             .captures_iter(word)

@@ -34,6 +34,10 @@ pub enum Measuring {
 impl Measured {
     /// Makes and builds the copy.
     pub fn of(builder: &Builder, source: &Source) -> Result<Measuring> {
+        // A harness is built from the sources, so it would not run a measured program.
+        if builder.assignment.has_compiled_calls() {
+            return Ok(Measuring::Unsupported);
+        }
         let folder = builder.runner.private_folder()?;
         let coverage =
             match source.language.coverage(&source.tool, &source.found.files, folder.path()) {

@@ -7,7 +7,7 @@ use crate::build::Builder;
 use crate::files::ReadBlob;
 use crate::language::tool::Tool;
 use crate::language::{Support, support};
-use crate::submission::{self, Accept, Found};
+use crate::submission::{self, Found};
 
 /// A reference whose source the assignment holds.
 pub struct Source {
@@ -28,8 +28,7 @@ impl Source {
             }
             _ => return None,
         };
-        let found =
-            submission::find(&files, None, &assignment.languages, Accept::KnownLanguages).ok()?;
+        let found = submission::find_solution(&files, assignment).ok()?;
         let name = found.language.as_deref().unwrap_or_default();
         let language = support(Some(name));
         let row = assignment.languages.get(name)?;

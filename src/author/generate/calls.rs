@@ -4,7 +4,7 @@
 use indexmap::IndexSet;
 
 use crate::assignment::Kind;
-use crate::assignment::calls::CallsFile;
+use crate::assignment::calls::{Call, CallsFile, Last, Notation};
 use crate::assignment::generate::Generate;
 use crate::author::answers;
 use crate::author::case_files::CaseFiles;
@@ -12,6 +12,7 @@ use crate::author::evidence::Source;
 use crate::author::folder::own_folder;
 use crate::error::{Error, Result};
 use crate::files::{self, ReadBlob, Tree};
+use crate::language::calls::{CallSupport, last_arguments, last_list};
 use crate::pipeline::Grader;
 use crate::text::{count, pattern};
 
@@ -60,28 +61,88 @@ pub fn add(grader: &Grader, settings: &Generate, files: &mut CaseFiles) -> Resul
         return Ok(Vec::new());
     }
     let thresholds = numbers_of_reference(grader)?;
-    let mut made: Vec<CallsFile> = Vec::new();
+    let mut names = IndexSet::new();
+    let mut account = Vec::new();
     for pattern in &settings.calls {
         let mistake = |what: String| {
             Error::Author(format!("assignment.toml: in the call `{}`, {what}", pattern.call))
         };
         let mut calls = answers::calls(pattern, &thresholds).map_err(mistake)?;
         calls.truncate((settings.most_cases() / settings.calls.len()).max(1));
-        let source: String = calls.iter().map(|call| format!(">>> {call}\n")).collect();
-        let function = pattern!(r"\w+").find(&pattern.call).map_or("call", |name| name.as_str());
+        let function = pattern!(r"(\w+)\s*[(.]").captures(&pattern.call);
+        let function = function.as_ref().map_or("call", |found| &found[1]);
         let mut name = format!("{}/{function}-generated", pattern.group);
-        while made.iter().any(|file| file.name == name) {
+        while !names.insert(name.clone()) {
             name.push('+');
         }
-        made.push(CallsFile::parse(&name, &source).map_err(|found| mistake(found[0].1.clone()))?);
-    }
-    let none = Tree::new();
-    let asked: Vec<_> = made.iter().map(|file| (file, &none)).collect();
-    let mut account = Vec::new();
-    for (file, source) in made.iter().zip(Grader::fill_in_calls(&grader.builder, &asked)?) {
-        files.add_commented(format!("{}.calls", file.name), &source);
-        files.add_commented(format!("{}.toml", file.name), "each_call = true\n");
-        account.push(format!("{}.calls has {}.", file.name, count(file.calls.len(), "call")));
+        let calls = Vec::from_iter(calls.iter().map(|call| with_lengths(call)));
+        let mut file = answered(grader, &name, &calls, mistake)?;
+        if !file.calls.iter().any(|call| shows_a_result(call, file.notation)) {
+            let support = grader.assignment.calls_language().1;
+            let looks = calls.iter().map(|call| looking_at_arguments(call, support));
+            if let Some(calls) = looks.collect::<Option<Vec<_>>>() {
+                file = answered(grader, &name, &calls.concat(), mistake)?;
+            } else if file.calls.iter().all(|call| call.expected.last != Last::Error) {
+                let advice =
+                    "End it with an expression that shows what it did, as in `x = ...; f(x); x`";
+                return Err(mistake(format!("the reference returns and prints nothing. {advice}")));
+            }
+        }
+        files.add_commented(format!("{name}.calls"), &file.source);
+        files.add_commented(format!("{name}.toml"), "each_call = true\n");
+        account.push(format!("{name}.calls has {}.", count(file.calls.len(), "call")));
     }
     Ok(account)
+}
+
+/// A file of `calls`, with the reference's results.
+fn answered(
+    grader: &Grader,
+    name: &str,
+    calls: &[String],
+    mistake: impl Fn(String) -> Error,
+) -> Result<CallsFile> {
+    let parse = |source: &str| {
+        grader.assignment.parse_calls(name, source).map_err(|found| mistake(found[0].1.clone()))
+    };
+    let asked = parse(&String::from_iter(calls.iter().map(|call| format!(">>> {call}\n"))))?;
+    parse(&Grader::fill_in_calls(&grader.builder, &[(&asked, &Tree::new())])?.concat())
+}
+
+/// Whether a call returns or prints something. An error that it raises does not show its work.
+fn shows_a_result(call: &Call, notation: &dyn Notation) -> bool {
+    let expected = &call.expected;
+    let has_nothing = ["", notation.nothing()].contains(&expected.text.trim());
+    call.outline.asserts || !has_nothing && expected.last != Last::Error
+}
+
+/// `call` with the length of the list before it in the place of each `{#}`.
+fn with_lengths(call: &str) -> String {
+    let mut text = String::new();
+    for (number, piece) in call.split("{#}").enumerate() {
+        if number > 0 {
+            text += &last_list(&text).len().to_string();
+        }
+        text += piece;
+    }
+    text
+}
+
+/// Calls that do what `call` does, and then give each argument that it could change in place.
+fn looking_at_arguments(call: &str, support: &dyn CallSupport) -> Option<Vec<String>> {
+    let (start, arguments) = last_arguments(call.trim_end().trim_end_matches(';'))?;
+    let mut statements = Vec::new();
+    let mut names = Vec::new();
+    let mut passed = Vec::new();
+    for (number, argument) in (1..).zip(arguments) {
+        let name = format!("argument{number}");
+        let naming = support.naming(argument, &name);
+        passed.push(if naming.is_some() { name.clone() } else { argument.to_owned() });
+        names.extend(naming.is_some().then_some(name));
+        statements.extend(naming);
+    }
+    let first = names.first_mut()?;
+    statements.push(support.for_effect(&format!("{start}{})", passed.join(", "))));
+    *first = format!("{}; {first}", statements.join("; "));
+    Some(names)
 }

@@ -1,5 +1,6 @@
 //! C and C++.
 
+mod calls;
 mod coverage;
 pub(super) mod prelude;
 mod project;
@@ -7,13 +8,14 @@ mod warnings;
 
 use std::path::Path;
 
+use super::calls::CallSupport;
 use super::coverage::Coverage;
 use super::crash::{Crash, CrashKind, captured};
 use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
 use super::support::{Buffering, Evidence, Mistake, Pauses, Setup, Support, Tracer, set};
 use super::tool::Tool;
-use crate::files::{self, Tree, split_extension};
+use crate::files::{self, Blob, Tree, split_extension};
 use crate::run::Launch;
 use crate::text::catalogue::Lang;
 use crate::text::pattern;
@@ -33,7 +35,7 @@ impl Support for Family {
     }
 
     fn settings(&self) -> Language {
-        let options = "-O2 -g -w -pthread -o {out}/{exe} {sources} {prelude}";
+        let options = "-O2 -g -w -pthread -idirafter . -o {out}/{exe} {sources} {prelude}";
         let elsewhere = "xcode-select --install on macOS, or MSYS2 on Windows.";
         let own = match self {
             Self::C => Language {
@@ -129,5 +131,28 @@ impl Support for Family {
     fn missing<'a>(&self, complaint: &'a str) -> Option<&'a str> {
         let lacks = pattern!(r"(?:cannot find|library not found for) (-l[^\s:]+)");
         project::missing_header(complaint).or(captured(lacks, complaint))
+    }
+}
+
+impl super::Compiling for Family {
+    /// A compiler would take a precompiled header for the header, however old it is.
+    fn is_leftover(&self, path: &str) -> bool {
+        path.ends_with(".gch")
+    }
+
+    fn fix_seed(&self, sources: &mut Sources, seed: u32) {
+        let header = format!("#define GRADER_SEED {seed}\n{}", include_str!("seed.h"));
+        sources.replace("grader-seed.h", Blob::of(header));
+    }
+
+    fn blames_command(&self, complaint: &str) -> bool {
+        let of_driver = pattern!(r"(?m)^[\w+.-]+: (fatal )?error: (.*)");
+        let mut said = of_driver.captures_iter(complaint);
+        said.any(|found| !found[2].contains("ld returned") && !found[2].contains("linker command"))
+            || complaint.contains(": cannot find ")
+    }
+
+    fn calls(&self) -> Option<&'static dyn CallSupport> {
+        matches!(self, Self::C).then_some(&calls::CCalls)
     }
 }

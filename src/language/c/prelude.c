@@ -2,6 +2,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#if __has_include("grader-seed.h")
+#include "grader-seed.h"
+#endif
+
 #ifdef __GLIBC__
 #include <execinfo.h>
 #include <signal.h>

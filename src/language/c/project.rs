@@ -41,14 +41,15 @@ pub(super) fn folder<'a>(tree: &Tree, path: &'a str) -> Option<&'a str> {
 /// macros: the same sources could then mean another program.
 pub(super) fn recipes<'a>(own: &'a Sources, project: Option<&'a Sources>) -> Vec<Recipe<'a>> {
     let mut recipes = vec![Recipe::alone(own), Recipe::with_modules(own, lacks_a_definition)];
-    let Some(project) = project else { return recipes };
+    // The course's header may be in a folder beside a lone file.
+    let (makefiles, project) = (project.map_or(&[][..], |_| &MAKEFILES), project.unwrap_or(own));
     let environment = vec![("CPATH".to_owned(), header_path(project))];
     let lacks_a_header = |complaint: &str| missing_header(complaint).is_some();
     let alone = Recipe { could_mend: lacks_a_header, ..Recipe::alone(project) };
     for recipe in [alone, Recipe::with_modules(project, lacks_a_definition)] {
         recipes.push(Recipe { environment: environment.clone(), ..recipe });
     }
-    if let Some(makefile) = MAKEFILES.iter().find_map(|name| project.files.get(*name)) {
+    if let Some(makefile) = makefiles.iter().find_map(|name| project.files.get(*name)) {
         let method = Method::Script { tool: "make", script: include_str!("make.sh") };
         let position = if defines_macros(makefile) { 0 } else { recipes.len() };
         recipes.insert(position, Recipe { method, ..Recipe::alone(project) });

@@ -1,7 +1,7 @@
 //! Java ties a file's name and folder to what is in it, and downloads rename both.
 
-use super::source::code;
 use crate::files::{self, ReadBlob, Tree, file_name, split_extension};
+use crate::language::braces::code;
 use crate::language::recipe::Sources;
 use crate::text::pattern;
 
@@ -25,15 +25,20 @@ pub(super) fn by_package(tree: &Tree, path: &str) -> Sources {
     let root = root.map_or(folder, |root| root.trim_end_matches('/'));
     let mut sources = Sources { files: Tree::new(), main: place_of(path, &text) };
     sources.files.insert(sources.main.clone(), tree[path].clone());
+    let mut placed = Vec::new();
     for (name, blob) in files::subtree(tree, root) {
         if files::join(root, &name) == path {
             continue;
         }
-        if name.ends_with(".java") {
-            sources.add(&place_of(&name, &blob.text().unwrap_or_default()), blob);
-        } else {
-            sources.add(&name, blob);
-        }
+        let is_source = name.ends_with(".java");
+        let place = is_source.then(|| place_of(&name, &blob.text().unwrap_or_default()));
+        let place = place.unwrap_or(name.clone());
+        placed.push((place != name, place, blob));
+    }
+    // A file that is already in its class's place comes before a copy of it from elsewhere.
+    placed.sort_by_key(|(is_moved, ..)| *is_moved);
+    for (_, place, blob) in placed {
+        sources.add(&place, blob);
     }
     sources
 }

@@ -1,8 +1,10 @@
 //! Java.
 
 mod arrange;
+mod calls;
 #[cfg(linux_kernel)]
 mod compiler;
+mod seed;
 mod source;
 mod warm;
 
@@ -10,12 +12,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
+use super::braces::code;
+use super::calls::CallSupport;
 use super::crash::{Crash, CrashKind, Frame, captured};
 use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
 use super::support::{Evidence, Host, Mistake, Setup, Support, Symptom, Tracer};
 use super::tool::{Tool, is_shim};
-use crate::files::{ReadBlob, Tree};
+use crate::files::{ReadBlob, Tree, file_name, split_extension};
 use crate::run::Launch;
 use crate::text::catalogue::{Lang, catalogue, say};
 use crate::text::pattern;
@@ -24,6 +28,14 @@ catalogue!("messages.toml");
 
 /// Java 11 and later, built by `javac` without Maven or Gradle.
 pub(super) struct Java;
+
+/// `command`, which is `JAVA OPTIONS... -cp PATH CLASS`, with our `host` from `classes` around the class.
+fn in_host(host: &str, command: &[String], classes: &Path) -> Option<Vec<String>> {
+    let [start @ .., path, class] = command else { return None };
+    let path = [classes.to_owned()].into_iter().chain(std::env::split_paths(path));
+    let path = std::env::join_paths(path).ok()?;
+    Some([start, &[path.to_str()?, host, class].map(str::to_owned)].concat())
+}
 
 impl Support for Java {
     fn name(&self) -> &'static str {
@@ -37,13 +49,13 @@ impl Support for Java {
             build: words(
                 "javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g
                  -encoding UTF-8 -nowarn -proc:none -XDstringConcat=inline
-                 -sourcepath . -d {out} {sources}",
+                 -Xprefer:source -cp .{libraries} -sourcepath . -d {out} {sources}",
             ),
             run: words(
                 "java -XX:+UseSerialGC -XX:-UsePerfData -Xshare:auto -Xss{stack_mb}m -Xms8m
-                 -Xmx{memory_mb}m -Xlog:disable -Djava.io.tmpdir={tmp}
+                 -Xmx{memory_mb}m -XX:-OmitStackTraceInFastThrow -Xlog:disable -Djava.io.tmpdir={tmp}
                  -Duser.language=en -Duser.country=US -Dfile.encoding=UTF-8
-                 -Dstdout.encoding=UTF-8 -Dsun.stdout.encoding=UTF-8 -cp {out} {class}",
+                 -Dstdout.encoding=UTF-8 -Dsun.stdout.encoding=UTF-8 -cp {out}{libraries} {class}",
             ),
             minimal: Some("class Minimal { public static void main(String[] args) {} }".to_owned()),
             install: Some(
@@ -72,7 +84,7 @@ impl Support for Java {
 
     /// A class of the same package is used without an import.
     fn imports(&self, _: &str, text: &str) -> Vec<String> {
-        let code = source::code(text);
+        let code = code(text);
         let words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
         let classes: BTreeSet<&str> =
             words.filter(|word| word.starts_with(char::is_uppercase)).collect();
@@ -114,11 +126,8 @@ impl Support for Java {
     }
 
     fn tracer(&self) -> Option<Tracer> {
-        let command = |command: &[String], classes: &Path| {
-            let [start @ .., folder, class] = command else { return None };
-            let path = std::env::join_paths([classes, Path::new(folder)]).ok()?;
-            Some([start, &[path.to_str()?, "grader.Tracer", class].map(str::to_owned)].concat())
-        };
+        let command =
+            |command: &[String], classes: &Path| in_host("grader.Tracer", command, classes);
         Some(Tracer::Host(Host {
             file: "Tracer.java",
             source: include_str!("Tracer.java"),
@@ -164,5 +173,32 @@ impl Support for Java {
         let has_no_console =
             stderr.contains("NullPointerException") && stderr.contains("java.io.Console");
         has_no_console.then(|| say!(lang, "console"))
+    }
+}
+
+impl super::Compiling for Java {
+    /// With a module's description, `javac` would want every class in a package.
+    fn is_leftover(&self, path: &str) -> bool {
+        path.ends_with(".class") || file_name(path) == "module-info.java"
+    }
+
+    fn library<'a>(&self, path: &'a str) -> Option<&'a str> {
+        match split_extension(path).1 {
+            "jar" => Some(path),
+            "class" => Some("."),
+            _ => None,
+        }
+    }
+
+    fn fix_seed(&self, sources: &mut Sources, seed: u32) {
+        seed::fix(sources, seed);
+    }
+
+    fn blames_command(&self, complaint: &str) -> bool {
+        complaint.contains("Usage: javac")
+    }
+
+    fn calls(&self) -> Option<&'static dyn CallSupport> {
+        Some(&Self)
     }
 }

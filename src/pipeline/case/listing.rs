@@ -1,14 +1,12 @@
 //! What the assignment's own solution is asked: which tests there are, and what calls give.
 
 use super::stand_in::Placed;
-use crate::assignment::calls::CallsFile;
 use crate::assignment::{Assignment, TestName, TestSource, Unlisted};
 use crate::build::{Builder, Built, HelperRole, LaunchMode, Program};
 use crate::compare::calls::Listing;
 use crate::error::{Error, Result};
-use crate::files::Tree;
 use crate::language::Driver;
-use crate::pipeline::{Grader, samples};
+use crate::pipeline::samples;
 use crate::result::outcome::Cause;
 use crate::submission::{self, Accept};
 use crate::text::{decode, shorten};
@@ -20,20 +18,6 @@ pub enum Listed {
     All(Vec<Vec<TestName>>),
     /// The manifest names no `file`, and the tests import this one, which must be it.
     Imports(String),
-}
-
-impl Grader {
-    /// The sources of the `.calls` files, with the reference's results under the calls that have
-    /// none. Each file comes with those that are put beside the program.
-    pub fn fill_in_calls(builder: &Builder, files: &[(&CallsFile, &Tree)]) -> Result<Vec<String>> {
-        let advice = "Add one, such as: reference = \"reference.py\"";
-        let missing = || Error::Author(format!("assignment.toml names no reference. {advice}"));
-        let reference = reference(builder)?.ok_or_else(missing)?;
-        let has_files = files.iter().any(|(_, given)| !given.is_empty());
-        let mode = LaunchMode { files: has_files, ..LaunchMode::default() };
-        let mut placed = Placed::for_calls(builder, &reference, mode)?;
-        files.iter().map(|(file, given)| placed.fill_in(file, given)).collect()
-    }
 }
 
 fn reference(builder: &Builder) -> Result<Option<Program>> {
@@ -139,7 +123,7 @@ fn accepted_sample(builder: &Builder) -> Result<Option<Program>> {
         return Ok(None);
     };
     let wanted = assignment.file.as_deref();
-    let found = submission::find(tree, wanted, &assignment.languages, Accept::KnownLanguages)?;
+    let found = submission::find(tree, wanted, &assignment.languages, Accept::by(assignment))?;
     Ok(match builder.build(&found, &[])? {
         Built::Program(program) => Some(*program),
         Built::Failed(_) => None,

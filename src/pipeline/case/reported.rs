@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::calls::CallResults;
+use super::calls::Caller;
 use super::stand_in::Placed;
 use super::suites::TestResults;
 use crate::assignment::calls::Calls;
-use crate::assignment::{Case, Command, Kind, Test, TestSource};
+use crate::assignment::{Case, Command, Test, TestSource};
 use crate::build::{LaunchMode, Program};
 use crate::error::Result;
 use crate::pipeline::{Grader, Keep};
-use crate::result::outcome::Outcome;
+use crate::result::outcome::{Cause, Failure, Outcome};
 use crate::run::Run;
 
 /// One thread's stand-in for one program, and what its runs have shown of the cases to come.
@@ -18,7 +18,8 @@ use crate::run::Run;
 pub(super) struct Reporter<'a> {
     /// With the case that it was last used for.
     placed: Option<(&'a Case, Placed<'a>)>,
-    calls: CallResults,
+    /// What runs calls, with the case that it was made for.
+    caller: Option<(&'a Case, Caller<'a>)>,
     tests: TestResults,
 }
 
@@ -34,20 +35,29 @@ impl<'a> Reporter<'a> {
         case: &'a Case,
         calls: &Calls,
     ) -> Result<Reported> {
-        self.move_on(case, |mode| Placed::for_calls(&grader.builder, program, mode))?;
-        let (_, placed) = self.placed.as_mut().expect("a stand-in was just placed");
-        let mut run = None;
-        // Each run settles at least one call.
-        loop {
-            if let Some(mut outcome) = self.calls.outcome(calls) {
-                if grader.keep != Keep::Dialogue {
-                    outcome.dialogue.clear();
-                }
-                return Ok((run, outcome));
+        // A hidden case never runs in the sandbox of an open one.
+        let starts_alike = |(last, _): &(&Case, _)| {
+            last.visibility == case.visibility && last.has_files() == case.has_files()
+        };
+        let caller = match self.caller.take().filter(starts_alike) {
+            Some((_, caller)) => Ok(caller),
+            None => Caller::for_case(&grader.builder, program, case)?,
+        };
+        let (_, caller) = match caller {
+            Ok(caller) => self.caller.insert((case, caller)),
+            Err(complaint) => {
+                let failure = Failure::new(Cause::BuildFailed(complaint.text));
+                return Ok((
+                    None,
+                    Outcome::of(Some(Failure { location: complaint.location, ..failure })),
+                ));
             }
-            run =
-                Some(placed.run_calls(case, calls, grader.assignment.prompts, &mut self.calls)?);
+        };
+        let (run, mut outcome) = caller.judge(case, calls)?;
+        if grader.keep != Keep::Dialogue {
+            outcome.dialogue.clear();
         }
+        Ok((run, outcome))
     }
 
     /// Judges the `test` of `case`.
@@ -95,7 +105,10 @@ impl<'a> Reporter<'a> {
 
     /// A file that the last run wrote.
     pub fn written(&self, name: &str) -> Option<PathBuf> {
-        self.placed.as_ref()?.1.executor.written(name)
+        match &self.caller {
+            Some((_, caller)) => caller.written(name),
+            None => self.placed.as_ref()?.1.executor.written(name),
+        }
     }
 
     /// Keeps what still holds for `case`. A hidden case never runs in the sandbox of an open one.
@@ -104,19 +117,14 @@ impl<'a> Reporter<'a> {
         case: &'a Case,
         place: impl FnOnce(LaunchMode) -> Result<Placed<'a>>,
     ) -> Result<()> {
+        self.caller = None;
         let last = self.placed.take();
         let shares_run = last.as_ref().is_some_and(|(last, _)| last.shares_run_with(case));
         if !shares_run {
-            self.calls = CallResults::default();
             self.tests.clear();
         }
-        let starts_alike = |last: &Case| {
-            matches!((&last.kind, &case.kind), (Kind::Calls(_), Kind::Calls(_)))
-                && last.visibility == case.visibility
-                && last.has_files() == case.has_files()
-        };
         let placed = match last {
-            Some((last, placed)) if shares_run || starts_alike(last) => placed,
+            Some((_, placed)) if shares_run => placed,
             _ => place(LaunchMode { files: case.has_files(), ..LaunchMode::default() })?,
         };
         self.placed = Some((case, placed));

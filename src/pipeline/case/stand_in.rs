@@ -15,11 +15,6 @@ pub(super) struct Placed<'a> {
 }
 
 impl<'a> Placed<'a> {
-    /// The driver of calls, beside `program`.
-    pub fn for_calls(builder: &'a Builder, program: &Program, mode: LaunchMode) -> Result<Self> {
-        Self::new(builder, builder.driver(Driver::Calls, program)?, mode)
-    }
-
     /// What runs the tests of `source` on `program`.
     pub fn for_tests(
         builder: &'a Builder,

@@ -138,6 +138,7 @@ pub fn is_junk(name: &str) -> bool {
     let folders = [
         "__MACOSX",
         "__pycache__",
+        "CMakeFiles",
         "node_modules",
         "venv",
         "site-packages",

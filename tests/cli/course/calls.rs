@@ -1,5 +1,7 @@
 //! `NAME.calls`.
 
+mod compiled;
+
 use serde_json::{Value, json};
 
 use super::messages;
@@ -36,6 +38,8 @@ fn values_are_compared_as_values() {
         ("return 'ä\\n\\'<<\\x00'", r#""ä\n'<<\x00""#),
         ("return [[1, 2], [3, 4]]", "[[1, 2],\n [3, 4]]"),
         ("return float('nan'), b'x', set()", "(nan, b'x', set())"),
+        ("return {1: [collections.namedtuple('P', 'x')(2)]}", "{1: [P(x=2)]}"),
+        ("return 3", "3\n>>> _ + 1\n4"),
         ("return fractions.Fraction(1, 2)", "Fraction(1, 2)"),
         ("return 'Hello, Ada'", "'Hello, [..]'"),
         ("return object()", "[..]"),
@@ -49,7 +53,7 @@ fn values_are_compared_as_values() {
         ("class Broke(Exception): pass\nraise Broke()", "Broke: [..]"),
         ("return int(input('Age: ')) + 1", "Age: <<11>>\n12"),
     ];
-    assert_verdicts(&verdicts_of(&rows, ""), &["passed"; 20]);
+    assert_verdicts(&verdicts_of(&rows, ""), &["passed"; 22]);
 }
 
 #[test]
@@ -86,7 +90,7 @@ fn the_finding_names_a_beginners_mistake() {
         ("def smalest(a): pass", "but it has `smalest`"),
         ("def smallest(a, b): pass", "takes other arguments"),
         ("def smallest(a): print(min(a))", "printed its result; it should return it"),
-        ("def smallest(a): min(a)", "returned nothing (None); it should return 1"),
+        ("def smallest(a): min(a)", "returned nothing; it should return 1"),
         ("def smallest(a): return '1'", "gave '1', of type str; it should give 1, of type int"),
         ("def smallest(a): return 3", "`smallest(numbers)` gave 3; it should give 1."),
         ("def smallest(a):\n a.sort()\n return a[0]", "changed its argument `numbers`"),
@@ -114,10 +118,43 @@ fn an_unguarded_main_program_does_not_hide_the_functions() {
         "def main():\n while True: pass\nmain()",
         "import sys\nprint(double(int(sys.argv[1])))",
         "sum = 0\nexit()",
+        "n = 0\nn = int(input())\ndef halve():\n while n != 1: pass\nhalve()\nwhile n != 1: n //= 2",
     ] {
         let program = format!("{double}{main}\nFACTOR = 2\n");
         assert_full_marks(&checked(">>> sum([double(2)])\n4\n", &program));
     }
+}
+
+#[test]
+fn set_up_after_the_first_input_is_run_or_else_named() {
+    let calls = ">>> name(3)\n'triangle'\n";
+    let program = "user = input()\nNAMES = {}\nfor sides in [3]:\n    NAMES[sides] = 'triangle'\ndef name(sides): return NAMES[sides]";
+    assert_full_marks(&checked(calls, program));
+}
+
+#[test]
+fn a_built_in_name_is_the_students_only_where_the_task_asks_for_it() {
+    let desk = Desk::new();
+    desk.write("a/1.calls", ">>> found = scores()\n>>> max(found)\n9\n")
+        .write("a/2.calls", ">>> min(2, 1)\n1\n");
+    let scores = "def scores(): return [1, 9]\ndef max(a, b): return a\n";
+    let min = "def min(a, b): return a if a < b else b\n";
+    let wrong = format!("{scores}def min(a, b): return a\n");
+    assert_verdicts(&desk.check_python("a", &wrong), &["passed", "wrong-output"]);
+    desk.write("a/assignment.toml", "reference = 'reference.py'");
+    desk.write("a/reference.py", format!("def scores(): return [9]\n{min}"));
+    assert_full_marks(&desk.check_python("a", &format!("{scores}{min}")));
+    assert_eq!(messages(&desk.check_python("a", scores)).len(), 1);
+    desk.run("check a main.py").says("has no `min`");
+}
+
+#[test]
+fn each_call_has_the_whole_time_limit() {
+    let desk = Desk::new();
+    desk.write("a/1.calls", ">>> f()\n1\n".repeat(4))
+        .write("a/assignment.toml", "limits.cpu = 0.5");
+    let program = "import time\ndef f():\n    end = time.process_time() + 0.2\n    while time.process_time() < end: pass\n    return 1";
+    assert_full_marks(&desk.check_python("a", program));
 }
 
 #[test]
@@ -218,6 +255,22 @@ group = "count""#,
         let result = desk.check_python("a", &COUNT.replace(fault.0, fault.1));
         assert!(result["score"].as_f64().unwrap() < result["max_score"].as_f64().unwrap());
     }
+}
+
+#[test]
+fn generated_calls_look_at_an_argument_that_is_changed_in_place() {
+    let desk = Desk::new();
+    let manifest = "reference = 'reference.py'\n[[generate.calls]]\ncall = 'order([{...}])'\nfields = ['-3..3']\ngroup = 'order'";
+    desk.write("a/assignment.toml", manifest)
+        .write("a/reference.py", "def order(items): items.sort()");
+    desk.run("generate a").exits(0);
+    assert_full_marks(&desk.check_python("a", "def order(a):\n    a[:] = sorted(a)\n    return a"));
+    desk.write("main.py", "def order(items): pass").run("check a main.py").exits(1);
+    desk.write("a/assignment.toml", manifest.replace("[{...}]", "{}"));
+    desk.write("a/reference.py", "def order(n): pass")
+        .run("generate a")
+        .exits(2)
+        .says("returns and prints nothing");
 }
 
 #[test]

@@ -11,6 +11,10 @@ pub trait Partner {
     fn readiness(&mut self) -> Readiness;
     /// Says what to do about a wait.
     fn answer(&mut self, wait: Wait) -> Result<Reply>;
+    /// Whether each reply sets a task of its own, for which the program has its whole time again.
+    fn times_each_reply(&self) -> bool {
+        false
+    }
 }
 
 /// Whether a partner wants to hear more.

@@ -9,8 +9,8 @@ const FILE: &str = "Compiler.java";
 
 /// `command` is `JAVAC OPTIONS... -d FOLDER SOURCES...`.
 pub fn build(command: &[String], files: &Tree) -> Option<WarmBuild> {
-    // The plain command could take a class from such a file.
-    if files.keys().any(|name| name.ends_with(".class")) {
+    // The plain command takes classes from the course's library.
+    if files.keys().any(|name| name.ends_with(".class") || name.ends_with(".jar")) {
         return None;
     }
     let (javac, words) = command.split_first()?;

@@ -1,8 +1,9 @@
-"""Runs statements with a submission's names in scope: python THIS [FILE MODULE].
+"""Runs statements with a submission's names in scope: python THIS [FILE MODULE [NAMES]].
 
 Each line of standard input is a request. Each message to the grader is MARK and a line of JSON,
 among what the submission prints; compare/calls/protocol.rs describes them. No expected result
-ever comes here. Without FILE, the statements are only compiled.
+ever comes here. Without FILE, the statements are only compiled. NAMES are those in the statements that
+the reference defines, with commas between them.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ import json
 import os
 import sys
 import traceback
+from types import CodeType, FunctionType, ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ DEEPEST_VALUE = 100
 OUR_FRAMES = 10
 FUTURE_ANNOTATIONS = 0x1100000
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+MEANINGS = {SystemExit: "exit", EOFError: "end-of-input", MemoryError: "memory", AssertionError: "assertion"}
 ARGUMENT_ERRORS = (
     "positional argument",
     "keyword argument",
@@ -110,6 +113,14 @@ def written(value: Any, room: list[int], depth: int = 0) -> str:
     raise ValueError
 
 
+def is_built_in(value: Any) -> bool:
+    """Whether a value that has a literal is shown as that. A named tuple anywhere in it is not."""
+    if type(value).__module__ != "builtins":
+        return False
+    members = value.items() if type(value) is dict else value if type(value) in (list, tuple, set, frozenset) else ()
+    return all(map(is_built_in, members))
+
+
 def literal(value: object) -> str | None:
     """None for an object that has no literal, or a very long one."""
     digits = getattr(sys, "get_int_max_str_digits", lambda: 0)()
@@ -128,20 +139,71 @@ def literal(value: object) -> str | None:
 class Scope(dict):  # type: ignore[type-arg]
     """The calls' own variables. Behind them are the submission's, which they never overwrite."""
 
-    def __init__(self, program: dict[str, object]) -> None:
+    def __init__(self, program: dict[str, object], of_reference: set[str] | None = None) -> None:
         super().__init__(__name__="__main__")
         self.program = program
+        self.of_reference = of_reference
+        # The variables of the statements that have used the submission, and whether the last one did.
+        self.from_program: set[str] = set()
+        self.uses_program = False
+        # For each of the submission's variables that a skipped statement has to do with, its line.
+        self.skipped: dict[str, int] = {}
         # For each name that loading failed to define, the error.
         self.failed: dict[str, BaseException] = {}
         # For each variable that a call has changed: its first value, and that call.
         self.changed: dict[str, dict[str, str]] = {}
 
+    def begin(self, names: set[str]) -> None:
+        """A statement with these names is about to be run."""
+        others = {name for name in names if not hasattr(builtins, name)}
+        self.uses_program = any(
+            name in self.from_program or name in self.program and name not in self for name in others
+        )
+        if self.uses_program:
+            self.from_program |= others
+
+    def means_built_in(self, name: str) -> bool:
+        """Without a reference, `max(scores())` means the built-in, and `max(1, 2)` the submission's own."""
+        if self.of_reference is not None:
+            return name not in self.of_reference
+        return self.uses_program or not callable(self.program.get(name))
+
     def __missing__(self, name: str) -> object:
-        value = self.program[name]
-        # A variable named `sum` or `list` is not what a call means by that name.
-        if hasattr(builtins, name) and not callable(value):
-            raise KeyError(name)
-        return value
+        if hasattr(builtins, name):
+            if self.means_built_in(name):
+                raise KeyError(name)
+            if name not in self.program:
+                raise NameError(f"name '{name}' is not defined")
+        return self.program[name]
+
+    def variables_behind(self, names: set[str]) -> set[str]:
+        """`names`, and those in the submission's functions and classes that they lead to, but for those of code."""
+        found, unread = set(names), list(names)
+        while unread:
+            new = names_in(self.program.get(unread.pop())) - found
+            found |= new
+            unread += new
+        return {name for name in found if not is_code(self.program.get(name, getattr(builtins, name, None)))}
+
+    def skipped_line(self, names: set[str]) -> int | None:
+        """The first skipped line that has to do with a variable that a statement with `names` may use."""
+        variables = self.variables_behind(names - set(self)) if self.skipped else ()
+        return min((self.skipped[name] for name in variables if name in self.skipped), default=None)
+
+
+def is_code(value: object) -> bool:
+    return callable(value) or isinstance(value, ModuleType)
+
+
+def names_in(value: object) -> set[str]:
+    """The global names and the attributes that a function or a class mentions."""
+    if isinstance(value, CodeType):
+        return set(value.co_names).union(*map(names_in, value.co_consts))
+    if isinstance(value, FunctionType):
+        return names_in(value.__code__)
+    if isinstance(value, type):
+        return set().union(*[names_in(member) for member in vars(value).values() if isinstance(member, FunctionType)])
+    return set()
 
 
 def is_main_call(statement: ast.stmt) -> bool:
@@ -159,7 +221,27 @@ def names_bound_by(statement: ast.stmt) -> Iterator[str]:
             yield node.name
 
 
-def load(path: str, name: str) -> Scope:
+def names_read_by(statement: ast.stmt) -> set[str]:
+    """A loop's own variable is not read from before the loop."""
+    nodes = list(ast.walk(statement))
+    targets = [node.target for node in nodes if isinstance(node, (ast.For, ast.comprehension))]
+    own = {node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)}
+    return {node.id for node in nodes if isinstance(node, ast.Name)} - own
+
+
+def is_set_up(statement: ast.stmt, scope: Scope, unknown: set[str]) -> bool:
+    """Whether a statement after the first input makes something ready, and needs none of the `unknown` variables."""
+    if isinstance(statement, (*DEFINITIONS, ast.Assign, ast.AnnAssign)):
+        return True
+    is_endless = isinstance(statement, ast.While) and isinstance(statement.test, ast.Constant)
+    names = names_read_by(statement)
+    variables = scope.variables_behind(names)
+    has_effect = any(names_bound_by(statement)) or not variables.isdisjoint(scope.program)
+    is_about_class = any(isinstance(scope.program.get(name), type) for name in names)
+    return (has_effect or is_about_class) and not is_endless and variables.isdisjoint(unknown)
+
+
+def load(path: str, name: str, of_reference: str | None = None) -> Scope:
     """Runs the file a statement at a time, so that a main program cannot keep its functions from us."""
     with open(path, "rb") as file:
         source = file.read()
@@ -179,19 +261,35 @@ def load(path: str, name: str) -> Scope:
     module.__file__ = os.path.abspath(path)
     sys.modules[module.__name__] = module
     vars(builtins)["__wants_input__"] = WantsInput
-    scope = Scope(vars(module))
+    scope = Scope(vars(module), None if of_reference is None else set(of_reference.split(",")))
     in_main_program = False
+    # The variables that would have had other values, had there been input.
+    unknown: set[str] = set()
     for statement in tree.body:
-        defines = isinstance(statement, (*DEFINITIONS, ast.Assign, ast.AnnAssign))
-        if is_main_call(statement) or in_main_program and not defines:
-            continue
-        try:
-            exec(compile(ast.Module([statement], []), path, "exec", flags, dont_inherit=True), vars(module))
-        except (WantsInput, SystemExit):
-            in_main_program = True
-        except BaseException as error:
-            scope.failed.update(dict.fromkeys(names_bound_by(statement), error))
+        bound = set(names_bound_by(statement))
+        is_run = not is_main_call(statement) and (not in_main_program or is_set_up(statement, scope, unknown))
+        if is_run:
+            try:
+                exec(compile(ast.Module([statement], []), path, "exec", flags, dont_inherit=True), vars(module))
+            except (WantsInput, SystemExit):
+                in_main_program, is_run = True, False
+            except BaseException as error:
+                scope.failed.update(dict.fromkeys(bound, error))
+                is_run = not in_main_program
+        if not is_run:
+            unknown |= bound
+            for variable in bound | (scope.variables_behind(names_read_by(statement)) & changeable(vars(module))):
+                scope.skipped.setdefault(variable, statement.lineno)
+        elif isinstance(statement, ast.Assign) and unknown.isdisjoint(names_read_by(statement) - bound):
+            unknown -= bound
     return scope
+
+
+def changeable(variables: dict[str, object]) -> set[str]:
+    """The variables that a statement could have filled in, since they are still empty."""
+    return {
+        name for name, value in variables.items() if value is None or type(value) in (list, dict, set) and not value
+    }
 
 
 def function_of(tree: ast.AST) -> str:
@@ -221,7 +319,9 @@ def describe_error(error: BaseException, scope: Scope) -> dict[str, object]:
     owner = getattr(error, "obj", scope)
     if name and not frames and owner is not None:
         found["missing"] = {"name": name, "known": (list(scope.program) if owner is scope else dir(owner))[:1000]}
-    found["is_about_arguments"] = not frames and type(error) is TypeError and any(w in message for w in ARGUMENT_ERRORS)
+    found["meaning"] = next((meaning for kind, meaning in MEANINGS.items() if isinstance(error, kind)), None)
+    if not frames and type(error) is TypeError and any(words in message for words in ARGUMENT_ERRORS):
+        found["meaning"] = "arguments"
     return found
 
 
@@ -238,8 +338,9 @@ def evaluate(tree: ast.Module, scope: Scope) -> dict[str, object]:
         return {"kind": "statement"}
     value = eval(compile(ast.Expression(last), CALL, "eval", dont_inherit=True), scope)
     text = literal(value)
-    is_built_in = text is not None and type(value).__module__ == "builtins"
-    shown = None if is_built_in else repr(value)[:LONGEST_VALUE]
+    if value is not None:
+        scope["_"] = value
+    shown = None if text is not None and is_built_in(value) else repr(value)[:LONGEST_VALUE]
     return {"kind": "value", "literal": text, "shown": shown, "type": type(value).__name__}
 
 
@@ -249,6 +350,8 @@ def run(source: str, tree: ast.Module, scope: Scope) -> None:
     assigned = {node.id for node in names if not isinstance(node.ctx, ast.Load)}
     before = {node.id: literal(scope[node.id]) for node in names if node.id not in assigned}
     change = next((scope.changed[name] for name in before if name in scope.changed), None)
+    mentioned = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    scope.begin(mentioned)
     try:
         result = evaluate(tree, scope)
     except WantsInput:
@@ -260,7 +363,7 @@ def run(source: str, tree: ast.Module, scope: Scope) -> None:
     for name, old in before.items():
         if old is not None and function and name in scope and literal(scope[name]) != old:
             scope.changed.setdefault(name, {"variable": name, "was": old, "source": source, "function": function})
-    send("done", function=function, result=result, change=change)
+    send("done", function=function or None, result=result, change=change, skipped=scope.skipped_line(mentioned))
 
 
 def main() -> None:
@@ -270,10 +373,8 @@ def main() -> None:
     scope = load(*sys.argv[1:]) if sys.argv[1:] else None
     send("ready")
     for line in requests:
-        request = json.loads(line)
-        keyboard.lines = request["inputs"]
+        source, *keyboard.lines = [bytes.fromhex(word).decode() for word in line.decode().split(" ")[1:]]
         keyboard.has_end = bool(keyboard.lines)
-        source = request["source"]
         try:
             compile(source, CALL, "exec", dont_inherit=True)
         except (SyntaxError, ValueError) as error:

@@ -1,13 +1,13 @@
 //! The programs of ours that load a submission and use it, in the place of running it.
 
+mod notation;
+
 use super::Python;
 use crate::language::support::Support;
 
 /// A program that is started in the place of a submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Driver {
-    /// It runs one statement at a time, with the submission's names in scope.
-    Calls,
     /// It runs the staff's own test files.
     Suite,
 }
@@ -36,7 +36,6 @@ impl Driver {
     /// Its own source.
     pub fn source(self) -> &'static str {
         match self {
-            Self::Calls => include_str!("driver.py"),
             Self::Suite => include_str!("../suites/runner.py"),
         }
     }

@@ -5,6 +5,8 @@ import sys
 
 if "GRADER_SKIP_SLEEP" in os.environ:
     __import__("grader_pauses")
+if "GRADER_SEED" in os.environ:
+    __import__("grader_seed")
 if "GRADER_TRACE" in os.environ:
     __import__("grader_trace")
 

@@ -4,7 +4,7 @@ use super::error;
 use super::protocol::{Done, Ended, Raised, Returned};
 use super::values::{same, same_kind};
 use crate::compare::matcher::fits;
-use crate::plan::calls::{Call, Expected, Last, Value};
+use crate::plan::calls::{Call, Expected, Last, Notation, Value};
 use crate::plan::transcript::{Step, Transcript};
 use crate::plan::{Compare, Prompts};
 use crate::prelude::*;
@@ -33,12 +33,22 @@ struct Judge<'a> {
     expected: &'a Expected,
     answer: &'a Answer,
     standard: Standard,
+    notation: &'a dyn Notation,
 }
 
 /// What is wrong with `answer`, if anything.
-pub fn failure(call: &Call, answer: &Answer, standard: Standard) -> Option<Failure> {
-    let judge = Judge { call, expected: &call.expected, answer, standard };
-    let nothing = Returned { literal: Some("None".into()), shown: None, type_name: String::new() };
+pub fn failure(
+    call: &Call,
+    answer: &Answer,
+    standard: Standard,
+    notation: &dyn Notation,
+) -> Option<Failure> {
+    let judge = Judge { call, expected: &call.expected, answer, standard, notation };
+    let nothing = Returned {
+        literal: Some(notation.nothing().into()),
+        shown: None,
+        type_name: String::new(),
+    };
     match &answer.done.result {
         Ended::Error(error) => judge.raised(error),
         Ended::WantsInput | Ended::Syntax { .. } => Some(judge.failure(Cause::WantsMore)),
@@ -50,7 +60,7 @@ pub fn failure(call: &Call, answer: &Answer, standard: Standard) -> Option<Failu
             Some(judge.failure(Cause::WrongError { expected, actual: None }))
         }
         Ended::Statement if judge.prints(&call.expected.whole, "") => None,
-        Ended::Statement if call.expected.last == Last::Value(Value::None) => {
+        Ended::Statement if call.expected.last == Last::Value(Value::Nothing) => {
             judge.returned(&nothing)
         }
         Ended::Statement => judge.wrong_print(&call.expected.whole, ""),
@@ -60,7 +70,8 @@ pub fn failure(call: &Call, answer: &Answer, standard: Standard) -> Option<Failu
 
 impl Judge<'_> {
     fn during(&self) -> Activity {
-        let function = self.answer.done.function.clone();
+        let Done { function, .. } = &self.answer.done;
+        let function = function.as_ref().unwrap_or(&self.call.outline.function).clone();
         Activity::Call { source: self.call.source.clone(), function }
     }
 
@@ -154,9 +165,14 @@ impl Judge<'_> {
 
     fn returned(&self, returned: &Returned) -> Option<Failure> {
         let expected = self.expected;
-        let actual = returned.literal.as_deref().and_then(Value::parse);
-        let is_nothing = actual == Some(Value::None);
+        let actual = returned.literal.as_deref().and_then(|text| self.notation.literal(text));
+        let is_nothing = actual == Some(Value::Nothing);
+        let is_text_of_lines = actual.is_none() && returned.text().contains('\n');
         let wanted = match &expected.last {
+            // Its last line may look like a value.
+            Last::Value(_) | Last::ValueOrPrinted(_) if is_text_of_lines => {
+                return self.shown(returned, None);
+            }
             Last::ValueOrPrinted(_) if is_nothing => return self.wrong_print(&expected.whole, ""),
             Last::Value(wanted) | Last::ValueOrPrinted(wanted) => wanted,
             Last::AnyValue if is_nothing && self.prints(&expected.whole, "") => return None,
@@ -168,14 +184,18 @@ impl Judge<'_> {
         if actual.as_ref().is_some_and(|actual| same(wanted, actual, compare)) {
             return self.wrong_print(&expected.above, "");
         }
-        if *wanted == Value::None && self.returns_its_print(actual.as_ref(), &expected.above) {
+        if *wanted == Value::Nothing && self.returns_its_print(actual.as_ref(), &expected.above) {
             return Some(self.failure(Cause::ReturnedInstead));
         }
         if is_nothing && self.printed_the_value(wanted) {
-            return self.differing(Cause::PrintedInstead, &expected.last_text, "None");
+            return self.differing(
+                Cause::PrintedInstead,
+                &expected.last_text,
+                self.notation.nothing(),
+            );
         }
         if let Some(change) = &self.answer.done.change
-            && Value::parse(&change.was).is_some_and(|was| same(wanted, &was, compare))
+            && self.notation.literal(&change.was).is_some_and(|was| same(wanted, &was, compare))
         {
             let cause = Cause::ChangedArgument(change.variable.clone());
             let during =
@@ -187,9 +207,10 @@ impl Judge<'_> {
         }
         let text = shorten(&expected.last_text.replace('\n', ""), KEPT);
         let given = shorten(returned.text(), KEPT);
+        let wanted_type = self.notation.type_name(wanted);
         let is_same_kind = match &actual {
-            Some(actual) => same_kind(wanted, actual) || *wanted == Value::None,
-            None => returned.type_name == wanted.kind(),
+            Some(actual) => same_kind(wanted, actual) || *wanted == Value::Nothing,
+            None => returned.type_name == wanted_type || *wanted == Value::Null,
         };
         let cause = if is_nothing {
             Cause::ReturnedNothing { expected: text.clone() }
@@ -197,7 +218,7 @@ impl Judge<'_> {
             Cause::WrongValue { expected: text.clone(), actual: given }
         } else {
             Cause::WrongType {
-                expected: TypedValue { value: text.clone(), kind: wanted.kind().to_owned() },
+                expected: TypedValue { value: text.clone(), kind: wanted_type.to_owned() },
                 actual: TypedValue { value: given, kind: shorten(&returned.type_name, KEPT) },
             }
         };
@@ -214,7 +235,7 @@ impl Judge<'_> {
             return Some(self.failure(Cause::ReturnedInstead));
         }
         let wanted = if self.prints(&expected.whole, "") {
-            "None"
+            self.notation.nothing()
         } else if self.prints(&expected.above, "") {
             &expected.last_text
         } else {
@@ -242,7 +263,7 @@ impl Judge<'_> {
         }
         let line = printed.lines().last().unwrap_or_default();
         let endings = [line, line.rsplit(' ').next().unwrap_or(line)];
-        let mut values = endings.into_iter().filter_map(Value::parse);
+        let mut values = endings.into_iter().filter_map(|text| self.notation.literal(text));
         values.any(|value| same(wanted, &value, &self.standard.compare))
     }
 }

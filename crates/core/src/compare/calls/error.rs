@@ -1,6 +1,6 @@
 //! What an error, or the end of a driver's process, says of the submission.
 
-use super::protocol::{Missing, Raised};
+use super::protocol::{Meaning, Missing, Raised};
 use crate::prelude::*;
 use crate::result::outcome::{Activity, Cause, Failure};
 use crate::run::{Ending, Limit, Run};
@@ -10,13 +10,13 @@ const ALIKE: f64 = 0.7;
 
 /// The submission raised `error` where it should not.
 pub(super) fn raised(during: Activity, error: &Raised) -> Failure {
-    let (cause, trace) = match &error.missing {
-        Some(missing) => (missing.cause(), ""),
-        None if error.is_about_arguments => (Cause::OtherArguments(error.line()), ""),
-        None if error.is("SystemExit") => (Cause::EndedEarly, &*error.trace),
-        None if error.is("EOFError") => (Cause::WantsMore, &*error.trace),
-        None if error.is("MemoryError") => (Cause::Exceeded(Limit::Memory), &*error.trace),
-        None => (Cause::Crashed(error.line()), &*error.trace),
+    let (cause, trace) = match (&error.missing, error.meaning) {
+        (Some(Missing { name, known }), _) => (missing(name, known), ""),
+        (None, Some(Meaning::Arguments)) => (Cause::OtherArguments(error.line()), ""),
+        (None, Some(Meaning::Exit)) => (Cause::EndedEarly, &*error.trace),
+        (None, Some(Meaning::EndOfInput)) => (Cause::WantsMore, &*error.trace),
+        (None, Some(Meaning::Memory)) => (Cause::Exceeded(Limit::Memory), &*error.trace),
+        (None, Some(Meaning::Assertion) | None) => (Cause::Crashed(error.line()), &*error.trace),
     };
     Failure { stderr: trace.to_owned(), ..Failure::during(during, cause) }
 }
@@ -45,15 +45,13 @@ impl Raised {
     }
 }
 
-impl Missing {
-    fn cause(&self) -> Cause {
-        let plain = |name: &str| name.to_lowercase().replace('_', "");
-        let likeness = |name: &&String| {
-            strsim::normalized_damerau_levenshtein(&plain(&self.name), &plain(name))
-        };
-        let near = self.known.iter().filter(|name| name.len() < 200 && !name.starts_with("__"));
-        let nearest = near.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let similar = nearest.filter(|name| likeness(name) >= ALIKE && **name != self.name);
-        Cause::Missing { name: self.name.clone(), similar: similar.cloned() }
-    }
+/// The submission has no `name`. One of the names that it has, `known`, may be a misspelling of it.
+pub fn missing(name: &str, known: &[String]) -> Cause {
+    let plain = |name: &str| name.to_lowercase().replace('_', "");
+    let likeness =
+        |other: &&String| strsim::normalized_damerau_levenshtein(&plain(name), &plain(other));
+    let near = known.iter().filter(|other| other.len() < 200 && !other.starts_with("__"));
+    let nearest = near.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let similar = nearest.filter(|other| likeness(other) >= ALIKE && *other != name);
+    Cause::Missing { name: name.to_owned(), similar: similar.cloned() }
 }

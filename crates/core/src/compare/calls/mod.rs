@@ -11,6 +11,7 @@ mod values;
 
 pub use self::command::{Feeder, command_failure, junit_results, unreported};
 
+pub use self::error::missing;
 pub use self::session::{Extent, Session};
 pub use self::suite::{Listing, SuiteRun};
 pub use self::transcribe::with_results;

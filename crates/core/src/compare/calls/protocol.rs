@@ -1,9 +1,13 @@
 //! What the drivers say. Their messages come among what the submission prints, each as [`MARK`]
 //! and a line of JSON. A submission can forge one, so none is ever taken for an author's mistake.
+//!
+//! A request for a call is one line: the call's index in its file, then its source and each line of
+//! its input, as UTF-8 in hexadecimal, with a space before each. Even C can read that.
 
 use serde::Deserialize;
 
 use crate::plan::TestName;
+use crate::plan::calls::Call;
 use crate::prelude::*;
 use crate::text::printed;
 
@@ -17,6 +21,8 @@ pub enum Event {
     Ready,
     /// The call has read a line.
     Input,
+    /// The call asks for a line too many, and the driver cannot go on.
+    WantsInput,
     Done(Box<Done>),
     /// The suite is loaded, and has these tests.
     Loaded {
@@ -41,9 +47,9 @@ pub enum Event {
 /// How a call ended.
 #[derive(Deserialize)]
 pub struct Done {
-    /// The submission's function that it is about, if any.
-    #[serde(default)]
-    pub function: String,
+    /// The submission's function that it is about, if the driver knows that better than its outline.
+    pub function: Option<String>,
+    /// How it ended.
     pub result: Ended,
     /// An earlier call changed a variable that this one names.
     pub change: Option<Change>,
@@ -87,8 +93,21 @@ pub struct Raised {
     pub missing: Option<Missing>,
     /// A module that could not be found.
     pub module: Option<String>,
-    #[serde(default)]
-    pub is_about_arguments: bool,
+    /// What it means, if it is no plain crash.
+    pub meaning: Option<Meaning>,
+}
+
+/// The errors that every language has under some name, and that are explained in their own way.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Meaning {
+    /// The program asked to end.
+    Exit,
+    EndOfInput,
+    Memory,
+    /// The function cannot take the arguments that the staff's code gave it.
+    Arguments,
+    Assertion,
 }
 
 /// A name that does not exist, and those that do.
@@ -113,6 +132,16 @@ impl Returned {
     pub fn text(&self) -> &str {
         self.shown.as_deref().or(self.literal.as_deref()).unwrap_or_default()
     }
+}
+
+/// The line that asks a driver to run `call`, which has this index in its file.
+pub fn request(index: usize, call: &Call) -> String {
+    let mut line = index.to_string();
+    for word in [call.source.as_str()].into_iter().chain(call.expected.whole.inputs()) {
+        line.push(' ');
+        line.extend(word.bytes().map(|byte| format!("{byte:02x}")));
+    }
+    line
 }
 
 /// Splits a driver's output into its messages and what was printed before each.
@@ -140,7 +169,9 @@ impl Reader {
             self.searched += offset;
             let body = self.searched + MARK.len();
             let end = body + self.unread[body..].iter().position(|&byte| byte == b'\n')?;
-            let Ok(event) = serde_json::from_slice(&self.unread[body..end]) else {
+            // A string of C need not be UTF-8.
+            let Ok(event) = serde_json::from_str(&String::from_utf8_lossy(&self.unread[body..end]))
+            else {
                 self.searched = body;
                 continue;
             };

@@ -2,13 +2,11 @@
 
 use alloc::collections::{BTreeMap, BTreeSet};
 
-use serde_json::json;
-
 use super::call::{self, Answer, Standard};
 use super::error;
-use super::protocol::{Ended, Event, Reader};
+use super::protocol::{self, Ended, Event, Reader};
 use crate::error::Result;
-use crate::plan::calls::{Call, CallsFile};
+use crate::plan::calls::{Call, CallsFile, Notation};
 use crate::plan::{Compare, Prompts};
 use crate::prelude::*;
 use crate::result::outcome::{Activity, Cause, Failure, Turn};
@@ -95,9 +93,18 @@ impl<'a> Session<'a> {
             Stage::Idle => *self.waiting.last()?,
             Stage::Loading => return None,
         };
-        let source = self.file.calls[index].source.clone();
-        let failure = error::cut_short(Activity::Call { source, function: String::new() }, run);
+        let failure = error::cut_short(self.during(index), run);
         Some((index, Failure { before: self.leading_to(index), ..failure }))
+    }
+
+    /// The failure of the call with this index, which `cause` keeps from being run at all.
+    pub fn unrunnable(&self, index: usize, cause: Cause) -> Failure {
+        Failure { before: self.leading_to(index), ..Failure::during(self.during(index), cause) }
+    }
+
+    fn during(&self, index: usize) -> Activity {
+        let Call { source, outline, .. } = &self.file.calls[index];
+        Activity::Call { source: source.clone(), function: outline.function.clone() }
     }
 
     /// For each call that ended, its failure if it has one.
@@ -108,7 +115,8 @@ impl<'a> Session<'a> {
     /// The call with this index and what came of it, as they would stand at the prompt.
     pub fn turn(&self, index: usize) -> Turn {
         let call = &self.file.calls[index];
-        let result = self.answers.get(&index).map(|answer| answer.as_shown(call));
+        let result =
+            self.answers.get(&index).map(|answer| answer.as_shown(call, self.file.notation));
         let text = call.at_prompt() + &result.unwrap_or_default();
         Turn { output: shorten(text.trim_end(), SHOWN_CHARACTERS) + "\n", input: None }
     }
@@ -132,13 +140,18 @@ impl<'a> Session<'a> {
     /// The earlier calls that used the same variables as the one with this index.
     pub fn related_to(&self, index: usize) -> Vec<usize> {
         let calls = &self.file.calls;
-        let variables: BTreeSet<&str> = calls[..index].iter().flat_map(Call::assigned).collect();
-        let variables_of =
-            |index: usize| calls[index].names().filter(|name| variables.contains(name));
-        let mut used: BTreeSet<&str> = variables_of(index).collect();
+        let variables: BTreeSet<&String> =
+            calls[..index].iter().flat_map(|call| &call.outline.makes).collect();
+        let variables_of = |index: usize| {
+            let outline = &calls[index].outline;
+            outline.makes.iter().chain(&outline.uses).filter(|name| variables.contains(name))
+        };
+        let mut used: BTreeSet<&String> = calls[index].outline.uses.iter().collect();
         let mut related = Vec::new();
         for earlier in (0..index).rev() {
-            if variables_of(earlier).any(|name| used.contains(name)) {
+            let gives_last_value = calls[earlier + 1].outline.uses_last_value
+                && earlier + 1 == related.last().copied().unwrap_or(index);
+            if gives_last_value || variables_of(earlier).any(|name| used.contains(name)) {
                 used.extend(variables_of(earlier));
                 related.push(earlier);
             }
@@ -149,7 +162,7 @@ impl<'a> Session<'a> {
 
     fn judge(&mut self, index: usize, answer: Answer) {
         let call = &self.file.calls[index];
-        if let Some(mut failure) = call::failure(call, &answer, self.standard) {
+        if let Some(mut failure) = call::failure(call, &answer, self.standard, self.file.notation) {
             failure.before = self.leading_to(index);
             if matches!(failure.cause, Cause::WantsMore | Cause::LeftInput)
                 || answer.printed.len() > 1
@@ -157,7 +170,7 @@ impl<'a> Session<'a> {
                 let output = shorten(&answer.dialogue(call), SHOWN_CHARACTERS);
                 failure.before.push(Turn { output, input: None });
             }
-            self.failures.insert(index, self.root_of(failure));
+            self.failures.insert(index, self.root_of(index).unwrap_or(failure));
             if self.extent == Extent::ToFirstFailure {
                 self.waiting.clear();
             }
@@ -165,12 +178,14 @@ impl<'a> Session<'a> {
         self.answers.insert(index, answer);
     }
 
-    /// A variable is missing because the call that should have made it failed.
-    fn root_of(&self, failure: Failure) -> Failure {
-        let Cause::Missing { name, .. } = &failure.cause else { return failure };
-        let made = |index: &usize| self.file.calls[*index].assigned().any(|own| own == name);
-        let earlier = self.failures.iter().rev().find(|(index, _)| made(index));
-        earlier.map_or(failure.clone(), |(_, earlier)| earlier.clone())
+    /// The failure of an earlier call that was cut short before it had made what this one uses.
+    fn root_of(&self, index: usize) -> Option<Failure> {
+        let was_cut_short = |earlier: &usize| {
+            let result = self.answers.get(earlier).map(|answer| &answer.done.result);
+            matches!(result, Some(Ended::Error(_) | Ended::WantsInput))
+        };
+        let mut cut_short = self.file.needed_by(index).filter(was_cut_short);
+        cut_short.find_map(|earlier| self.failures.get(&earlier)).cloned()
     }
 }
 
@@ -181,6 +196,7 @@ impl Partner for Session<'_> {
             match (event, self.stage) {
                 (Event::Ready, Stage::Loading) => self.stage = Stage::Idle,
                 (Event::Input, Stage::Calling(_)) => self.printed.push(printed),
+                (Event::WantsInput, Stage::Calling(_)) => return Ok(Flow::Stop),
                 (Event::Done(done), Stage::Calling(index)) => {
                     self.printed.push(printed);
                     let printed = core::mem::take(&mut self.printed);
@@ -203,9 +219,11 @@ impl Partner for Session<'_> {
         }
         let Some(index) = self.waiting.pop() else { return Ok(Reply::Close) };
         self.stage = Stage::Calling(index);
-        let call = &self.file.calls[index];
-        let inputs = Vec::from_iter(call.expected.whole.inputs());
-        Ok(Reply::line(&json!({ "source": call.source, "inputs": inputs }).to_string()))
+        Ok(Reply::line(&protocol::request(index, &self.file.calls[index])))
+    }
+
+    fn times_each_reply(&self) -> bool {
+        true
     }
 }
 
@@ -224,9 +242,9 @@ impl Answer {
         text
     }
 
-    fn as_shown(&self, call: &Call) -> String {
+    fn as_shown(&self, call: &Call, notation: &dyn Notation) -> String {
         let last = match &self.done.result {
-            Ended::Value(value) if value.text() != "None" => value.text().to_owned(),
+            Ended::Value(value) if value.text() != notation.nothing() => value.text().to_owned(),
             Ended::Error(error) => error.line(),
             _ => String::new(),
         };

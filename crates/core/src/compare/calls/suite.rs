@@ -3,7 +3,7 @@
 use alloc::collections::BTreeMap;
 
 use super::error;
-use super::protocol::{Event, Raised, Reader};
+use super::protocol::{Event, Meaning, Raised, Reader};
 use crate::plan::TestName;
 use crate::prelude::*;
 use crate::result::outcome::{Activity, Cause, Failure};
@@ -74,7 +74,7 @@ impl SuiteRun {
     pub fn load_failure(&self, run: &Run) -> Option<Failure> {
         match (&self.tests, &self.unloadable) {
             (Some(_), _) => None,
-            (None, Some(error)) => Some(error::raised(Activity::Loading, error)),
+            (None, Some(error)) => Some(raised(Activity::Loading, error)),
             (None, None) => Some(error::cut_short(Activity::Loading, run)),
         }
     }
@@ -101,7 +101,18 @@ impl SuiteRun {
         } else if error.is("AssertionError") || error.is("Failed") {
             Failure::during(during, Cause::Failed(error.trace.clone()))
         } else {
-            error::raised(during, error)
+            raised(during, error)
         })
     }
+}
+
+/// The runner of suites tells only an error's classes, and not what it means.
+fn raised(during: Activity, error: &Raised) -> Failure {
+    let meanings = [
+        ("SystemExit", Meaning::Exit),
+        ("EOFError", Meaning::EndOfInput),
+        ("MemoryError", Meaning::Memory),
+    ];
+    let meaning = meanings.into_iter().find(|(name, _)| error.is(name)).map(|(_, meaning)| meaning);
+    error::raised(during, &Raised { meaning, ..error.clone() })
 }

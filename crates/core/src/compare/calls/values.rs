@@ -1,11 +1,15 @@
 //! Compares plain values as values.
 
+use core::mem::discriminant;
+
 use crate::plan::Compare;
 use crate::plan::calls::Value;
 use crate::prelude::*;
 
 /// Without a tolerance, a right formula in another order must still give the same number.
 const ROUNDING: f64 = 1e-9;
+/// The rounding of a number that has only about seven digits.
+const SINGLE_ROUNDING: f64 = 1e-5;
 
 /// Whether `actual` will do for `expected`. A whole number equals its float, but no truth value.
 pub fn same(expected: &Value, actual: &Value, compare: &Compare) -> bool {
@@ -17,9 +21,12 @@ pub fn same(expected: &Value, actual: &Value, compare: &Compare) -> bool {
                 && expected.iter().zip(actual).all(|(one, other)| same(one, other, compare))
         }
         (Value::Set(expected), Value::Set(actual))
+        | (Value::List(expected) | Value::Unordered(expected), Value::Unordered(actual))
         | (Value::Dict(expected), Value::Dict(actual)) => same_members(expected, actual, compare),
         _ => match (number(expected), number(actual)) {
-            (Some(wanted), Some(found)) => same_number(expected, wanted, found, compare),
+            (Some(wanted), Some(found)) => {
+                same_number((expected, wanted), (actual, found), compare)
+            }
             _ => expected == actual,
         },
     }
@@ -27,18 +34,27 @@ pub fn same(expected: &Value, actual: &Value, compare: &Compare) -> bool {
 
 /// Whether the two could be equal, by their types alone.
 pub fn same_kind(expected: &Value, actual: &Value) -> bool {
-    expected.kind() == actual.kind() || number(expected).and(number(actual)).is_some()
+    let are_numbers = number(expected).and(number(actual)).is_some();
+    let fits_all = matches!(
+        (expected, actual),
+        (Value::Null, _) | (_, Value::Null) | (Value::List(_), Value::Unordered(_))
+    );
+    are_numbers || fits_all || discriminant(expected) == discriminant(actual)
 }
 
 fn number(value: &Value) -> Option<f64> {
     match value {
         Value::Int(digits) => digits.parse().ok(),
-        Value::Float(number) => Some(*number),
+        Value::Float(number) | Value::Single(number) => Some(*number),
         _ => None,
     }
 }
 
-fn same_number(expected: &Value, wanted: f64, found: f64, compare: &Compare) -> bool {
+fn same_number(
+    (expected, wanted): (&Value, f64),
+    (actual, found): (&Value, f64),
+    compare: &Compare,
+) -> bool {
     if !wanted.is_finite() || !found.is_finite() {
         let is_float = matches!(expected, Value::Float(_));
         return is_float && (wanted == found || wanted.is_nan() && found.is_nan());
@@ -53,7 +69,9 @@ fn same_number(expected: &Value, wanted: f64, found: f64, compare: &Compare) -> 
         _ if wanted == 0.0 => 1.0,
         _ => wanted.abs(),
     };
-    (wanted - found).abs() <= ROUNDING * scale
+    let is_single = matches!((expected, actual), (Value::Single(_), _) | (_, Value::Single(_)));
+    let rounding = if is_single { (SINGLE_ROUNDING * scale).min(0.5) } else { ROUNDING * scale };
+    (wanted - found).abs() <= rounding
 }
 
 /// Sorted alike, each member finds its match at once unless numbers differ within the tolerance.

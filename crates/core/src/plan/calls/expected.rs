@@ -1,11 +1,11 @@
 //! The lines after a call: what it prints and reads, and how it ends.
 
+use super::notation::Notation;
 use super::value::Value;
 use crate::plan::transcript::{Piece, Step, Transcript};
 use crate::prelude::*;
 use crate::text::pattern;
 
-const TRACEBACK: &str = "Traceback (most recent call last)";
 const BLANK_LINE: &str = "<BLANKLINE>";
 /// The driver describes no longer value.
 const LONGEST_VALUE: usize = 190_000;
@@ -43,8 +43,8 @@ type Mistakes = Vec<(usize, String)>;
 
 impl Expected {
     /// On failure, the mistakes with their lines among `lines`, from 1.
-    pub(super) fn parse(lines: &[&str]) -> Result<Self, Mistakes> {
-        let (printed, start, last) = split(lines)?;
+    pub(super) fn parse(lines: &[&str], notation: &dyn Notation) -> Result<Self, Mistakes> {
+        let (printed, start, last) = split(lines, notation)?;
         let last_text = lines[start..].join("\n").trim_end().to_owned();
         let above = transcript(&lines[..printed])?;
         let whole = match last {
@@ -80,15 +80,17 @@ impl Expected {
         }
     }
 
-    /// Whether a last line would be taken for something that is not printed.
-    pub fn is_not_printed(line: &str) -> bool {
-        split(&[line]).is_ok_and(|(_, _, last)| last != Last::Text)
+    /// What `line` would be taken for, as the last one under a call.
+    pub fn reading_of(line: &str, notation: &dyn Notation) -> Last {
+        split(&[line], notation).map_or(Last::Text, |(_, _, last)| last)
     }
 }
 
 /// How many lines are printed, where the last part starts, and what it is.
-fn split(lines: &[&str]) -> Result<(usize, usize, Last), Mistakes> {
-    if let Some(header) = lines.iter().position(|line| line.starts_with(TRACEBACK)) {
+fn split(lines: &[&str], notation: &dyn Notation) -> Result<(usize, usize, Last), Mistakes> {
+    let heading = notation.trace_heading().map(|heading| heading.trim_end_matches(':'));
+    let is_heading = |line: &&str| heading.is_some_and(|heading| line.starts_with(heading));
+    if let Some(header) = lines.iter().position(is_heading) {
         let is_error = |index: &usize| lines[*index].starts_with(char::is_alphabetic);
         let missing = || vec![(header + 1, "the traceback must end with an error".to_owned())];
         return Ok((
@@ -103,25 +105,23 @@ fn split(lines: &[&str]) -> Result<(usize, usize, Last), Mistakes> {
     let index = lines.len() - 1;
     // A value is never indented, unless it goes on from the line above.
     let literal = |line: &str| {
-        Value::parse(line).filter(|_| !line.starts_with(' ') && !line.contains("[..]"))
+        notation.literal(line).filter(|_| !line.starts_with(' ') && !line.contains("[..]"))
     };
     if let Some(value) = literal(line) {
-        let in_column = value != Value::None && index > 0 && literal(lines[index - 1]).is_some();
+        let in_column = value != Value::Nothing && index > 0 && literal(lines[index - 1]).is_some();
         let last = if in_column { Last::ValueOrPrinted(value) } else { Last::Value(value) };
         return Ok((index, index, last));
     }
     for start in
         (0..index).rev().filter(|&start| lines[start].starts_with(['[', '(', '{'])).take(50)
     {
-        if let Some(value) = Value::parse(&lines[start..].join("\n")) {
+        if let Some(value) = notation.literal(&lines[start..].join("\n")) {
             return Ok((start, start, Last::Value(value)));
         }
     }
-    let error =
-        pattern!(r"^([a-z_]\w*\.)*(\w+(Error|Exception)|Exception|SystemExit|StopIteration)(:|$)");
     let last = match line {
         "[..]" => Last::AnyValue,
-        _ if error.is_match(line) => Last::Error,
+        _ if notation.is_error(line) => Last::Error,
         _ => Last::Text,
     };
     Ok((index, index, last))
