@@ -9,11 +9,11 @@ use crate::assignment::Assignment;
 use crate::class::identity::{IdSource, Identity};
 use crate::class::sheet::{Mark, Matched, Sheet, SheetSettings};
 use crate::class::{download, moodle};
-use crate::compare::messages::Messages;
-use crate::compare::{Comparison, Context, Delivery, Dialogue, Follower};
+use crate::compare::{Comparison, Context};
 use crate::files::{self, Blob, ReadBlob, Tree};
+use crate::judge::{Delivery, Judge, Keep, Recorded, Typist};
 use crate::language::Languages;
-use crate::pipeline::Assessor;
+use crate::pipeline::{assess, price};
 use crate::points::Points;
 use crate::report::{Format, text};
 use crate::result::Graded;
@@ -59,46 +59,40 @@ fn assignment(files: &[(&[u8], &[u8])], folder: &Path) -> Option<()> {
     files::write_tree(&tree, folder).ok()?;
     let assignment = Assignment::open(folder.to_str()?).ok()?;
     assignment.limits(assignment.languages.of_file("a.java"));
-    let messages = Messages::of(&assignment);
+    let judge = Judge::of(&assignment);
     let sources = Tree::from([("a.py".to_owned(), Blob::of("one\ntwo"))]);
     for ordered in [true, false] {
-        let outcomes = assignment.cases.iter().map(|case| {
-            let Some(dialogue) = Dialogue::of(case, &messages) else {
+        let recorded = assignment.cases.iter().enumerate().map(|(index, case)| {
+            if case.kind.script().is_none() {
                 let answer = &case.kind.data()?.answer;
                 let mut comparison = Comparison::of(
                     Box::new(answer.lines().ok()?.map_while(Result::ok).map(Ok)),
                     case.compare,
                 );
                 stdout.chunks(7).try_for_each(|chunk| comparison.hear(chunk).map(drop)).ok()?;
-                return Some(Outcome::of(comparison.finish().ok()?));
-            };
-            let mut follower =
-                Follower::new(&dialogue, &messages, Delivery { ordered, reads_ahead: false });
-            let ending = play(&mut follower, &stdout, ordered)?;
+                return Some(Recorded::Settled(Outcome::of(comparison.finish().ok()?)));
+            }
+            let mut typist =
+                Typist::new(&assignment, &judge, index, Delivery { ordered, reads_ahead: false });
+            let ending = play(&mut typist, &stdout, ordered)?;
             let (usage, refusals) = Default::default();
             let run = Run { ending, stderr: stderr.clone(), usage, refusals, input_left: false };
             let context = Context {
                 last_words: &crate::language::last_words(None, &run, &sources),
                 exit_code: case.exit_code,
             };
-            Some(follower.outcome(&run, context, crate::compare::Keep::Dialogue))
+            Some(typist.finish(&run, context, Keep::Dialogue))
         });
-        let blank = Graded::blank(&assignment, Lang::default(), Isolation::None);
-        let outcomes = outcomes.collect::<Option<Vec<_>>>()?;
-        report(
-            &Assessor {
-                assignment: &assignment,
-                messages: &messages,
-                rubric: &crate::score::Rubric::of(&assignment, &messages),
-            }
-            .assess(&Vec::from_iter(outcomes.into_iter().map(Some)), blank),
-            ordered,
-        );
+        let mut result = Graded::blank(&assignment, Lang::default(), Isolation::None);
+        let recorded = recorded.map(|one| one.map(Some)).collect::<Option<Vec<_>>>()?;
+        let evidence = assess(&assignment, &judge, &recorded, None, &mut result);
+        price(&mut result, &evidence);
+        report(&result, ordered);
     }
     Some(())
 }
 
-fn play(partner: &mut Follower, stdout: &[u8], ordered: bool) -> Option<Ending> {
+fn play(partner: &mut Typist, stdout: &[u8], ordered: bool) -> Option<Ending> {
     let mut is_open = true;
     for (turn, output) in stdout.split(|&byte| byte == b'|').enumerate() {
         if turn > 0 && is_open {

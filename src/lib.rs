@@ -30,7 +30,7 @@ mod time;
 
 use std::process::ExitCode;
 
-use grader_core::{compare, feedback, limits, points, result, score};
+use grader_core::{compare, feedback, judge, limits, points, result, score};
 
 /// Runs the `grader` command with this process's arguments. It starts its own binary again as a
 /// helper, so it must be the first thing that `main` does.

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Assignment, Case, Helper, Input, Kind, Role, Script};
+use super::{Assignment, Case, Helper, Input, Kind, MESSAGES_FILE, Role, Script};
 use crate::error::Result;
 use crate::files::{Fingerprint, HashFiles, Tree};
 
@@ -33,6 +33,8 @@ impl Assignment {
         let mut prints = Vec::new();
         for case in &self.cases {
             let mut print = Fingerprint::default().add(&shared).add(own_fingerprint(case)?);
+            // A run is cut short at a difference unless what follows it counts.
+            print = print.add([u8::from(self.goes_on_past_differences(prints.len()))]);
             if case.kind.has_validator() {
                 print = print.add(&judges);
             }
@@ -46,7 +48,9 @@ impl Assignment {
 
     /// A hash of the settings as they were written, which decide what outcomes are worth.
     pub fn settings_fingerprint(&self) -> Result<String> {
-        Ok(Fingerprint::default().add_tree(&self.inventory.with_role(&Role::Settings))?.hex())
+        let settings =
+            self.inventory.select(|path, role| *role == Role::Settings || path == MESSAGES_FILE);
+        Ok(Fingerprint::default().add_tree(&settings)?.hex())
     }
 
     /// A source runs in a folder of its own files, and a command in the assignment's.

@@ -10,12 +10,14 @@ use super::store::{
     self, Basis, Details, Outcomes, Presence, Record, RunInfo, Shard, Store, tag_of,
 };
 use super::{set_up, student_files};
+use crate::assignment::Case;
 use crate::course::Share;
 use crate::error::{Error, Result};
 use crate::files::{Fingerprint, HashFiles, ReadBlob, Tree};
+use crate::judge::Recorded;
 use crate::pipeline::{Grader, Grading, Order, Submission};
 use crate::points::Points;
-use crate::result::outcome::{Outcome, Verdict};
+use crate::result::outcome::Cause;
 use crate::result::{Graded, Status};
 use crate::submission::{self, Found};
 
@@ -67,18 +69,12 @@ pub struct Activity {
     pub author_mistake: AtomicBool,
 }
 
-/// The keys that one case's outcome is stored under. How a wrong line is read depends on the other
-/// cases' messages too, which a clean pass does not.
-struct OutcomeKeys {
-    pass: String,
-    other: String,
-}
-
 /// One pass over a download.
 struct Pass<'a> {
     class: &'a Class<'a>,
     run: &'a Run<'a>,
-    keys: Vec<OutcomeKeys>,
+    /// For each case, the key that its run is stored under.
+    keys: Vec<String>,
     activity: Activity,
     /// The keys of those whose stored submission is newer than the download's.
     newer: Mutex<Vec<String>>,
@@ -109,7 +105,7 @@ impl Class<'_> {
         let hash = |text: String| Fingerprint::default().add(text).short(16);
         Ok(Basis {
             grader: format!("{} {JUDGING_REVISION}", env!("CARGO_PKG_VERSION")),
-            cases: hash(format!("{cases:?} {}", self.grader.messages.fingerprint())),
+            cases: hash(serde_json::json!(cases).to_string()),
             scoring: hash(assignment.settings_fingerprint()?),
             options: hash(options),
         })
@@ -144,17 +140,13 @@ impl Class<'_> {
         })
     }
 
-    fn outcome_keys(&self, info: &RunInfo) -> Vec<OutcomeKeys> {
-        let Grader { assignment, messages, .. } = self.grader;
+    fn run_keys(&self, info: &RunInfo) -> Vec<String> {
         let Basis { grader, options, .. } = &info.basis;
-        let messages = messages.fingerprint();
-        let mut keys = Vec::new();
-        for case in &assignment.cases {
+        let key = |case: &Case| {
             let hash = Fingerprint::default().add(&info.cases[&case.name]).add(grader).add(options);
-            let pass = format!("{} {}", case.name, hash.short(16));
-            keys.push(OutcomeKeys { other: format!("{pass} {messages}"), pass });
-        }
-        keys
+            format!("{} {}", case.name, hash.short(16))
+        };
+        self.grader.assignment.cases.iter().map(key).collect()
     }
 
     fn own<'h>(&self, download: &'h [HandIn]) -> Vec<&'h HandIn> {
@@ -181,7 +173,7 @@ impl Class<'_> {
             let grading = self.grader.grade(&program, Order::default());
             crate::interrupt::check()?;
             let lacks_something =
-                grading.outcomes.iter().flatten().any(|one| set_up::lacking(one).is_some());
+                grading.recorded.iter().flatten().any(|one| set_up::lacking(one).is_some());
             if grading.result.score != Some(Points::ZERO) || lacks_something {
                 return Ok(false);
             }
@@ -220,7 +212,7 @@ impl Class<'_> {
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Activity> {
         let own = self.own(download);
-        let keys = self.outcome_keys(&run.info);
+        let keys = self.run_keys(&run.info);
         let pass =
             Pass { class: self, run, keys, activity: Activity::default(), newer: Mutex::default() };
         let done = AtomicUsize::new(0);
@@ -282,7 +274,8 @@ impl Pass<'_> {
             Ok(found) => found,
             Err(error) => {
                 let result = grader.blank(None).failed(&error);
-                let grading = Grading { result, outcomes: Vec::new(), error: Some(error) };
+                let grading =
+                    Grading { result, recorded: Vec::new(), evidence: None, error: Some(error) };
                 return self.finish(hand_in, submission, Vec::new(), grading);
             }
         };
@@ -298,7 +291,7 @@ impl Pass<'_> {
         &self,
         files: &Submission,
         same_files: Option<&Record>,
-    ) -> Vec<Option<Outcome>> {
+    ) -> Vec<Option<Recorded>> {
         let program = self.class.grader.blank(Some(files)).program;
         let stored = match same_files {
             Some(record) if record.result.program == program => {
@@ -306,11 +299,8 @@ impl Pass<'_> {
             }
             _ => Outcomes::new(),
         };
-        let known: Vec<Option<Outcome>> = self
-            .keys
-            .iter()
-            .map(|keys| stored.get(&keys.pass).or(stored.get(&keys.other)).cloned())
-            .collect();
+        let known: Vec<Option<Recorded>> =
+            self.keys.iter().map(|key| stored.get(key).cloned()).collect();
         let unknown = known.iter().filter(|outcome| outcome.is_none()).count();
         self.activity.cases_run.fetch_add(unknown, Ordering::Relaxed);
         known
@@ -324,13 +314,13 @@ impl Pass<'_> {
         sources: Vec<(String, String)>,
         grading: Grading,
     ) -> Result<()> {
-        let Grading { mut result, outcomes, mut error } = grading;
+        let Grading { mut result, recorded, mut evidence, mut error } = grading;
         let earlier = self
             .run
             .store
             .record(&hand_in.who.key())
             .filter(|record| record.result.score.is_some());
-        if let Some(lack) = set_up::missing_library(&outcomes) {
+        if let Some(lack) = set_up::missing_library(&recorded) {
             if let Some(earlier) =
                 earlier.as_ref().filter(|earlier| earlier.submission == submission)
             {
@@ -338,7 +328,7 @@ impl Pass<'_> {
             }
             let blank = self.class.grader.blank(None);
             result = Graded { program: result.program, ..blank }.failed(&lack);
-            error = Some(lack);
+            (evidence, error) = (None, Some(lack));
         }
         if let Some(Error::Author(_)) = error {
             self.activity.author_mistake.store(true, Ordering::Relaxed);
@@ -351,16 +341,13 @@ impl Pass<'_> {
             (Some(_), _) => {}
             (None, _) => drop(self.activity.graded.fetch_add(1, Ordering::Relaxed)),
         }
-        let try_again = outcomes.iter().flatten().any(|one| set_up::lacking(one).is_some());
+        let try_again = recorded.iter().flatten().any(|one| set_up::lacking(one).is_some());
         let mut reusable = Outcomes::new();
-        for (outcome, keys) in outcomes.into_iter().flatten().zip(&self.keys) {
-            let key = match outcome.verdict() {
-                Verdict::Passed => &keys.pass,
-                Verdict::NotRun | Verdict::BuildFailed => continue,
-                _ if try_again => continue,
-                _ => &keys.other,
-            };
-            reusable.insert(key.clone(), outcome);
+        for (run, key) in recorded.into_iter().flatten().zip(&self.keys) {
+            let is_no_run = matches!(run.cause(), Some(Cause::NotRun | Cause::BuildFailed(_)));
+            if run.is_flawless() || !is_no_run && !try_again {
+                reusable.insert(key.clone(), run);
+            }
         }
         let details = Details { result, sources };
         let record = Record {
@@ -369,6 +356,7 @@ impl Pass<'_> {
             grading: self.run.info.grading.clone(),
             basis: self.run.info.basis.clone(),
             try_again,
+            evidence,
             ..Record::new(hand_in.who.clone(), &details)
         };
         self.run.save(record, &details, &reusable)

@@ -7,17 +7,18 @@ use super::overrides::Overrides;
 use super::standing::Standing;
 use crate::build::HelperRole;
 use crate::error::{Error, Result};
+use crate::judge::Recorded;
 use crate::language::{is_well_known, missing_from_machine};
 use crate::pipeline::{Grader, Submission, samples};
 use crate::result::Graded;
-use crate::result::outcome::{Cause, Outcome, Verdict};
+use crate::result::outcome::{Cause, Verdict};
 
 /// A class smaller than this may all fail in one way by chance.
 const FEWEST_ALIKE: usize = 3;
 
 /// What a case failed on that was not found: a module, a header or a library.
-pub fn lacking(outcome: &Outcome) -> Option<&str> {
-    let failure = outcome.failure.as_ref()?;
+pub fn lacking(recorded: &Recorded) -> Option<&str> {
+    let failure = recorded.failure()?;
     let complaint = match &failure.cause {
         Cause::BuildFailed(text) | Cause::Crashed(text) => text,
         _ => "",
@@ -26,8 +27,8 @@ pub fn lacking(outcome: &Outcome) -> Option<&str> {
 }
 
 /// Sends a program to a person if it failed on a well-known library that the machine lacks.
-pub fn missing_library(outcomes: &[Option<Outcome>]) -> Option<Error> {
-    let library = outcomes.iter().flatten().filter_map(lacking).find(|name| is_well_known(name))?;
+pub fn missing_library(recorded: &[Option<Recorded>]) -> Option<Error> {
+    let library = recorded.iter().flatten().filter_map(lacking).find(|name| is_well_known(name))?;
     let advice = "Install it and grade again, or set the score by hand if the exercise forbids it";
     let message = format!("the program needs {library}, which this machine lacks. {advice}");
     Some(Error::review("missing-library", message))

@@ -30,7 +30,9 @@ fn write_cases(argument: &str, running: &Running) -> Result<String> {
     let builder = open(argument, running)?;
     let lang = running.lang(Some(&builder.assignment));
     let grader = Grader::new(builder, lang, running.jobs())?;
-    generate::generate(&grader, &Progress::new())
+    let account = generate::generate(&grader, &Progress::new())?;
+    let stored = author::verify::messages::write(&grader)?;
+    Ok(stored.map_or(account.clone(), |line| format!("{}\n{line}\n", account.trim_end())))
 }
 
 /// The arguments of `grader new`.

@@ -13,6 +13,10 @@ impl Support for Authored {
         "authored"
     }
 
+    fn line_comment(&self) -> Option<&'static str> {
+        None
+    }
+
     fn settings(&self) -> Language {
         Language::default()
     }

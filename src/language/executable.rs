@@ -23,6 +23,10 @@ impl Support for Executable {
         EXECUTABLE
     }
 
+    fn line_comment(&self) -> Option<&'static str> {
+        None
+    }
+
     fn settings(&self) -> Language {
         Language { extensions: Some(Vec::new()), run: words("{out}/{exe}"), ..Language::default() }
     }

@@ -1,5 +1,7 @@
 //! What the module of a language provides. Only its name and its settings are required.
 
+mod literals;
+
 use std::path::Path;
 
 use super::coverage::Coverage;
@@ -111,6 +113,16 @@ pub trait Support: Sync {
 
     /// Its built-in row of the table.
     fn settings(&self) -> Language;
+
+    /// What starts a comment in its sources, if its string literals can be read.
+    fn line_comment(&self) -> Option<&'static str> {
+        Some("//")
+    }
+
+    /// The string literals of a program's `sources`, unless they cannot be read.
+    fn literals(&self, sources: &Tree) -> Option<Vec<String>> {
+        literals::literals(self, sources)
+    }
 
     /// The names of its compilers and interpreters, without a version.
     fn tools(&self) -> &'static [&'static str] {

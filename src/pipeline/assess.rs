@@ -1,109 +1,104 @@
-//! Outcomes become a result: they are settled against each other, scored, and then explained.
+//! Recorded runs become a result: they are judged, and then explained and scored.
 
-use crate::assignment::{Assignment, Case, Input};
-use crate::compare::messages::Messages;
-use crate::compare::settle;
+use crate::assignment::{Assignment, Case, Input, Kind};
 use crate::feedback::{self, Runtime, group_title};
 use crate::files::ReadBlob;
+use crate::judge::{Judge, Judgement, Recorded};
 use crate::language::{self, Symptom};
-use crate::result::outcome::{Cause, Failure, Judged, Outcome, Typed};
+use crate::points::Points;
+use crate::result::outcome::{Cause, Failure, Outcome, Typed};
 use crate::result::{CaseResult, Graded, GroupResult, Status};
-use crate::score::{self, GroupScore, Rubric};
-use crate::text::catalogue::Lang;
+use crate::score::{self, Decisions, Evidence};
 use crate::text::shorten;
 
 /// How much of a batch's input a finding keeps.
 const SHOWN_INPUT_LINES: usize = 30;
 const SHOWN_INPUT_CHARACTERS: usize = 400;
 
-/// An assignment, with what is worked out from it once for all submissions.
-#[derive(Clone, Copy)]
-pub struct Assessor<'a> {
-    pub assignment: &'a Assignment,
-    pub messages: &'a Messages,
-    pub rubric: &'a Rubric,
+/// Fills in `result` with the chosen cases and their findings, but with no points yet. `recorded`
+/// has a run for each chosen case, and `literals` are the program's.
+pub fn assess(
+    assignment: &Assignment,
+    judge: &Judge,
+    recorded: &[Option<Recorded>],
+    literals: Option<&[String]>,
+    result: &mut Graded,
+) -> Evidence {
+    let judgement = judge.judge(assignment, recorded, literals);
+    let chosen = || {
+        assignment
+            .cases
+            .iter()
+            .zip(&judgement.outcomes)
+            .filter_map(|(case, outcome)| Some((case, outcome.as_ref()?)))
+    };
+    result.status = Status::Graded;
+    result.cases = chosen().map(|(case, outcome)| case_result(assignment, case, outcome)).collect();
+    for (index, (group, terms)) in
+        assignment.groups.iter().zip(&judgement.evidence.groups).enumerate()
+    {
+        let mut own = chosen().filter(|(case, outcome)| case.group == index && !outcome.is_void);
+        let passed = own.all(|(_, outcome)| outcome.failure.is_none());
+        let hint = group.hint.as_ref().filter(|_| group.is_hidden() && !passed);
+        result.groups.push(GroupResult {
+            name: group.name.clone(),
+            title: group_title(group, result.lang).to_owned(),
+            score: Points::ZERO,
+            max_score: terms.points,
+            hidden: group.is_hidden(),
+            passed,
+            hint: hint.map(|hint| hint.get(result.lang).to_owned()),
+        });
+    }
+    if result.cases.len() < assignment.cases.len() {
+        result.partial = true;
+        result.max_score = result.groups.iter().map(|group| group.max_score).sum();
+        result.pass_mark = result.max_score;
+    }
+    explain(assignment, &judgement, result);
+    judgement.evidence
 }
 
-impl Assessor<'_> {
-    /// Fills in `blank` from the chosen cases. `outcomes` has one for each of the assignment's cases.
-    pub fn assess(self, outcomes: &[Option<Outcome>], blank: Graded) -> Graded {
-        let mut judged = Vec::new();
-        for (index, (case, outcome)) in self.assignment.cases.iter().zip(outcomes).enumerate() {
-            if let Some(outcome) = outcome {
-                judged.push(Judged { index, case, outcome });
-            }
-        }
-        let settled = settle(&judged, self.messages);
-        let judged: Vec<Judged> =
-            judged.iter().zip(&settled).map(|(one, outcome)| Judged { outcome, ..*one }).collect();
-        let score = score::score(self.assignment, self.rubric, &judged);
-        let mut result = blank;
-        if judged.len() < outcomes.len() {
-            result.partial = true;
-            result.max_score = score.groups.iter().map(|group| group.most).sum();
-            result.pass_mark = result.max_score;
-        }
-        result.status = Status::Graded;
-        result.score = Some(score.total());
-        result.pass_mark_reached = score.total() >= result.pass_mark;
-        result.deductions = score.deductions();
-        result.groups =
-            score.groups.iter().map(|group| self.group_result(group, result.lang)).collect();
-        result.cases = judged.iter().map(|one| self.case_result(one)).collect();
-        let language = result.program.as_ref().and_then(|program| program.language.clone());
-        let lang = result.lang;
-        let advice = |failure: &Failure| {
-            let stays_open = failure.cause == Cause::WantsMore && failure.difference.is_none();
-            let symptom = if stays_open { Symptom::StaysOpen } else { Symptom::Other };
-            language::advice(language.as_deref(), symptom, &failure.stderr, lang)
-        };
-        let runtime =
-            Runtime { limits: self.assignment.limits(language.as_deref()), advice: &advice };
-        feedback::explain(
-            self.assignment,
-            self.messages,
-            self.rubric,
-            &judged,
-            &score,
-            runtime,
-            &mut result,
-        );
-        for finding in result.findings.iter_mut().filter(|finding| finding.typed.is_none()) {
-            let shown = judged.iter().find(|one| finding.cases.first() == Some(&one.case.name));
-            finding.typed = shown
-                .filter(|one| one.outcome.measured.is_some())
-                .and_then(|one| batch_input(one.case));
-        }
-        result
+/// Gives `result` its points, once its findings are as they will be shown.
+pub fn price(result: &mut Graded, evidence: &Evidence) {
+    score::apply(result, evidence, &Decisions::default(), |_| String::new());
+    result.notes.extend(feedback::hidden_note(&result.findings, result.lang));
+    if result.partial {
+        result.groups.retain(|group| !group.max_score.is_zero());
     }
+}
 
-    fn group_result(self, score: &GroupScore, lang: Lang) -> GroupResult {
-        let group = &self.assignment.groups[score.group];
-        let hint = group.hint.as_ref().filter(|_| group.is_hidden() && !score.is_clean);
-        GroupResult {
-            name: group.name.clone(),
-            title: group_title(group, lang).to_owned(),
-            score: score.earned,
-            max_score: score.most,
-            hidden: group.is_hidden(),
-            hint: hint.map(|hint| hint.get(lang).to_owned()),
-        }
+fn explain(assignment: &Assignment, judgement: &Judgement, result: &mut Graded) {
+    let language = result.program.as_ref().and_then(|program| program.language.as_deref());
+    let advice = |failure: &Failure| {
+        let stays_open = failure.cause == Cause::WantsMore && failure.difference.is_none();
+        let symptom = if stays_open { Symptom::StaysOpen } else { Symptom::Other };
+        language::advice(language, symptom, &failure.stderr, result.lang)
+    };
+    let runtime = Runtime { limits: assignment.limits(language), advice: &advice };
+    let mut findings = feedback::findings(assignment, judgement, runtime, result.lang);
+    for finding in findings.iter_mut().filter(|finding| finding.typed.is_none()) {
+        let shown = assignment.cases.iter().find(|case| finding.cases.first() == Some(&case.name));
+        finding.typed = shown
+            .filter(|_| finding.kind != crate::result::outcome::Verdict::BuildFailed)
+            .and_then(batch_input);
     }
+    result.findings = findings;
+}
 
-    fn case_result(self, judged: &Judged) -> CaseResult {
-        CaseResult {
-            name: judged.case.name.clone(),
-            group: self.assignment.groups[judged.case.group].name.clone(),
-            verdict: judged.outcome.verdict(),
-            measured: judged.outcome.measured,
-            dialogue: judged.outcome.dialogue.clone(),
-        }
+fn case_result(assignment: &Assignment, case: &Case, outcome: &Outcome) -> CaseResult {
+    CaseResult {
+        name: case.name.clone(),
+        group: assignment.groups[case.group].name.clone(),
+        verdict: outcome.verdict(),
+        hidden: case.is_hidden(),
+        measured: outcome.measured,
+        dialogue: outcome.dialogue.clone(),
     }
 }
 
 /// The start of the file that a batch was given. A referee's input is its own secret.
 fn batch_input(case: &Case) -> Option<Typed> {
-    use crate::assignment::Kind;
     let (Kind::Batch(data) | Kind::Checked(data)) = &case.kind else { return None };
     let Input::Stored(input) = &data.input else { return None };
     let mut typed = Typed { lines: Vec::new(), total: 0 };

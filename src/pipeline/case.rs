@@ -1,6 +1,7 @@
-//! Runs one case of any kind, and has it judged.
+//! Runs one case of any kind, and records what the program did.
 
 mod calls;
+mod dialogues;
 mod listing;
 mod reported;
 mod stand_in;
@@ -12,14 +13,16 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+pub use self::dialogues::Replayed;
 pub use self::listing::{Listed, list_tests};
 use self::reported::Reporter;
 use super::{Grader, written};
 use crate::assignment::{Case, Conditions, Data, Form, Helper, Input, Kind, Script, Visibility};
 use crate::build::{HelperRole, LaunchMode, Program};
-use crate::compare::{Comparison, Context, Delivery, Follower, trouble};
+use crate::compare::{Comparison, Context, trouble};
 use crate::error::{Doing, Error, Result};
 use crate::files::{self, Blob, ReadBlob};
+use crate::judge::Recorded;
 use crate::language;
 use crate::limits::{Limits, MEGABYTE};
 use crate::result::outcome::{Cause, Failure, Measured, Outcome};
@@ -88,62 +91,72 @@ impl<'a> CaseRunner<'a> {
         trouble(run, Context { last_words: &self.last_words(run), exit_code: case.exit_code })
     }
 
-    /// Runs the case with this index.
+    /// Runs the case with this index, and judges it by itself, with nothing learnt from other cases.
     pub fn judge(&mut self, index: usize) -> Result<Outcome> {
-        let grader = self.grader;
+        let Grader { assignment, judge, .. } = self.grader;
+        let mut recorded = vec![None; assignment.cases.len()];
+        recorded[index] = Some(self.record(index)?);
+        let literals = super::grade::literals_for(self.program, &recorded);
+        let mut outcomes = judge.judge(assignment, &recorded, literals.as_deref()).outcomes;
+        Ok(outcomes.swap_remove(index).unwrap_or_default())
+    }
+
+    /// Runs the case with this index.
+    pub fn record(&mut self, index: usize) -> Result<Recorded> {
+        let (grader, program) = (self.grader, self.program);
         let case = &grader.assignment.cases[index];
-        let own_run = |(run, outcome)| (Some(run), outcome);
-        let (run, mut outcome) = match &case.kind {
-            Kind::Dialogue(_) => own_run(self.dialogue(index)?),
+        let settled = |(run, outcome)| (run, Recorded::Settled(outcome));
+        let own_run = |(run, outcome)| settled((Some(run), outcome));
+        let (run, recorded) = match &case.kind {
+            Kind::Dialogue(_) => {
+                self.dialogue(index).map(|(run, recorded)| (Some(run), recorded))?
+            }
             Kind::Batch(data) => own_run(self.compared(index, data)?),
             Kind::Checked(_) => own_run(self.checked(index)?),
             Kind::Refereed(_) => own_run(self.refereed(index)?),
-            Kind::Calls(calls) => self.reporter.calls(grader, self.program, case, calls)?,
-            Kind::Test(test) => self.reporter.test(grader, self.program, case, test)?,
-            Kind::Command(command) => self.reporter.command(grader, self.program, case, command)?,
+            Kind::Calls(calls) => settled(self.reporter.calls(grader, program, case, calls)?),
+            Kind::Test(test) => settled(self.reporter.test(grader, program, case, test)?),
+            Kind::Command(command) => {
+                settled(self.reporter.command(grader, program, case, command)?)
+            }
         };
-        let Some(run) = run else {
-            self.last_usage = Usage::default();
-            return Ok(outcome);
-        };
-        self.last_usage = run.usage;
-        if outcome.failure.is_some()
-            && let Some(complaint) = grader.builder.syntax_error(self.program, &run)?
-        {
-            return Ok(Outcome::of(Some(Failure {
-                stderr: complaint.text.clone(),
-                location: complaint.location,
-                ..Failure::new(Cause::BuildFailed(complaint.text))
-            })));
+        self.last_usage = Usage::default();
+        match run {
+            Some(run) => self.conclude(case, &run, recorded),
+            None => Ok(recorded),
         }
-        if case.conditions() == Conditions::Contest {
-            let rounded = |value: f64, scale: f64| (value * scale).round() / scale;
-            let peak_memory_mb = rounded(run.usage.peak_memory as f64 / MEGABYTE as f64, 1e2);
-            outcome.measured = Some(Measured {
-                cpu_seconds: rounded(run.usage.cpu.as_secs_f64(), 1e4),
-                peak_memory_mb,
-            });
-        }
-        if outcome.failure.is_none() {
-            outcome.failure = self.written_files(case, &run)?.map(Box::new);
-        }
-        grader.builder.runner.check_disk(&run.stderr)?;
-        Ok(outcome)
     }
 
-    fn dialogue(&mut self, index: usize) -> Result<(Run, Outcome)> {
-        let grader = self.grader;
-        let case = &grader.assignment.cases[index];
-
-        let dialogue = grader.dialogues[index].as_ref().expect("every script has a dialogue");
-        let executor = self.executors.for_case(case, grader, self.program)?;
-        let delivery =
-            Delivery { ordered: executor.is_ordered(), reads_ahead: executor.reads_ahead() };
-        let mut follower = Follower::new(dialogue, &grader.messages, delivery);
-        let run = executor.run(job(case, None), &mut follower)?;
-        let context = Context { last_words: &self.last_words(&run), exit_code: case.exit_code };
-        let outcome = follower.outcome(&run, context, grader.keep);
-        Ok((run, outcome))
+    /// Adds what shows only after `run`. The machine's trouble is an error, and never a verdict.
+    fn conclude(&mut self, case: &Case, run: &Run, mut recorded: Recorded) -> Result<Recorded> {
+        self.last_usage = run.usage;
+        if recorded.failure().is_none()
+            && let Some(failure) = self.written_files(case, run)?
+        {
+            recorded.fail_afterwards(failure);
+        }
+        self.grader.builder.runner.check_disk(&run.stderr)?;
+        if !recorded.is_flawless() {
+            if let Some(shortage) = run.usage.shortage {
+                return Err(shortage.error());
+            }
+            if let Some(complaint) = self.grader.builder.syntax_error(self.program, run)? {
+                return Ok(Recorded::Settled(Outcome::of(Some(Failure {
+                    stderr: complaint.text.clone(),
+                    location: complaint.location,
+                    ..Failure::new(Cause::BuildFailed(complaint.text))
+                }))));
+            }
+        }
+        if let (Recorded::Settled(outcome), Conditions::Contest) =
+            (&mut recorded, case.conditions())
+        {
+            let rounded = |value: f64, scale: f64| (value * scale).round() / scale;
+            let peak_memory_mb = rounded(run.usage.peak_memory as f64 / MEGABYTE as f64, 1e2);
+            let cpu_seconds = rounded(run.usage.cpu.as_secs_f64(), 1e4);
+            outcome.measured = Some(Measured { cpu_seconds, peak_memory_mb });
+        }
+        Ok(recorded)
     }
 
     fn compared(&mut self, index: usize, data: &Data) -> Result<(Run, Outcome)> {

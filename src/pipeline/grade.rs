@@ -3,14 +3,18 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicUsize;
 
-use super::{Assessor, Grader};
+use super::Grader;
+use super::assess::{assess, price};
 use crate::assignment::Selection;
 use crate::build::{Built, Program};
 use crate::error::{Error, Result};
 use crate::interrupt::Cancel;
+use crate::judge::Recorded;
+use crate::language;
 use crate::result::outcome::{Cause, Failure, Outcome};
 use crate::result::{Chosen, Graded};
 use crate::run::Isolation;
+use crate::score::Evidence;
 use crate::submission::Found;
 
 /// What is graded.
@@ -27,7 +31,7 @@ pub struct Order<'a> {
     /// The cases to run and score, if not all.
     pub selection: Option<Selection>,
     /// For each case, what an earlier run of the same program gave, if it need not run again.
-    pub known: Vec<Option<Outcome>>,
+    pub known: Vec<Option<Recorded>>,
     /// Findings are given the lines of the program that caused them.
     pub locates: bool,
     /// Stops this submission's grading, and no other's.
@@ -41,7 +45,9 @@ pub struct Grading {
     /// The result. After an `error` it has no score, and says why.
     pub result: Graded,
     /// For each chosen case, what its run gave. A later [`Order`] can take them as known.
-    pub outcomes: Vec<Option<Outcome>>,
+    pub recorded: Vec<Option<Recorded>>,
+    /// What the score was made from. Staff's decisions are scored with it too.
+    pub evidence: Option<Evidence>,
     /// Why there is no score.
     pub error: Option<Error>,
 }
@@ -72,9 +78,12 @@ impl Grader {
         let cancel = order.cancel.clone();
         match cancel.within(|| guarded(|| self.fill_in(blank.clone(), submission, order))) {
             Ok(grading) => grading,
-            Err(error) => {
-                Grading { result: blank.failed(&error), outcomes: Vec::new(), error: Some(error) }
-            }
+            Err(error) => Grading {
+                result: blank.failed(&error),
+                recorded: Vec::new(),
+                evidence: None,
+                error: Some(error),
+            },
         }
     }
 
@@ -115,7 +124,7 @@ impl Grader {
             Submission::Files { found, command } => self.builder.build(found, command)?,
             Submission::Trusted(program) => Built::Program(program.clone()),
         };
-        let outcomes = match &built {
+        let recorded = match &built {
             Built::Program(program) => self.run_cases(program, &selection, &mut order)?,
             Built::Failed(complaint) => {
                 let language = blank.program.as_ref().and_then(|file| file.language.as_deref());
@@ -125,20 +134,29 @@ impl Grader {
                     ..Failure::new(Cause::BuildFailed(complaint.text.clone()))
                 }));
                 let cases = 0..self.assignment.cases.len();
-                cases.map(|case| selection.has(case).then(|| outcome.clone())).collect()
+                cases
+                    .map(|case| selection.has(case).then(|| Recorded::Settled(outcome.clone())))
+                    .collect()
             }
         };
-        let assessor = Assessor {
-            assignment: &self.assignment,
-            messages: &self.messages,
-            rubric: &self.rubric,
-        };
-        let mut result = assessor.assess(&outcomes, blank);
-        if let Built::Program(program) = &built
-            && order.locates
-        {
+        let program = if let Built::Program(program) = &built { Some(&**program) } else { None };
+        let literals = program.and_then(|program| literals_for(program, &recorded));
+        let mut result = blank;
+        let evidence =
+            assess(&self.assignment, &self.judge, &recorded, literals.as_deref(), &mut result);
+        if let Some(program) = program.filter(|_| order.locates) {
             self.locate(&mut result, program)?;
         }
-        Ok(Grading { result, outcomes, error: None })
+        price(&mut result, &evidence);
+        Ok(Grading { result, recorded, evidence: Some(evidence), error: None })
     }
+}
+
+/// The string literals of `program`, if some of its runs need them to be understood.
+pub(super) fn literals_for(
+    program: &Program,
+    recorded: &[Option<Recorded>],
+) -> Option<Vec<String>> {
+    recorded.iter().flatten().find(|run| matches!(run, Recorded::Dialogue(_)))?;
+    language::support(program.language.as_deref()).literals(&program.sources)
 }

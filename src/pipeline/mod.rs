@@ -14,7 +14,8 @@ mod written;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use self::assess::Assessor;
+#[cfg(any(test, fuzzing))]
+pub use self::assess::{assess, price};
 pub use self::case::CaseRunner;
 pub use self::grade::{Grading, Order, Submission};
 pub use self::pool::Jobs;
@@ -22,14 +23,11 @@ use self::pool::{Scripts, Seats};
 pub use self::prepare::prepare;
 use crate::assignment::Assignment;
 use crate::build::{Builder, HelperRole, Program};
-use crate::compare::Dialogue;
-pub use crate::compare::Keep;
-use crate::compare::messages::Messages;
 use crate::error::Result;
 use crate::files::Tree;
+use crate::judge::Judge;
+pub use crate::judge::Keep;
 use crate::limits::Limits;
-use crate::score::Rubric;
-use crate::score::cutoff::Cutoff;
 use crate::submission::{self, Accept, Found};
 use crate::text::catalogue::Lang;
 
@@ -41,15 +39,17 @@ pub struct Grader {
     pub builder: Builder,
     scripts: Scripts,
     seats: Seats,
-    pub messages: Messages,
-    pub rubric: Rubric,
+    /// What judges the runs.
+    pub judge: Judge,
+    /// The language of the findings.
     pub lang: Lang,
+    /// How many cases run at once.
     pub jobs: Jobs,
+    /// How much of each run the results keep.
     pub keep: Keep,
     referee: Option<Program>,
     checkers: Vec<Program>,
-    /// For each case, if it is a dialogue.
-    dialogues: Vec<Option<Dialogue>>,
+
     /// For each case, its input and its answer as files, made when they are first needed.
     files: Vec<OnceLock<Result<[PathBuf; 2]>>>,
 }
@@ -72,8 +72,6 @@ impl<'a> Grader {
             .iter()
             .map(|checker| builder.helper(HelperRole::Checker, checker, Some(Limits::TOOL)))
             .collect::<Result<_>>()?;
-        let messages = Messages::of(assignment);
-        let dialogues = assignment.cases.iter().map(|case| Dialogue::of(case, &messages)).collect();
         let files = assignment.cases.iter().map(|_| OnceLock::new()).collect();
 
         Ok(Self {
@@ -81,14 +79,12 @@ impl<'a> Grader {
             builder,
             scripts: Scripts::of(assignment),
             seats: Seats::new(jobs),
-            rubric: Rubric::of(assignment, &messages),
-            messages,
+            judge: Judge::of(assignment),
             lang,
             jobs,
             keep: Keep::Failures,
             referee,
             checkers,
-            dialogues,
             files,
         })
     }
@@ -103,10 +99,5 @@ impl<'a> Grader {
     pub fn with_imports(&self, found: Found, path: &Path) -> Result<Found> {
         let assignment = &self.assignment;
         submission::with_imports(found, path, &assignment.languages, assignment.folder.as_deref())
-    }
-
-    /// For a program of which no case has run yet.
-    fn cutoff(&self) -> Cutoff<'_> {
-        Cutoff::new(&self.assignment, &self.messages, &self.rubric)
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::conversation::{Patience, converse};
 use super::folder::Folder;
 use super::start::{Start, work_folder};
-use super::trace::{Recorder, Tape};
+use super::trace::{Followed, Recorder, Tape, Trace};
 use super::{
     Collector, Ending, Isolation, Launch, Limit, Partner, Place, Process, Refusal, Run, Runner,
     Wait, portable,
@@ -34,8 +34,8 @@ pub struct Executor<'a> {
     folder: Folder,
     /// The folder holds the program's own files and nothing else.
     fresh: bool,
-    /// Set it to have the next run recorded, or taken from a record.
-    pub tape: Tape,
+    /// The next run may leave out the option that keeps its runtime within the memory limit.
+    starts_quickly: bool,
 }
 
 impl<'a> Executor<'a> {
@@ -48,37 +48,38 @@ impl<'a> Executor<'a> {
             launcher: None,
             folder: Folder::new(runner.scratch())?,
             fresh: false,
-            tape: Tape::Off,
+            starts_quickly: false,
         })
     }
 
-    /// Starts the program, and lets `partner` talk with it until it ends.
-    pub fn run(&mut self, job: Job, partner: &mut dyn Partner) -> Result<Run> {
-        match &self.tape {
-            Tape::Replay(trace) => {
-                crate::interrupt::check()?;
-                let (run, followed) = trace.replay(partner)?;
-                self.tape = Tape::Replayed(followed);
-                Ok(run)
-            }
-            Tape::Record => {
-                let mut recorder = Recorder::new(partner);
-                let run = self.run_live(job, &mut recorder)?;
-                self.tape = recorder.finish(&run);
-                if run.ending == Ending::Exceeded(Limit::Memory)
-                    && self.launch.memory_option.take().is_some()
-                {
-                    self.tape = Tape::Spoilt;
-                }
-                Ok(run)
-            }
-            Tape::Off | Tape::Spoilt | Tape::Recorded(_) | Tape::Replayed(_) => {
-                self.run_live(job, partner)
+    /// Runs `job` with a new partner, and gives the trace too, if that can serve other partners.
+    /// The start is quick. A run that then goes over the memory limit is made again.
+    pub fn trace<'j, P: Partner>(
+        &mut self,
+        job: impl Fn() -> Job<'j>,
+        partner: impl Fn() -> P,
+    ) -> Result<(P, Run, Option<Trace>)> {
+        loop {
+            let mut own = partner();
+            let mut recorder = Recorder::new(&mut own);
+            self.starts_quickly = true;
+            let run = self.run(job(), &mut recorder);
+            self.starts_quickly = false;
+            let run = run?;
+            let trace = match recorder.finish(&run) {
+                Tape::Recorded(trace) => std::sync::Arc::into_inner(trace),
+                _ => None,
+            };
+            if run.ending != Ending::Exceeded(Limit::Memory)
+                || self.launch.memory_option.take().is_none()
+            {
+                return Ok((own, run, trace));
             }
         }
     }
 
-    fn run_live(&mut self, job: Job, partner: &mut dyn Partner) -> Result<Run> {
+    /// Starts the program, and lets `partner` talk with it until it ends.
+    pub fn run(&mut self, job: Job, partner: &mut dyn Partner) -> Result<Run> {
         let waits = if self.runner.knows_waits() { Wait::Known } else { Wait::Guessed };
         let patience = Patience::new(&self.launch, waits);
         let mut run = converse(&mut *self.start(job)?, partner, patience)?;
@@ -129,7 +130,7 @@ impl<'a> Executor<'a> {
         #[cfg(linux_kernel)]
         if self.runner.supervised {
             let mut command = self.launch.command.clone();
-            if matches!(self.tape, Tape::Record) {
+            if self.starts_quickly {
                 command.retain(|word| Some(word) != self.launch.memory_option.as_ref());
             }
             if self.launcher.as_ref().is_none_or(|launcher| !launcher.can_start(&command)) {
@@ -177,6 +178,13 @@ impl<'a> Executor<'a> {
     /// The folder that the program runs in.
     pub fn work(&self) -> PathBuf {
         work_folder(&self.launch, &self.folder)
+    }
+}
+
+impl Trace {
+    /// Lets `partner` hear the run again.
+    pub fn follow(&self, partner: &mut dyn Partner) -> Result<(Run, Followed)> {
+        self.replay(partner)
     }
 }
 

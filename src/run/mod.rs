@@ -33,7 +33,7 @@ pub use self::runner::{Runner, Sandbox, Settings};
 #[cfg(linux_kernel)]
 pub use self::service::Service;
 pub use self::start::SANDBOX_PATH;
-pub use self::trace::{Followed, Tape, Trace};
+pub use self::trace::{Followed, Trace};
 use crate::error::Result;
 use crate::files::Tree;
 use crate::limits::Limits;

@@ -23,6 +23,7 @@ const ORDER: &[&str] = &[
     "result",
     "compare",
     "score",
+    "judge",
     "feedback",
     "pipeline",
     "report",

@@ -14,6 +14,7 @@ pub mod compare;
 pub mod error;
 pub mod feedback;
 pub mod files;
+pub mod judge;
 pub mod limits;
 pub mod plan;
 pub mod points;

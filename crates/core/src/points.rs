@@ -15,6 +15,11 @@ impl Points {
     /// No points.
     pub const ZERO: Self = Self(0);
 
+    /// The least step of a score.
+    pub const HUNDREDTH: Self = Self(1);
+    /// Half a point.
+    pub const HALF: Self = Self(50);
+
     /// So many whole points.
     pub const fn whole(points: usize) -> Self {
         Self(points as u64 * 100)
@@ -40,32 +45,39 @@ impl Points {
         self.0 as f64 / 100.0
     }
 
-    /// A share, rounded down so that any failure costs something: to whole points where there
-    /// are ten or more to give, and to hundredths otherwise.
-    pub fn share(self, part: usize, whole: usize) -> Self {
-        let exact = (u128::from(self.0) * part as u128 / whole.max(1) as u128) as u64;
-        let unit = if self.0 >= 1000 && self.0.is_multiple_of(100) { 100 } else { 1 };
-        Self(exact / unit * unit)
-    }
-
     /// The same share of another maximum, rounded down: only full marks give full marks.
     pub fn rescale(self, from: Self, to: Self) -> Self {
         Self((u128::from(self.0) * u128::from(to.0) / u128::from(from.0.max(1))) as u64)
     }
 
-    /// This share of it, rounded down as [`share`](Self::share) is.
-    pub fn fraction(self, fraction: f64) -> Self {
-        const PARTS: usize = 1_000_000;
-        // Rounded up first, so that two thirds of 90 are 60 and not 59.
-        self.share((fraction * PARTS as f64 - 1e-3).ceil() as usize, PARTS)
+    /// The step of the scores of an assignment that gives so many points.
+    pub fn unit(self) -> Self {
+        match self.0 {
+            4000.. => Self::whole(1),
+            1000.. => Self::HALF,
+            _ => Self::HUNDREDTH,
+        }
     }
 
-    /// `count` parts that add up to it and are as equal as can be: whole points, if there are enough.
-    pub fn split(self, count: usize) -> impl Iterator<Item = Self> {
-        let count = count as u64;
-        let unit = if self.0.is_multiple_of(100) && self.0 >= 100 * count { 100 } else { 1 };
-        let units = self.0 / unit;
-        (0..count).map(move |part| Self((units / count + u64::from(part < units % count)) * unit))
+    /// Whether it is a whole number of `unit`s.
+    pub fn is_multiple_of(self, unit: Self) -> bool {
+        self.0.is_multiple_of(unit.0)
+    }
+
+    /// The multiple of `unit` that is nearest to `points`.
+    pub fn nearest(points: f64, unit: Self) -> Self {
+        Self((points / unit.as_f64()).round() as u64 * unit.0)
+    }
+
+    /// What is taken from these points if `lost` of them are lost. What is left is rounded down to a
+    /// multiple of `unit`, so that any loss costs something.
+    pub fn loss_of(self, lost: f64, unit: Self) -> Self {
+        if lost <= 1e-9 {
+            return Self::ZERO;
+        }
+        // The slack keeps two thirds of 90 from being 59.
+        let left = ((self.as_f64() - lost) / unit.as_f64() + 1e-7).floor().max(0.0) as u64 * unit.0;
+        self.minus(Self(left))
     }
 
     /// For leaving a field out.
@@ -76,6 +88,14 @@ impl Points {
     /// The difference, or zero.
     pub fn minus(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl core::ops::Add for Points {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
     }
 }
 
@@ -158,9 +178,10 @@ mod tests {
 
     #[test]
     fn any_failure_costs_something() {
-        assert_eq!(Points::whole(50).share(399, 400), Points::whole(49));
-        assert_eq!(Points::whole(1).share(2, 3).to_string(), "0.66");
-        assert_eq!(Points::whole(50).share(7, 7), Points::whole(50));
+        assert_eq!(Points::whole(50).loss_of(0.125, Points::whole(1)), Points::whole(1));
+        assert_eq!(Points::whole(1).loss_of(1.0 / 3.0, Points::HUNDREDTH).to_string(), "0.34");
+        assert_eq!(Points::whole(90).loss_of(90.0 / 3.0, Points::whole(1)), Points::whole(30));
+        assert_eq!(Points::whole(50).loss_of(0.0, Points::HALF), Points::ZERO);
         let scaled = Points::whole(2999).rescale(Points::whole(3000), Points::whole(1));
         assert_eq!(scaled.to_string(), "0.99");
     }

@@ -8,7 +8,7 @@ pub use alloc::string::{String, ToString};
 pub use alloc::vec::Vec;
 pub use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-pub use std::sync::LazyLock;
+pub use std::sync::{LazyLock, OnceLock};
 
 /// Where a file is on disk. The core can carry it, and has nothing to open it with.
 #[derive(Clone, Debug)]

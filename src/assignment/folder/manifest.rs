@@ -1,5 +1,7 @@
 //! `assignment.toml` and a case's `NAME.toml`, as written. The doc comments are the JSON Schema's.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use regex_lite::Regex;
 use schemars::JsonSchema;
@@ -37,7 +39,7 @@ pub struct Manifest {
     pub pass_mark: Option<Points>,
     /// How the groups that name no other way are scored. By default, by the share of cases.
     pub scoring: Option<Scoring>,
-    /// The share of its points that a broken rule loses at least. By default, a third.
+    /// Under `rules`, the share of its group's points that a fault costs at least. By default, a fault costs 11% of the exercise at least.
     pub least_loss: Option<f64>,
     /// By default, by lines.
     pub compare: Option<Mode>,
@@ -74,6 +76,8 @@ pub struct Manifest {
     pub limits: LimitSettings,
     /// By the name of the group's folder, in the order of the report.
     pub groups: IndexMap<String, GroupSettings>,
+    /// Your own titles for faults and slips, by the keys that the reports give.
+    pub titles: BTreeMap<String, Localized>,
     /// New languages, or changes to the built-in ones.
     pub languages: IndexMap<String, Language>,
     pub generate: Option<Generate>,

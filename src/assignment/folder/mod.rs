@@ -14,7 +14,8 @@ use indexmap::IndexMap;
 use self::manifest::Manifest;
 use super::inventory::names;
 use super::{
-    Assignment, Case, Group, Helper, Presentation, Question, Role, Scoring, Visibility, Wording,
+    Assignment, Case, Group, Helper, MESSAGES_FILE, Presentation, Question, Role, Scoring,
+    StoredMessage, Visibility, Wording,
 };
 use crate::error::Result;
 use crate::files::ReadBlob;
@@ -53,10 +54,24 @@ pub fn load(assignment: &mut Assignment) -> Result<Vec<String>> {
     staff_checks::add_named_tests(&manifest, assignment)?;
     claim_the_rest(assignment);
 
+    read_messages(assignment, &mut mistakes)?;
     choose_leniency(&manifest, assignment);
     let warnings = warnings::of(&manifest, assignment);
     assignment.warnings.extend(warnings);
     Ok(mistakes)
+}
+
+/// The messages are the reference's secret where some of them may come in hidden cases alone.
+fn read_messages(assignment: &mut Assignment, mistakes: &mut Vec<String>) -> Result<()> {
+    let role =
+        if assignment.cases.iter().any(Case::is_hidden) { Role::Reference } else { Role::Settings };
+    if let Some(file) = assignment.inventory.claim_file(role, MESSAGES_FILE) {
+        match StoredMessage::parse_all(&file.text()?) {
+            Ok(messages) => assignment.plan.messages = messages,
+            Err(mistake) => mistakes.push(mistake),
+        }
+    }
+    Ok(())
 }
 
 /// The settings that mean what they say, whatever the cases are.
@@ -68,6 +83,7 @@ fn apply(manifest: &Manifest, assignment: &mut Assignment) {
         assignment.languages.extend(name, row.clone());
     }
     assignment.plan.title = manifest.title.clone();
+    assignment.plan.fault_titles = manifest.titles.clone();
     assignment.file = manifest.file.clone();
     assignment.lang = manifest.lang;
     assignment.plan.pass_mark = manifest.pass_mark;
@@ -134,7 +150,7 @@ fn add_groups(manifest: &Manifest, cases: Vec<Case>, assignment: &mut Assignment
         let group = Group {
             title: settings.title,
             scoring: settings.scoring.or(manifest.scoring).unwrap_or(plain.scoring),
-            least_loss: settings.least_loss.or(manifest.least_loss).unwrap_or(plain.least_loss),
+            least_loss: settings.least_loss.or(manifest.least_loss),
             behaviours: settings.behaviours,
             hint: settings.hint,
             visibility: if settings.hidden { Visibility::Staff } else { Visibility::Everyone },
@@ -144,16 +160,13 @@ fn add_groups(manifest: &Manifest, cases: Vec<Case>, assignment: &mut Assignment
     }
 }
 
-/// Scoring by rules looks past presentation, at a hundredth of the score a slip and a tenth in all.
+/// Scoring by rules looks past presentation, at the usual price.
 fn choose_leniency(manifest: &Manifest, assignment: &mut Assignment) {
     assignment.plan.wording = manifest.wording;
     let by_rules = assignment.groups.iter().any(|group| group.scoring == Scoring::Rules);
     if manifest.presentation.unwrap_or(by_rules) {
         let max_score = assignment.max_score();
         assignment.plan.presentation = Presentation::Lenient;
-        assignment.plan.wording.get_or_insert(Wording {
-            cost: max_score.rescale(Points::whole(100), Points::whole(1)),
-            max: max_score.rescale(Points::whole(10), Points::whole(1)),
-        });
+        assignment.plan.wording.get_or_insert(Wording::usual(max_score));
     }
 }

@@ -60,6 +60,7 @@ impl Reader<'_> {
         Ok(Some(Case {
             name,
             group: 0,
+            weight: None,
             kind,
             compare,
             exit_code: Some(0),

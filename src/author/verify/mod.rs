@@ -1,8 +1,10 @@
 //! Is the assignment itself sound?
 
 mod labels;
+pub mod messages;
+mod prices;
 mod programs;
-mod rubric;
+
 mod status;
 mod suite;
 
@@ -46,8 +48,8 @@ pub fn verify(
     for warning in &assignment.warnings {
         check(warning, Ok(Status::Warns(String::new())))?;
     }
-    for (rule, made_of) in rubric::rules(grader) {
-        check(&rule, Ok(made_of))?;
+    for (what, price) in prices::prices(grader) {
+        check(&what, Ok(price))?;
     }
     check("the reference gets full marks, twice alike", programs::reference(grader))?;
     check("an empty program does not pass", programs::empty(grader, empty_program))?;

@@ -1,58 +1,9 @@
-//! What the decisions make of a result. It is arithmetic alone: no program runs.
+//! What the decisions make of a result. The scorer is asked again, and no program runs.
 
-use super::entries::{Cost, Overrides};
+use super::entries::Overrides;
 use crate::class::store::Record;
-use crate::points::Points;
-use crate::result::{Graded, Overridden, Repriced, Status};
-
-fn plus(mut first: Points, second: Points) -> Points {
-    first += second;
-    first
-}
-
-/// Sets what one fault itself costs. What it only kept the cases from reaching stays lost.
-fn reprice(result: &mut Graded, key: &str, decision: &Cost) {
-    let Some(mut score) = result.score else { return };
-    let own = result.findings.iter().flat_map(|finding| &finding.faults);
-    let parts: Vec<Points> =
-        own.filter(|fault| fault.key == key).map(|fault| fault.broke).collect();
-    if parts.is_empty() {
-        return;
-    }
-    let automatic_cost: Points = parts.into_iter().sum();
-    let mut to_give = automatic_cost.minus(decision.cost);
-    let mut to_take = decision.cost.minus(automatic_cost);
-    let mut cost = Points::ZERO;
-    for finding in &mut result.findings {
-        for fault in finding.faults.iter_mut().filter(|fault| fault.key == key) {
-            let group =
-                result.groups.iter_mut().find(|group| Some(&group.name) == fault.group.as_ref());
-            let given = to_give.min(fault.broke);
-            // Neither the score nor a group's goes below zero.
-            let taken = to_take.min(score).min(group.as_ref().map_or(score, |group| group.score));
-            let charge = |points: Points| plus(points, taken).minus(given);
-            match group {
-                Some(group) => {
-                    group.score = plus(group.score, given).minus(taken);
-                    if group.hidden {
-                        finding.hidden_cost = charge(finding.hidden_cost);
-                    }
-                }
-                None => result.deductions = charge(result.deductions),
-            }
-            score = plus(score, given).minus(taken);
-            finding.cost = charge(finding.cost);
-            fault.broke = charge(fault.broke);
-            cost += fault.broke;
-            to_give = to_give.minus(given);
-            to_take = to_take.minus(taken);
-        }
-    }
-    result.score = Some(score);
-    result.pass_mark_reached = score >= result.pass_mark;
-    let note = decision.note.clone();
-    result.repriced.push(Repriced { fault: key.to_owned(), note, automatic_cost, cost });
-}
+use crate::result::{Graded, Overridden, Status};
+use crate::score::{self, Decisions, Evidence};
 
 /// Whether a decision that names `submission` is about the one in the record.
 fn is_current(submission: Option<&str>, record: &Record) -> bool {
@@ -64,8 +15,13 @@ fn is_current(submission: Option<&str>, record: &Record) -> bool {
 impl Overrides {
     /// `result` is the record's, brief or whole.
     pub fn apply(&self, record: &Record, mut result: Graded) -> Graded {
-        for (key, decision) in &self.faults {
-            reprice(&mut result, key, decision);
+        if !self.faults.is_empty() && result.score.is_some() {
+            let evidence = &record.evidence.clone().unwrap_or_else(|| Evidence::of_costs(&result));
+            let costs =
+                self.faults.iter().map(|(key, decision)| (key.clone(), decision.cost)).collect();
+            score::apply(&mut result, evidence, &Decisions { costs }, |key| {
+                self.faults[key].note.clone()
+            });
         }
         let entry = self.students.get(&record.who.id);
         let Some(entry) = entry.filter(|entry| is_current(entry.submission.as_deref(), record))

@@ -8,12 +8,13 @@ use crate::class::copies;
 use crate::class::download::Dated;
 use crate::class::identity::Identity;
 use crate::files::Fingerprint;
+use crate::judge::Recorded;
 use crate::result::Graded;
-use crate::result::outcome::Outcome;
+use crate::score::Evidence;
 use crate::text::shorten;
 
-/// Outcomes that a regrade may reuse, by a hash of all that each depends on.
-pub type Outcomes = BTreeMap<String, Outcome>;
+/// The runs that a regrade may reuse, by a hash of all that each depends on.
+pub type Outcomes = BTreeMap<String, Recorded>;
 
 /// What a result depends on beside the submission, as hashes that tell what has changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,6 +51,9 @@ pub struct Record {
     pub setback: Option<String>,
     /// It failed on something that the machine may have by the next run.
     pub try_again: bool,
+    /// What the score was made from, if there is one.
+    #[serde(default)]
+    pub evidence: Option<Evidence>,
 }
 
 /// The part of a student's record that only the student's own files need.
@@ -98,6 +102,7 @@ impl Record {
             joined_source: copies::joined_name(&who.key(), &details.sources),
             setback: None,
             try_again: false,
+            evidence: None,
             who,
         }
     }

@@ -45,6 +45,10 @@ impl Support for Python {
         "python"
     }
 
+    fn line_comment(&self) -> Option<&'static str> {
+        Some("#")
+    }
+
     fn settings(&self) -> Language {
         Language {
             extensions: words("py pyw py3"),

@@ -3,7 +3,7 @@
 mod resident;
 mod scripts;
 mod seats;
-mod taped;
+
 mod task;
 mod worker;
 
@@ -21,8 +21,9 @@ use crate::assignment::Selection;
 use crate::build::Program;
 use crate::error::Result;
 use crate::interrupt::Cancel;
+use crate::judge::{Cutoff, Decision, Recorded};
 use crate::limits::{Limits, MEGABYTE};
-use crate::result::outcome::{Cause, Failure, Outcome, Verdict};
+use crate::result::outcome::Cause;
 use crate::run::Usage;
 
 /// The extra threads of one program share this many times its memory limit.
@@ -43,47 +44,50 @@ impl Grader {
         program: &Program,
         selection: &Selection,
         order: &mut Order,
-    ) -> Result<Vec<Option<Outcome>>> {
+    ) -> Result<Vec<Option<Recorded>>> {
         let uncounted = AtomicUsize::new(0);
         let done = order.done.unwrap_or(&uncounted);
-        let mut outcomes = std::mem::take(&mut order.known);
-        let known = outcomes.iter().flatten().count();
-        resident::settle(self, program, selection, &mut outcomes)?;
-        done.fetch_add(outcomes.iter().flatten().count() - known, Ordering::Relaxed);
-        let task = Task::new(self, program, selection, outcomes);
+        let mut recorded = std::mem::take(&mut order.known);
+        let known = recorded.iter().flatten().count();
+        resident::settle(self, program, selection, &mut recorded)?;
+        done.fetch_add(recorded.iter().flatten().count() - known, Ordering::Relaxed);
+        let task = Task::new(self, program, selection, recorded)?;
         let pool = Pool { grader: self, task, done, cancel: &order.cancel };
         let mut worker = Worker::new(self, &pool.task, program, done);
         thread::scope(|scope| pool.work(&mut worker, scope));
-        let outcomes = lock(&pool.task.progress).finish()?;
-        let outcomes = self.in_order(selection, outcomes, |case| Ok(worker.run(case)?.0))?;
+        let recorded = lock(&pool.task.progress).finish()?;
+        let recorded =
+            self.in_order(program, selection, recorded, |case| Ok(worker.run(case)?.0))?;
         drop(worker);
-        if program.standard && outcomes.iter().flatten().all(|outcome| outcome.failure.is_some()) {
+        if program.standard && recorded.iter().flatten().all(|run| !run.is_flawless()) {
             self.builder.prove(program.language.as_deref())?;
         }
-        Ok(outcomes)
+        Ok(recorded)
     }
 
-    /// The outcomes as they would be had the cases run one by one, in order. A case that ran only
-    /// because it started early is left out, and `run` makes up for one that was wrongly skipped.
+    /// The runs as they would be had the cases run one by one, in the judge's order. A case that
+    /// ran only because it started early is left out, and `run` makes up for one that was wrongly skipped.
     fn in_order(
         &self,
+        program: &Program,
         selection: &Selection,
-        mut outcomes: Vec<Option<Outcome>>,
-        mut run: impl FnMut(usize) -> Result<Outcome>,
-    ) -> Result<Vec<Option<Outcome>>> {
-        let is_unbuilt = |outcome: &&Outcome| outcome.verdict() == Verdict::BuildFailed;
-        let unbuilt = outcomes.iter().flatten().find(is_unbuilt).cloned();
-        let mut cutoff = self.cutoff();
-        for case in (0..outcomes.len()).filter(|&case| selection.has(case)) {
-            let outcome = match unbuilt.clone().or(outcomes[case].take()) {
-                _ if cutoff.is_cut(case) => Outcome::of(Some(Failure::new(Cause::NotRun))),
-                Some(outcome) if outcome.verdict() != Verdict::NotRun => outcome,
-                _ => run(case)?,
+        mut recorded: Vec<Option<Recorded>>,
+        mut run: impl FnMut(usize) -> Result<Recorded>,
+    ) -> Result<Vec<Option<Recorded>>> {
+        let is_unbuilt = |run: &&Recorded| matches!(run.cause(), Some(Cause::BuildFailed(_)));
+        let unbuilt = recorded.iter().flatten().find(is_unbuilt).cloned();
+        let mut cutoff = Cutoff::new(&self.assignment, &self.judge, program.limits().cpu);
+        for &case in self.judge.order().iter().filter(|&&case| selection.has(case)) {
+            let own = match (cutoff.decide(case), unbuilt.clone().or(recorded[case].take())) {
+                (Decision::Skip, _) => Recorded::failed(Cause::NotRun),
+                (Decision::Repeat(stalled), _) => Recorded::Dialogue(Box::new(stalled.clone())),
+                (Decision::Run, Some(known)) => known,
+                (Decision::Run, None) => run(case)?,
             };
-            cutoff.note(case, &outcome);
-            outcomes[case] = Some(outcome);
+            cutoff.note(case, &own)?;
+            recorded[case] = Some(own);
         }
-        Ok(outcomes)
+        Ok(recorded)
     }
 }
 
@@ -98,7 +102,7 @@ impl Pool<'_> {
                 lock(&self.task.progress).helpers += 1;
                 self.spawn(seat, self.task.program.limits(), scope);
             }
-            if let Err(error) = guarded(|| worker.judge_all(&cases)) {
+            if let Err(error) = guarded(|| worker.record_all(&cases)) {
                 lock(&self.task.progress).fail(error);
             }
             if worker.usage.asleep > Duration::from_millis(50).max(worker.usage.cpu * 3) {

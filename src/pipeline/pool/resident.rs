@@ -1,51 +1,49 @@
 //! Has a program's resident play all the cases that it can, before any is run in the plain way.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-use super::taped::Replayed;
 use crate::assignment::{Selection, Visibility};
 use crate::build::Program;
 use crate::error::Result;
+use crate::judge::Recorded;
 use crate::pipeline::Grader;
-use crate::pipeline::case::CaseRunner;
-use crate::result::outcome::Outcome;
+use crate::pipeline::case::{CaseRunner, Replayed};
 use crate::run::{Followed, Played, Reply, Resident};
 
 /// Fewer cases do not pay for its start.
 const LEAST_CASES: usize = 4;
 /// A case that takes too long ends a resident. This many are started for a program, at most.
 const MOST_STARTS: usize = 8;
-/// A case is played again when its follower wants to type something that is not in its script.
+/// A case is played again when its typist wants to type something that is not in its script.
 const MOST_PLAYS: usize = 4;
 
 enum Attempt {
-    Judged(Box<Outcome>),
+    Recorded(Box<Recorded>),
     Unsure,
     Gone,
 }
 
-/// Fills in the `outcomes` that a resident can give.
+/// Fills in the `runs` that a resident can give.
 pub fn settle(
     grader: &Grader,
     program: &Program,
     selection: &Selection,
-    outcomes: &mut [Option<Outcome>],
+    runs: &mut [Option<Recorded>],
 ) -> Result<()> {
     for visibility in [Visibility::Everyone, Visibility::Staff] {
         let mut waiting = VecDeque::new();
-        for (case, outcome) in outcomes.iter().enumerate() {
+        for (case, recorded) in runs.iter().enumerate() {
             if let Some(script) = grader.scripts.get(case)
                 && selection.has(case)
-                && outcome.is_none()
+                && recorded.is_none()
                 && script.visibility == visibility
                 && script.args.is_empty()
             {
                 waiting.push_back((case, &script.replies[..]));
             }
         }
-        for (case, outcome) in play_all(grader, program, waiting)? {
-            outcomes[case] = Some(outcome);
+        for (case, recorded) in play_all(grader, program, waiting)? {
+            runs[case] = Some(recorded);
         }
     }
     Ok(())
@@ -55,7 +53,7 @@ fn play_all(
     grader: &Grader,
     program: &Program,
     mut waiting: VecDeque<(usize, &[Reply])>,
-) -> Result<Vec<(usize, Outcome)>> {
+) -> Result<Vec<(usize, Recorded)>> {
     let cases = &grader.assignment.cases;
     let launch = program.launch(Default::default());
     let mut settled = Vec::new();
@@ -68,13 +66,13 @@ fn play_all(
             break;
         };
         let Some(mut resident) = Resident::start(&mut executor, launch.limits)? else { break };
-        let mut judged = Vec::new();
+        let mut played = Vec::new();
         while let Some((case, replies)) = waiting.pop_front() {
             match attempt(&mut resident, &mut case_runner, case, replies.to_vec())? {
-                Attempt::Judged(outcome) => judged.push((case, *outcome)),
+                Attempt::Recorded(recorded) => played.push((case, *recorded)),
                 Attempt::Unsure => {}
                 Attempt::Gone => {
-                    if judged.is_empty() {
+                    if played.is_empty() {
                         // The rest of its group is likely to be as slow.
                         waiting.retain(|&(other, _)| cases[other].group != cases[case].group);
                     }
@@ -85,7 +83,7 @@ fn play_all(
         if !resident.kept_within_memory()? {
             break;
         }
-        settled.extend(judged);
+        settled.extend(played);
         if settled.is_empty() {
             break;
         }
@@ -101,12 +99,12 @@ fn attempt(
 ) -> Result<Attempt> {
     for _ in 0..MOST_PLAYS {
         let trace = match resident.play(&replies)? {
-            Played::Trace(trace) => Arc::new(trace),
+            Played::Trace(trace) => trace,
             Played::Unsure => break,
             Played::Gone => return Ok(Attempt::Gone),
         };
-        match case_runner.judge_replayed(case, &trace)? {
-            Replayed::Judged(outcome) => return Ok(Attempt::Judged(Box::new(outcome))),
+        match case_runner.replay(case, &trace)? {
+            Replayed::Recorded(recorded) => return Ok(Attempt::Recorded(Box::new(recorded))),
             Replayed::Open(Followed::Partly(waits)) => replies.truncate(waits),
             Replayed::Open(Followed::Departed(waits, reply)) => replies.insert(waits, reply),
             Replayed::Open(Followed::Wholly | Followed::Lost) => break,

@@ -30,11 +30,11 @@ impl Script {
         Some(script)
     }
 
-    /// Whether it starts as `other` does, and then gives `replies` first.
-    pub fn begins(&self, other: &Self, replies: &[Reply]) -> bool {
+    /// Whether it starts as `other` does, and then gives all of that one's replies first.
+    fn begins(&self, other: &Self) -> bool {
         self.visibility == other.visibility
             && self.args == other.args
-            && self.replies.starts_with(replies)
+            && self.replies.starts_with(&other.replies)
     }
 }
 
@@ -68,8 +68,7 @@ impl Scripts {
         for &case in self.sorted.iter().rev().filter(|&&case| wanted(case)) {
             let Some(script) = self.get(case) else { continue };
             let is_beginning = longer.is_some_and(|longer| {
-                longer.replies.len() > script.replies.len()
-                    && longer.begins(script, &script.replies)
+                longer.replies.len() > script.replies.len() && longer.begins(script)
             });
             match families.last_mut() {
                 Some(family) if is_beginning && script.stops => family.push(case),

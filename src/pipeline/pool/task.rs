@@ -1,20 +1,16 @@
 //! One program's cases, as the threads that run them take and finish them.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::scripts::Scripts;
 use crate::assignment::Selection;
 use crate::build::Program;
 use crate::error::{Error, Result};
+use crate::judge::{Cutoff, Decision, Recorded};
 use crate::limits::{Limits, SLEEPING_TURNS, TURNS_FOR_A_CASE};
 use crate::pipeline::Grader;
-use crate::result::outcome::{Outcome, Verdict};
-use crate::run::{Ending, Limit, Reply, Trace, Usage};
-use crate::score::cutoff::{Cutoff, is_strike};
-
-/// The traces of this many runs that ran out of time are kept.
-const MOST_OVERRUNS: usize = 32;
+use crate::result::outcome::Cause;
+use crate::run::Usage;
 
 /// A panic in one submission must not stop the others.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -31,28 +27,23 @@ pub struct Task<'a> {
 
 /// How far a task has come.
 pub struct Progress<'a> {
-    pub outcomes: Vec<Option<Outcome>>,
+    pub recorded: Vec<Option<Recorded>>,
     pub error: Option<Error>,
     /// How many threads have been started to help.
     pub helpers: usize,
     pub has_extra_threads: bool,
     cutoff: Cutoff<'a>,
     taken: Vec<bool>,
-    /// The cases before this one are all taken.
+    /// The indexes of the cases, in the order in which they are taken.
+    order: &'a [usize],
+    /// The cases before this place in `order` are all taken.
     next: usize,
     /// Empty once a case has hit a limit: a shared run could then be one that is not needed.
     families: Vec<Vec<usize>>,
     /// For each case, its place in `families`.
     family_of: Vec<Option<usize>>,
-    overruns: Vec<Overrun>,
-    time_left: Duration,
-}
 
-/// A run that ran out of time.
-struct Overrun {
-    case: usize,
-    replies: Vec<Reply>,
-    trace: Arc<Trace>,
+    time_left: Duration,
 }
 
 /// The time, computing and asleep, that all the cases of one program may take together.
@@ -62,27 +53,28 @@ fn total_time(limits: Limits, cases: usize) -> Duration {
 }
 
 impl<'a> Task<'a> {
-    /// `outcomes` has those that are known.
+    /// `recorded` has those that are known.
     pub fn new(
         grader: &'a Grader,
         program: &'a Program,
         selection: &Selection,
-        outcomes: Vec<Option<Outcome>>,
-    ) -> Self {
+        recorded: Vec<Option<Recorded>>,
+    ) -> Result<Self> {
         let mut progress = Progress {
-            outcomes: vec![None; outcomes.len()],
+            recorded: vec![None; recorded.len()],
             error: None,
             helpers: 0,
             has_extra_threads: false,
-            cutoff: grader.cutoff(),
-            taken: (0..outcomes.len())
-                .map(|case| outcomes[case].is_some() || !selection.has(case))
+            cutoff: Cutoff::new(&grader.assignment, &grader.judge, program.limits().cpu),
+            order: grader.judge.order(),
+            taken: (0..recorded.len())
+                .map(|case| recorded[case].is_some() || !selection.has(case))
                 .collect(),
             next: 0,
             families: Vec::new(),
-            family_of: vec![None; outcomes.len()],
-            overruns: Vec::new(),
-            time_left: total_time(program.limits(), outcomes.len()),
+            family_of: vec![None; recorded.len()],
+
+            time_left: total_time(program.limits(), recorded.len()),
         };
         if !grader.builder.runner.settings.cold {
             progress.families = grader.scripts.families(|case| !progress.taken[case]);
@@ -92,37 +84,41 @@ impl<'a> Task<'a> {
                 progress.family_of[case] = Some(number);
             }
         }
-        for (case, outcome) in outcomes.into_iter().enumerate() {
-            if let Some(outcome) = outcome {
-                progress.note(case, outcome);
+        for (case, known) in recorded.into_iter().enumerate() {
+            if let Some(known) = known {
+                progress.note(case, known)?;
             }
         }
-        Self { program, progress: Mutex::new(progress), whole_memory: Mutex::new(()) }
+        Ok(Self { program, progress: Mutex::new(progress), whole_memory: Mutex::new(()) })
     }
 }
 
 impl Progress<'_> {
     /// How many cases nobody has taken.
     pub fn left(&self) -> usize {
-        self.taken[self.next..].iter().filter(|&&taken| !taken).count()
+        self.order[self.next..].iter().filter(|&&case| !self.taken[case]).count()
     }
 
     /// Whether there are more cases left than threads that help with them.
     pub fn wants_helper(&self) -> bool {
-        self.taken[self.next..].iter().filter(|&&taken| !taken).nth(self.helpers).is_some()
+        self.order[self.next..]
+            .iter()
+            .filter(|&&case| !self.taken[case])
+            .nth(self.helpers)
+            .is_some()
     }
 
-    /// The outcomes so far, or the error that ended the task.
-    pub fn finish(&mut self) -> Result<Vec<Option<Outcome>>> {
-        self.error.take().map_or_else(|| Ok(std::mem::take(&mut self.outcomes)), Err)
+    /// The runs so far, or the error that ended the task.
+    pub fn finish(&mut self) -> Result<Vec<Option<Recorded>>> {
+        self.error.take().map_or_else(|| Ok(std::mem::take(&mut self.recorded)), Err)
     }
 
     /// The next case to run, and after it those that its run may serve.
     pub fn take(&mut self) -> Option<Vec<usize>> {
         while self.next < self.taken.len() {
-            let case = self.next;
+            let case = self.order[self.next];
             self.next += 1;
-            if self.taken[case] || !self.is_wanted(case) {
+            if self.taken[case] || !matches!(self.decide(case), Decision::Run) {
                 continue;
             }
             let family = self.family_of[case].and_then(|family| self.families.get(family));
@@ -135,21 +131,22 @@ impl Progress<'_> {
         None
     }
 
-    /// Whether a case is worth running, as far as is known now.
-    pub fn is_wanted(&self, case: usize) -> bool {
-        self.error.is_none() && !self.cutoff.is_cut(case)
+    /// What to do about a case, as far as is known now.
+    pub fn decide(&self, case: usize) -> Decision<'_> {
+        if self.error.is_some() { Decision::Skip } else { self.cutoff.decide(case) }
     }
 
-    /// Stores a case's outcome.
-    pub fn note(&mut self, case: usize, outcome: Outcome) {
-        if outcome.verdict() == Verdict::BuildFailed {
+    /// Stores what a case gave.
+    pub fn note(&mut self, case: usize, recorded: Recorded) -> Result<()> {
+        if matches!(recorded.cause(), Some(Cause::BuildFailed(_))) {
             self.next = self.taken.len();
         }
-        if is_strike(&outcome) {
+        if recorded.limit().is_some() {
             self.families.clear();
         }
-        self.cutoff.note(case, &outcome);
-        self.outcomes[case] = Some(outcome);
+        self.cutoff.note(case, &recorded)?;
+        self.recorded[case] = Some(recorded);
+        Ok(())
     }
 
     /// No more cases are run, and the program gets no result.
@@ -167,38 +164,5 @@ impl Progress<'_> {
         self.time_left =
             self.time_left.checked_sub(usage.cpu + usage.asleep).ok_or_else(too_slow)?;
         Ok(())
-    }
-
-    /// Keeps the trace of a case, if it ran out of time.
-    pub fn note_trace(&mut self, case: usize, trace: &Arc<Trace>) {
-        let ran_out = matches!(trace.run.ending, Ending::Exceeded(Limit::Cpu | Limit::Wall));
-        if ran_out && self.overruns.len() < MOST_OVERRUNS {
-            let replies = trace.replies().cloned().collect();
-            self.overruns.push(Overrun { case, replies, trace: trace.clone() });
-        }
-    }
-
-    /// A run that ran out of time on input that `case` begins with. It is trusted only if a second
-    /// run did the same, and no case with that beginning has kept within its limits.
-    pub fn overrun_for(&self, case: usize, scripts: &Scripts) -> Option<Arc<Trace>> {
-        for overrun in &self.overruns {
-            let own = scripts.get(overrun.case)?;
-            let begins_so = |other: usize| {
-                scripts.get(other).is_some_and(|script| script.begins(own, &overrun.replies))
-            };
-            let is_alike =
-                |other: &&Overrun| begins_so(other.case) && other.replies == overrun.replies;
-            let got_past = |other: usize| {
-                begins_so(other)
-                    && self.outcomes[other].as_ref().is_some_and(|outcome| !is_strike(outcome))
-            };
-            if begins_so(case)
-                && self.overruns.iter().filter(is_alike).count() >= 2
-                && !(0..self.outcomes.len()).any(got_past)
-            {
-                return Some(overrun.trace.clone());
-            }
-        }
-        None
     }
 }

@@ -1,91 +1,73 @@
 //! One thread's work on one program.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::scripts::Scripts;
-use super::taped::Replayed;
 use super::task::{Task, lock};
 use crate::build::Program;
 use crate::error::Result;
+use crate::judge::{Decision, Recorded};
 use crate::pipeline::Grader;
-use crate::pipeline::case::CaseRunner;
-use crate::result::outcome::Outcome;
+use crate::pipeline::case::{CaseRunner, Replayed};
 use crate::run::{Trace, Usage};
 
 /// Runs the cases of a task that its thread has taken.
 pub struct Worker<'a, 't> {
     task: &'a Task<'t>,
-    scripts: &'a Scripts,
     done: &'a AtomicUsize,
     case_runner: CaseRunner<'a>,
-    /// Of the last program that it really ran.
+    /// What the last program that it really ran used.
     pub usage: Usage,
 }
 
 impl<'a, 't> Worker<'a, 't> {
-    /// `program` is the task's own, or the same with a share of its memory. `done` counts cases.
+    /// `program` is the task's own, or that with a share of its memory. `done` counts cases.
     pub fn new(
         grader: &'a Grader,
         task: &'a Task<'t>,
         program: &'a Program,
         done: &'a AtomicUsize,
     ) -> Self {
-        let case_runner = CaseRunner::new(grader, program);
-        Self { task, scripts: &grader.scripts, done, case_runner, usage: Usage::default() }
+        Self { task, done, case_runner: CaseRunner::new(grader, program), usage: Usage::default() }
     }
 
-    /// Judges `cases`, from the run of the first as far as that can be done.
-    pub fn judge_all(&mut self, cases: &[usize]) -> Result<()> {
-        let mut shared: Option<Arc<Trace>> = None;
+    /// Records `cases`, from the run of the first as far as that can be done.
+    pub fn record_all(&mut self, cases: &[usize]) -> Result<()> {
+        let mut shared: Option<Trace> = None;
         for &case in cases {
-            let progress = lock(&self.task.progress);
-            if !progress.is_wanted(case) {
+            if !matches!(lock(&self.task.progress).decide(case), Decision::Run) {
                 continue;
             }
-            let overrun = progress.overrun_for(case, self.scripts);
-            drop(progress);
-            let mut outcome = None;
-            if let Some(trace) = overrun.as_ref().or(shared.as_ref())
-                && let Replayed::Judged(judged) = self.case_runner.judge_replayed(case, trace)?
-            {
-                outcome = Some(judged);
-            }
-            let outcome = match outcome {
-                Some(outcome) => outcome,
-                None => {
-                    let (outcome, trace) = self.run(case)?;
+            let replayed = shared.as_ref().map(|trace| self.case_runner.replay(case, trace));
+            let recorded = match replayed.transpose()? {
+                Some(Replayed::Recorded(recorded)) => recorded,
+                Some(Replayed::Open(_)) | None => {
+                    let (recorded, trace) = self.run(case)?;
                     shared = trace.or(shared);
-                    outcome
+                    recorded
                 }
             };
-            lock(&self.task.progress).note(case, outcome);
+            lock(&self.task.progress).note(case, recorded)?;
             self.done.fetch_add(1, Ordering::Relaxed);
         }
         Ok(())
     }
 
     /// Gives a case a run of its own.
-    pub fn run(&mut self, case: usize) -> Result<(Outcome, Option<Arc<Trace>>)> {
+    pub fn run(&mut self, case: usize) -> Result<(Recorded, Option<Trace>)> {
         let grader = self.case_runner.grader;
-        let (mut outcome, mut trace) =
-            if self.scripts.get(case).is_some() && !grader.builder.runner.settings.cold {
-                self.case_runner.judge_recorded(case)?
-            } else {
-                (self.case_runner.judge_fairly(case)?, None)
-            };
+        let mut ran = if grader.scripts.get(case).is_some() && !grader.builder.runner.settings.cold
+        {
+            self.case_runner.record_traced(case)?
+        } else {
+            (self.case_runner.record(case)?, None)
+        };
         self.usage = self.case_runner.last_usage;
         let share = self.case_runner.program.limits().memory;
         if share < self.task.program.limits().memory && self.usage.peak_memory > share {
             let _alone = lock(&self.task.whole_memory);
-            outcome = CaseRunner::new(grader, self.task.program).judge_fairly(case)?;
-            trace = None;
+            ran = (CaseRunner::new(grader, self.task.program).record(case)?, None);
         }
-        let mut progress = lock(&self.task.progress);
-        progress.spend(self.usage)?;
-        if let Some(trace) = &trace {
-            progress.note_trace(case, trace);
-        }
-        Ok((outcome, trace))
+        lock(&self.task.progress).spend(self.usage)?;
+        Ok(ran)
     }
 }

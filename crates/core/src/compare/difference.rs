@@ -5,7 +5,7 @@ use super::wildcards;
 use crate::plan::{Compare, Mode};
 use crate::prelude::*;
 use crate::result::outcome::{Difference, Position, Turn};
-use crate::text::{shorten, template, words};
+use crate::text::shorten;
 
 /// How many more characters of the actual line are kept than the expected one has.
 const MORE_CHARACTERS: usize = 200;
@@ -25,8 +25,7 @@ pub struct Spot<'a> {
 /// What a [`Spot`] looks like to a reader.
 pub struct Described {
     pub difference: Option<Difference>,
-    /// Where the first wrong character is in the text.
-    pub offset: usize,
+
     pub position: Position,
 }
 
@@ -54,15 +53,24 @@ impl Spot<'_> {
             rest[agreed.actual..].find('\n').map_or(rest.len(), |end| agreed.actual + end);
         let line = &rest[..line_end];
 
-        let mut actual = shorten(line, written.chars().count() + MORE_CHARACTERS);
+        // By words a line may have come as several, or several as one. The one that differs is shown whole.
+        let step_start = self.marks.iter().rfind(|&&mark| mark <= self.at).copied().unwrap_or(0);
+        let own_start = self.text[step_start..self.at + agreed.actual]
+            .rfind('\n')
+            .map_or(step_start, |end| step_start + end + 1);
+        let shown_from = if by_words { own_start } else { self.at };
+        let mut actual = shorten(
+            &self.text[shown_from..self.at + line_end],
+            written.chars().count() + MORE_CHARACTERS,
+        );
         let mut expected =
-            unit.map_or(String::new(), |unit| wildcards::fill(&unit.pieces, &actual).text);
+            unit.map_or(String::new(), |unit| wildcards::fill(&unit.pieces, &actual));
         let unmatched = expected.get(agreed.expected..).unwrap_or_default();
         let common = line[agreed.actual..].chars().zip(unmatched.chars());
         let common = common.take_while(|&(found, wanted)| compare.takes(wanted, found));
         let offset = self.at + agreed.actual + common.map(|(c, _)| c.len_utf8()).sum::<usize>();
         if by_words {
-            actual = words(&actual);
+            self.at = shown_from;
             expected = expected.trim_matches(is_space).to_owned();
         } else if actual.trim_end() == expected.trim_end() || line.is_empty() || expected.is_empty()
         {
@@ -74,20 +82,7 @@ impl Spot<'_> {
             }
         }
         let difference = (expected != actual).then_some(Difference { expected, actual });
-        Described { difference, offset, position: position(self.text, offset) }
-    }
-
-    /// Whether the program went straight on to the line after the one that was due.
-    pub fn is_left_out(&self, difference: Option<&Difference>) -> bool {
-        let (Some(Difference { expected, actual }), Some(next)) =
-            (difference, self.units.get(self.unit + 1))
-        else {
-            return false;
-        };
-        !expected.trim().is_empty()
-            && !next.text.trim().is_empty()
-            && actual.trim_start().starts_with(next.text.trim())
-            && template(expected) != template(actual)
+        Described { difference, position: position(self.text, offset) }
     }
 
     fn back_to_lengthened_line(&mut self) {
@@ -141,7 +136,7 @@ pub fn position(text: &str, offset: usize) -> Position {
     }
 }
 
-/// The same for output that follows the `earlier` turns on a screen, which shows what was typed too.
+/// Where `offset` is in `text`, if that follows the `earlier` turns on a screen, which shows what was typed too.
 pub fn position_on_screen(earlier: &[Turn], text: &str, offset: usize) -> Position {
     let mut position = position(text, offset);
     position.line +=

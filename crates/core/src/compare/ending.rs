@@ -16,13 +16,13 @@ pub struct Context<'a> {
 }
 
 /// What a transcript asks of a run's end, beside its output and an exact exit code.
-pub struct Farewell {
+pub struct ExpectedEnd {
     stderr: Vec<String>,
     exit: Option<Exit>,
 }
 
-impl Farewell {
-    /// That of `transcript`.
+impl ExpectedEnd {
+    /// How `transcript` expects the program to end.
     pub fn of(transcript: &Transcript) -> Self {
         Self { stderr: transcript.stderr.clone(), exit: transcript.exit }
     }
@@ -33,7 +33,7 @@ impl Farewell {
     }
 
     /// What `run` left undone.
-    pub fn fault_in(&self, run: &Run, compare: &Compare) -> Option<Cause> {
+    pub fn cause_in(&self, run: &Run, compare: &Compare) -> Option<Cause> {
         let compare = Compare { mode: Mode::Lines, ..*compare };
         for wanted in &self.stderr {
             let mut pieces = vec![Piece::AnyLines, Piece::AnyText];

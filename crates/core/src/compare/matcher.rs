@@ -1,13 +1,11 @@
 //! Holds output against units. It follows every way that a wildcard could match at once, so it
 //! never backtracks and never takes a first hit for the only one.
 
-use super::messages::Messages;
 use super::pattern::{Atom, LineEnd, Unit, compile, is_space, is_within, number_at};
 use crate::plan::Compare;
 use crate::plan::Mode;
 use crate::plan::transcript::Piece;
 use crate::prelude::*;
-use crate::result::slip::{Slip, SlipKind};
 
 /// The most characters that a regular expression takes.
 const LONGEST_REGEX_MATCH: usize = 200;
@@ -26,17 +24,6 @@ pub struct Matcher<'a> {
     pub text: &'a str,
     pub compare: &'a Compare,
     pub inputs: Inputs<'a>,
-    /// Set if slips of wording are forgiven.
-    pub messages: Option<&'a Messages>,
-    /// The input was closed at the last prompt, so anything may follow that prompt directly.
-    pub open_ended: bool,
-}
-
-/// How far output followed the expected, and with what slips.
-#[derive(Clone, Debug)]
-pub struct Match {
-    pub slips: Vec<Slip>,
-    pub fit: Fit,
 }
 
 /// How output ends against the expected.
@@ -61,9 +48,8 @@ pub enum Fit {
 /// Whether `text` is all that `expected` asks for, and no more.
 pub fn fits(expected: &[Piece], text: &str, compare: &Compare) -> bool {
     let text = &compare.normalized(text.to_owned());
-    let matcher =
-        Matcher { text, compare, inputs: Inputs::At(&[]), messages: None, open_ended: false };
-    matcher.run(&compile(expected, compare, 0, LineEnd::Exit)).fit == Fit::Whole
+    let matcher = Matcher { text, compare, inputs: Inputs::At(&[]) };
+    matcher.run(&compile(expected, compare, 0, LineEnd::Exit)) == Fit::Whole
 }
 
 impl Fit {
@@ -79,71 +65,24 @@ impl Fit {
 
 impl Matcher<'_> {
     /// How far the text follows `units`.
-    pub fn run(&self, units: &[Unit]) -> Match {
-        let mut slips = Vec::new();
+    pub fn run(&self, units: &[Unit]) -> Fit {
         let mut places = vec![0];
         for (index, unit) in units.iter().enumerate() {
             let mut ran_out = false;
-            let mut next =
+            let next =
                 self.follow(unit.body.iter().chain(&unit.after), places.clone(), &mut ran_out);
-            // Space after the last unit is optional, which must not let "!!" pass for "!" and more.
-            let ends_in_a_word = index + 1 == units.len()
-                && !self.open_ended
-                && next.last().is_some_and(|&end| {
-                    end < self.text.len() && !self.text[..end].ends_with(is_space)
-                });
-            let stray = self.stray_marks(&next, units.get(index + 1));
-            if next.is_empty() || ends_in_a_word || stray.is_some() {
+            if next.is_empty() {
                 let at = self.likeliest_start(unit, &places);
-                let slip = self.messages.filter(|_| !unit.has_wildcard()).and_then(|messages| {
-                    messages.slip(
-                        &unit.text,
-                        &self.text[at..],
-                        stray.map_or(0, |end| end.saturating_sub(at)),
-                    )
-                });
-                match slip {
-                    Some((length, actual)) => {
-                        next = self.follow(unit.after.iter(), vec![at + length], &mut false);
-                        next.extend(next.is_empty().then_some(at + length));
-                        slips.push(Slip {
-                            expected: unit.text.clone(),
-                            actual,
-                            step: unit.step,
-                            kind: SlipKind::Typo,
-                        });
-                    }
-                    None if ends_in_a_word && unit.text.is_empty() || stray.is_some() => {}
-                    None if ran_out => return Match { slips, fit: Fit::Short { unit: index, at } },
-                    None if next.is_empty() => {
-                        return Match { slips, fit: Fit::Wrong { unit: index, at } };
-                    }
-                    None => {}
-                }
+                return if ran_out {
+                    Fit::Short { unit: index, at }
+                } else {
+                    Fit::Wrong { unit: index, at }
+                };
             }
             places = next;
         }
         let at = places.last().copied().unwrap_or(0);
-        Match { slips, fit: if at == self.text.len() { Fit::Whole } else { Fit::Extra { at } } }
-    }
-
-    /// Where the text of `unit` can end, if it starts at `at`.
-    pub fn ends(&self, unit: &Unit, at: usize) -> Vec<usize> {
-        self.follow(unit.body.iter(), vec![at], &mut false)
-    }
-
-    /// The end of punctuation, such as a `>`, that stands after a right message on its line.
-    fn stray_marks(&self, ends: &[usize], following: Option<&Unit>) -> Option<usize> {
-        let &[end] = ends else { return None };
-        let word = self.text[end..]
-            .split(is_space)
-            .next()
-            .filter(|word| !word.is_empty() && self.messages.is_some())?;
-        let same_line = self.text[..end].trim_end_matches(' ').ends_with(|c| !is_space(c));
-        let is_expected = following
-            .is_some_and(|unit| unit.has_wildcard() || unit.text.trim_start().starts_with(word));
-        (same_line && !is_expected && !word.contains(char::is_alphanumeric))
-            .then_some(end + word.len())
+        if at == self.text.len() { Fit::Whole } else { Fit::Extra { at } }
     }
 
     /// After a wildcard, the place from which most of the unit is right.

@@ -1,29 +1,21 @@
-//! Holds what a program did against what was expected. Nothing here starts a process, opens a
-//! file or reads a clock.
+//! Holds text against expected text to the letter, and calls against what they should give.
 
 pub mod calls;
 mod difference;
 mod ending;
-mod follower;
-mod lenient;
-mod lexicon;
-mod matcher;
-pub mod messages;
+pub(crate) mod matcher;
 #[cfg(test)]
 mod model;
-mod pattern;
-mod reactions;
+pub(crate) mod pattern;
 mod recording;
 mod screen;
-mod steps;
 mod stream;
-mod wildcards;
+pub(crate) mod wildcards;
 
+pub(crate) use self::difference::{Spot, position_on_screen};
+pub(crate) use self::ending::ExpectedEnd;
 pub use self::ending::{Context, trouble};
-pub use self::follower::{Delivery, Dialogue, Follower, Keep};
-pub use self::lenient::settle;
-pub use self::reactions::Shape;
 pub use self::recording::Recording;
+pub(crate) use self::screen::EscapeFilter;
 pub use self::screen::Screen;
-pub use self::steps::Exchange;
 pub use self::stream::{AnswerLines, Comparison};

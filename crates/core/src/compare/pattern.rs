@@ -9,6 +9,9 @@ use crate::plan::transcript::{Piece, Transcript};
 use crate::plan::{Alphabet, Compare, Mode};
 use crate::prelude::*;
 
+/// A number with so many decimals has not been rounded for show.
+const UNROUNDED_DECIMALS: usize = 6;
+
 /// The least part of an expected line.
 #[derive(Clone, Debug)]
 pub enum Atom {
@@ -117,12 +120,37 @@ impl Compare {
         self.absolute_tolerance.or(self.relative_tolerance).is_some()
     }
 
-    pub(super) fn is_close(&self, expected: f64, actual: f64) -> bool {
-        let relative = self.relative_tolerance.unwrap_or(0.0) * expected.abs();
-        is_within(expected, actual, self.absolute_tolerance.unwrap_or(0.0).max(relative))
+    /// Whether `actual` will do for `expected`: it is within the tolerance, and rounded as that is.
+    pub(crate) fn is_close(&self, expected: f64, actual: f64) -> bool {
+        self.is_within_tolerance(expected, actual) && !self.lacks_rounding(expected, actual)
     }
 
-    pub(super) fn normalized(&self, text: String) -> String {
+    /// In a course, an absolute tolerance is for decimals, and lets no other whole number pass.
+    pub(crate) fn is_within_tolerance(&self, expected: f64, actual: f64) -> bool {
+        let are_whole =
+            self.alphabet == Alphabet::Prose && expected.fract() == 0.0 && actual.fract() == 0.0;
+        let absolute = self.absolute_tolerance.filter(|_| !are_whole).unwrap_or(0.0);
+        is_within(
+            expected,
+            actual,
+            absolute.max(self.relative_tolerance.unwrap_or(0.0) * expected.abs()),
+        )
+    }
+
+    /// Whether `actual` has more decimals than both `expected` and the absolute tolerance have.
+    fn lacks_rounding(&self, expected: f64, actual: f64) -> bool {
+        let decimals =
+            |number: f64| number.to_string().split_once('.').map_or(0, |(_, all)| all.len());
+        let is_for_rounding = self.alphabet == Alphabet::Prose && self.relative_tolerance.is_none();
+        let Some(tolerance) = self.absolute_tolerance.filter(|_| is_for_rounding) else {
+            return false;
+        };
+        let rounded_to = decimals(expected).max(decimals(tolerance));
+        let is_float_noise = is_within(expected, actual, 1e-12 * expected.abs().max(1.0));
+        rounded_to < UNROUNDED_DECIMALS && decimals(actual) > rounded_to && !is_float_noise
+    }
+
+    pub(crate) fn normalized(&self, text: String) -> String {
         if self.normalize_unicode {
             unicode_normalization::UnicodeNormalization::nfc(&*text).collect()
         } else {
@@ -131,12 +159,12 @@ impl Compare {
     }
 
     /// Whether all white space must be as expected.
-    pub(super) fn is_exact(&self) -> bool {
+    pub(crate) fn is_exact(&self) -> bool {
         matches!(self.mode, Mode::Exact | Mode::Bytes)
     }
 
     /// Whether `found` will do where `wanted` is expected.
-    pub(super) fn takes(&self, wanted: char, found: char) -> bool {
+    pub(crate) fn takes(&self, wanted: char, found: char) -> bool {
         if wanted == found {
             return true;
         }
@@ -148,14 +176,6 @@ impl Compare {
         // Greek has two small forms of one capital.
         let small = |letter: char| letter.to_lowercase().map(|c| if c == 'ς' { 'σ' } else { c });
         pasted && is_space(found) || self.ignore_case && small(wanted).eq(small(found))
-    }
-
-    /// The first number in `expected` for which the tolerance would let one that is 1 more pass.
-    pub fn loose_whole_number(&self, expected: &str) -> Option<f64> {
-        let words = expected.split(|c: char| is_space(c) || ",;:=()[]".contains(c));
-        let numbers = words.filter_map(|word| word.trim_end_matches('.').parse::<f64>().ok());
-        let mut numbers = numbers.filter(|number| number.is_finite());
-        numbers.find(|&number| self.has_tolerance() && self.is_close(number, number + 1.0))
     }
 }
 
@@ -284,11 +304,6 @@ impl Unit {
             end,
             step,
         }
-    }
-
-    /// Whether more than one text fits it, beyond what the way of comparing allows.
-    pub fn has_wildcard(&self) -> bool {
-        self.pieces.iter().any(|piece| !matches!(piece, Piece::Text(_)))
     }
 }
 

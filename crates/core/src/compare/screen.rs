@@ -8,7 +8,7 @@ use crate::prelude::*;
 use crate::run::{Flow, Partner, Readiness, Reply, Wait};
 
 /// Takes colours and other escape codes out of a stream, where presentation is lenient.
-pub(super) struct EscapeFilter(Option<StripBytes>);
+pub struct EscapeFilter(Option<StripBytes>);
 
 impl EscapeFilter {
     /// It removes nothing unless presentation is lenient.

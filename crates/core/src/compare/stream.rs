@@ -180,10 +180,8 @@ impl Comparison {
             text: &self.text[self.at..],
             compare: &self.compare,
             inputs: Inputs::At(&[]),
-            messages: None,
-            open_ended: true,
         };
-        matcher.run(core::slice::from_ref(unit)).fit
+        matcher.run(core::slice::from_ref(unit))
     }
 
     fn forget_matched(&mut self) {

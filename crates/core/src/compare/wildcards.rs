@@ -9,15 +9,8 @@ const ANYTHING: char = '…';
 /// Beyond this many pairs of characters, no wildcard is filled.
 const MOST_PAIRS: usize = 1 << 18;
 
-/// An expected line with no wildcards left.
-pub struct Filled {
-    pub text: String,
-    /// How many edits the actual line is from it.
-    pub distance: usize,
-}
-
 /// The text that `pieces` allow which is nearest to `actual`.
-pub fn fill(pieces: &[Piece], actual: &str) -> Filled {
+pub fn fill(pieces: &[Piece], actual: &str) -> String {
     let mut wanted: Vec<Option<char>> = Vec::new();
     for piece in pieces {
         match piece {
@@ -27,8 +20,7 @@ pub fn fill(pieces: &[Piece], actual: &str) -> Filled {
     }
     let found: Vec<char> = actual.chars().collect();
     if !wanted.contains(&None) || wanted.len() * found.len() > MOST_PAIRS {
-        let text = wanted.iter().map(|c| c.unwrap_or(ANYTHING)).collect();
-        return Filled { text, distance: usize::MAX };
+        return wanted.iter().map(|c| c.unwrap_or(ANYTHING)).collect();
     }
     let edits = edits(&wanted, &found);
     let mut text = String::new();
@@ -57,13 +49,7 @@ pub fn fill(pieces: &[Piece], actual: &str) -> Filled {
             used += 1;
         }
     }
-    Filled { text, distance: edits[0][0] }
-}
-
-/// How many characters of `pieces` are no wildcard.
-pub fn fixed_length(pieces: &[Piece]) -> usize {
-    let fixed = pieces.iter().filter(|piece| matches!(piece, Piece::Text(_)));
-    fixed.map(|piece| piece.text().chars().count()).sum()
+    text
 }
 
 /// The edit distance between each two endings. A wildcard takes any text for nothing.
@@ -94,8 +80,8 @@ mod tests {
         let text = |text: &str| Piece::Text(text.to_owned());
         let pieces = [text("Hello "), Piece::AnyText, text(", good morning")];
         let filled = fill(&pieces, "Hello Ada, good mornin");
-        assert_eq!((filled.text.as_str(), filled.distance), ("Hello Ada, good morning", 1));
-        assert_eq!(fill(&pieces, "Hello Ada, good night").text, "Hello Ada, good morning");
-        assert_eq!(fill(&pieces, "").text, "Hello …, good morning");
+        assert_eq!(filled, "Hello Ada, good morning");
+        assert_eq!(fill(&pieces, "Hello Ada, good night"), "Hello Ada, good morning");
+        assert_eq!(fill(&pieces, ""), "Hello …, good morning");
     }
 }

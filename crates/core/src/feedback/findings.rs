@@ -1,107 +1,196 @@
-//! Failures with one cause become one finding, with what they cost.
+//! Each fault and each slip becomes one finding, with the case that shows it best.
 
 use core::cmp::Reverse;
 
-use super::clusters::{Failed, clusters};
-use super::costs::Ledger;
+use super::example::Ordinariness;
 use super::explain::{Explainer, Runtime};
-use super::slips;
-use crate::compare::messages::Messages;
-use crate::plan::{Plan, Script};
+use super::joining::{absorb, fold};
+use super::titles::Titler;
+use super::{MESSAGES, slips};
+use crate::judge::{FaultCases, Judgement, SlipSet};
+use crate::plan::{Plan, Scoring};
+use crate::points::Points;
 use crate::prelude::*;
-use crate::result::Graded;
-use crate::result::outcome::{Cause, Judged, Verdict};
-use crate::score::{Rubric, Score};
+use crate::result::outcome::{Cause, Failure, Slip, Verdict};
+use crate::result::slip::SlipKind;
+use crate::result::symptom::Symptom;
+use crate::result::{Fault, Finding};
+use crate::text::catalogue::{Lang, say};
 
-/// Adds to `result` the findings that explain `score`.
-pub fn explain(
-    plan: &Plan,
-    messages: &Messages,
-    rubric: &Rubric,
-    judged: &[Judged],
-    score: &Score,
-    runtime: Runtime,
-    result: &mut Graded,
-) {
-    let lang = result.lang;
+/// A report of dialogues has no more findings than this. The last of a kind tells of the rest.
+const MOST_FINDINGS: usize = 8;
+/// So many of them are kept for slips, if there are that many.
+const ROOM_FOR_SLIPS: usize = 3;
+
+/// Makes the findings of one program.
+struct Finder<'a> {
+    plan: &'a Plan,
+    judgement: &'a Judgement,
+    explainer: Explainer<'a>,
+    titler: Titler<'a>,
+    ordinariness: Ordinariness<'a>,
+}
+
+/// The findings that explain `judgement`, with no costs yet.
+pub fn findings(plan: &Plan, judgement: &Judgement, runtime: Runtime, lang: Lang) -> Vec<Finding> {
+    if judgement.faults.is_empty() && judgement.slips.is_empty() {
+        return Vec::new();
+    }
     let explainer = Explainer::new(plan, runtime, lang);
-    let ledger = Ledger { plan, rubric, score, lang };
-    let mut clusters = clusters(judged, messages, &score.blames);
-    if clusters.iter().all(|cluster| cluster[0].failure.cause.verdict() == Verdict::BuildFailed) {
-        // A program that cannot start fails in the same way for everyone, and shows no case.
-        let mut all: Vec<Failed> = clusters.drain(..).flatten().collect();
-        all.sort_by_key(|failed| (failed.case.is_hidden(), failed.culprit));
-        clusters.extend(Some(all).filter(|all| !all.is_empty()));
-    }
-    let mut findings = Vec::new();
-    for cluster in &clusters {
-        let shown = &cluster[0];
-        let mut finding = explainer.finding(shown.failure);
-        finding.hidden = shown.case.is_hidden() && finding.kind != Verdict::BuildFailed;
-        finding.signature =
-            shown.symptom.signature(shown.failure.reaction_to().map_or("", |(_, answer)| answer));
-        explainer.add_start(&mut finding, shown.case, &shown.failure.cause);
-        let mut named = HashSet::new();
-        for failed in cluster.iter().filter(|failed| failed.case.is_hidden() == finding.hidden) {
-            if named.insert(failed.culprit.judged) {
-                finding.cases.push(failed.case.name.clone());
-            }
+    let finder = Finder {
+        plan,
+        judgement,
+        explainer,
+        titler: Titler { plan, lang },
+        ordinariness: Ordinariness::of(plan),
+    };
+    let mut faults: Vec<(usize, Finding)> = Vec::new();
+    for (shown, finding) in judgement.faults.iter().map(|fault| finder.of_fault(fault)) {
+        // A referee may name several behaviours for one rejection.
+        match faults.iter_mut().find(|(other, _)| *other == shown) {
+            Some((_, earlier)) => absorb(earlier, finding),
+            None => faults.push((shown, finding)),
         }
-        let blamed =
-            score.blames.get(&shown.culprit).map(|&behaviour| rubric.behaviours[behaviour].group);
-        let group = subject(cluster, blamed).filter(|_| !is_beyond_hints(cluster));
-        let group = group.map(|group| &plan.groups[group]);
-        finding.hint = group.and_then(|group| Some(group.hint.as_ref()?.get(lang).to_owned()));
-        ledger.charge(&mut finding, cluster);
-        findings.push(finding);
     }
-    findings.sort_by_key(|finding| {
-        (finding.hidden, finding.inputs.len(), Reverse(finding.cases.len()))
+    let is_dialogue = |shown: usize| plan.cases[shown].kind.runs_program();
+    faults.sort_by_key(|(shown, finding)| {
+        let place = if is_dialogue(*shown) {
+            (finding.inputs.len(), Reverse(finding.cases.len()))
+        } else {
+            (0, Reverse(0))
+        };
+        (finding.hidden, place, *shown)
     });
+    let mut slips: Vec<Finding> = judgement.slips.iter().map(|set| finder.of_slips(set)).collect();
+    slips.sort_by_key(|finding| (finding.hidden, finding.inputs.len()));
+    let has_only_dialogues = faults.iter().all(|(shown, _)| is_dialogue(*shown));
+    let mut findings: Vec<Finding> = faults.into_iter().map(|(_, finding)| finding).collect();
+    if has_only_dialogues {
+        fold(&mut findings, MOST_FINDINGS - slips.len().min(ROOM_FOR_SLIPS), lang);
+    }
+    fold(&mut slips, MOST_FINDINGS.saturating_sub(findings.len()).max(ROOM_FOR_SLIPS), lang);
+    let not_run = (0..plan.cases.len()).filter(|&case| !plan.cases[case].is_hidden());
+    let count = not_run
+        .filter(|&case| finder.failure(case).is_some_and(|failure| failure.cause == Cause::NotRun))
+        .count();
     let limits = [Verdict::TimeLimit, Verdict::MemoryLimit, Verdict::OutputLimit, Verdict::Crashed];
     if let Some(finding) =
-        findings.iter_mut().find(|finding| !finding.hidden && limits.contains(&finding.kind))
+        findings.iter_mut().find(|one| count > 0 && !one.hidden && limits.contains(&one.kind))
     {
-        finding.notes.extend(ledger.not_run_note(judged));
+        finding.notes.push(say!(lang, "not-run", count = count));
     }
-    findings.extend(
-        score.slips.iter().map(|(set, cost)| slips::finding(set, *cost, judged, &explainer, lang)),
-    );
-    result.notes.extend(ledger.hidden_note(&findings));
-    result.findings = findings;
+    findings.extend(slips);
+    findings
 }
 
-/// A program that reads ahead, or crashes in the cases of several groups, has not misread one rule.
-fn is_beyond_hints(cluster: &[Failed]) -> bool {
-    let shown = &cluster[0];
-    match shown.failure.cause {
-        Cause::ReadsOn => shown.failure.inputs().next_back() != Some(""),
-        Cause::Crashed(_) | Cause::Signalled(_) => {
-            cluster.iter().any(|failed| failed.case.group != shown.case.group)
+/// A student sees no hidden finding, and must still be told where the points went.
+pub fn hidden_note(findings: &[Finding], lang: Lang) -> Option<String> {
+    let hidden = findings.iter().filter(|finding| finding.hidden);
+    let points: Points = hidden.map(|finding| finding.cost.minus(finding.hidden_cost)).sum();
+    (!points.is_zero()).then(|| say!(lang, "lost-in-hidden-cases", points = lang.number(points)))
+}
+
+impl<'a> Finder<'a> {
+    fn failure(&self, case: usize) -> Option<&'a Failure> {
+        self.judgement.outcomes[case].as_ref()?.failure.as_deref()
+    }
+
+    /// The finding, and the index of the case that it shows.
+    fn of_fault(&self, fault: &FaultCases) -> (usize, Finding) {
+        let cases = &self.plan.cases;
+        let mut members: Vec<(usize, &Failure)> =
+            fault.cases.iter().filter_map(|&case| Some((case, self.failure(case)?))).collect();
+        members.sort_by_cached_key(|&(case, failure)| {
+            let (answers, odd, distance, length) = self.ordinariness.oddness(&failure.before);
+            let is_elsewhere = !failure.reached_subject || cases[case].group != fault.groups[0];
+            let oddness = cases[case].kind.runs_program().then_some((
+                answers,
+                odd,
+                is_elsewhere,
+                distance,
+                length,
+            ));
+            (cases[case].is_hidden(), oddness, case)
+        });
+        let (shown, failure) = members[0];
+        let mut finding = self.explainer.finding(failure);
+        self.explainer.add_start(&mut finding, &cases[shown], &failure.cause);
+        // A program that cannot start fails in the same way for everyone, and shows no case.
+        finding.hidden = cases[shown].is_hidden() && fault.symptom != Symptom::DoesNotBuild;
+        let group = &self.plan.groups[fault.groups[0]];
+        if self.takes_hint(fault, shown, failure) {
+            finding.hint = group.hint.as_ref().map(|hint| hint.get(self.titler.lang).to_owned());
         }
-        _ => false,
+        let title = self.titler.fault(&fault.key, &fault.symptom, fault.trigger.as_ref());
+        (
+            shown,
+            self.named(
+                finding,
+                Fault::new(&fault.key, title, Some(&group.name)),
+                members.iter().map(|&(case, _)| case),
+            ),
+        )
     }
-}
 
-/// The group whose hint fits the fault. Under rules it is the one that was `blamed`. Otherwise a
-/// case that fails on the way to its subject does not show its own group's hint.
-fn subject(cluster: &[Failed], blamed: Option<usize>) -> Option<usize> {
-    let shown = &cluster[0];
-    let is_at_start = shown.failure.inputs().next().is_none() && !shown.failure.reached_subject;
-    if matches!(shown.failure.cause, Cause::BuildFailed(_) | Cause::PrintedNothing) {
-        return None;
+    /// A group's hint is about what is right to do, not about why a program cannot do anything.
+    fn takes_hint(&self, fault: &FaultCases, shown: usize, failure: &Failure) -> bool {
+        let case = &self.plan.cases[shown];
+        let is_rule = self.plan.groups[fault.groups[0]].scoring == Scoring::Rules;
+        match fault.symptom {
+            Symptom::DoesNotBuild | Symptom::PrintsNothing | Symptom::ReadsAhead => false,
+            Symptom::Crashes { .. } if fault.trigger.is_none() && fault.groups.len() > 1 => false,
+            _ if case.kind.transcript().is_none() => is_rule || fault.groups.len() == 1,
+            _ => failure.reached_subject || is_rule && failure.inputs().next().is_some(),
+        }
     }
-    if blamed.is_some() {
-        // The hint is about what is right to do, not about why a program cannot do anything.
-        return blamed.filter(|_| !is_at_start || shown.case.kind.script().is_none());
+
+    fn of_slips(&self, set: &SlipSet) -> Finding {
+        let cases = &self.plan.cases;
+        let slip_of = |&(case, index): &(usize, usize)| {
+            Some((case, &self.judgement.outcomes[case].as_ref()?.slips[index]))
+        };
+        let mut members: Vec<(usize, &Slip)> = set.members.iter().filter_map(slip_of).collect();
+        members.sort_by_cached_key(|&(case, slip)| {
+            (cases[case].is_hidden(), slip.kind, self.ordinariness.oddness(&slip.before), case)
+        });
+        let (shown, slip) = members[0];
+        let has_lines = !matches!(slip.kind, SlipKind::Named);
+        let mut finding = Finding {
+            kind: Verdict::Wording,
+            message: slips::sentence(slip, self.titler.lang),
+            hidden: cases[shown].is_hidden(),
+            inputs: slip.before.iter().filter_map(|turn| turn.input.clone()).collect(),
+            dialogue: slip.before.clone(),
+            difference: slip.difference.clone().filter(|_| has_lines),
+            ..Finding::default()
+        };
+        if finding.inputs.last().is_some_and(|answer| slip.actual().trim() == answer) {
+            finding.notes.push(say!(self.titler.lang, "note-echo"));
+        }
+        let title = self.titler.slip(&set.key, slip.kind, &slip.subject);
+        self.named(
+            finding,
+            Fault::new(&set.key, title, None),
+            members.iter().map(|&(case, _)| case),
+        )
     }
-    let length = shown.failure.inputs().count();
-    let on_subject = cluster
-        .iter()
-        .find(|failed| failed.failure.reached_subject && failed.failure.inputs().count() == length);
-    let in_one_group = cluster.iter().all(|failed| {
-        failed.case.group == shown.case.group
-            && !matches!(failed.case.kind.script(), Some(Script::Transcript(_)))
-    });
-    Some(on_subject.or(in_one_group.then_some(shown))?.case.group)
+
+    /// `finding` as the one of `fault`, with those of its `cases` that its reader may see.
+    fn named(
+        &self,
+        mut finding: Finding,
+        fault: Fault,
+        cases: impl Iterator<Item = usize>,
+    ) -> Finding {
+        let mut seen = HashSet::new();
+        let cases = cases.filter(|&case| seen.insert(case)).map(|case| &self.plan.cases[case]);
+        finding.cases = cases
+            .filter(|case| case.is_hidden() == finding.hidden)
+            .map(|case| case.name.clone())
+            .collect();
+        finding.title.clone_from(&fault.title);
+        finding.signature.clone_from(&fault.key);
+        finding.faults.push(fault);
+        finding
+    }
 }

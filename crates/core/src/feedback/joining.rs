@@ -1,7 +1,7 @@
 //! One wrong line can show in several ways. Its findings become one, which tells of them all.
 
 use super::MESSAGES;
-use super::costs::note_what_was_blocked;
+
 use crate::prelude::*;
 use crate::result::outcome::{Location, Verdict};
 use crate::result::{Finding, Graded};
@@ -24,7 +24,15 @@ pub fn join_by_line(result: &mut Graded, suspects: Vec<Vec<Location>>) {
             Some((earlier, line))
         });
         match earlier {
-            Some((earlier, line)) => absorb(earlier, finding, line, result.lang),
+            Some((earlier, line)) => {
+                earlier.notes.push(say!(
+                    result.lang,
+                    "same-line",
+                    line = line,
+                    message = finding.message
+                ));
+                absorb(earlier, finding);
+            }
             None => kept.push((finding, lines)),
         }
     }
@@ -40,24 +48,18 @@ fn printing_the_same(one: &Finding, other: &Finding) -> Option<usize> {
     (is_same && here.is_at(there)).then_some(here.line)
 }
 
-fn absorb(finding: &mut Finding, other: Finding, line: usize, lang: Lang) {
-    finding.notes.push(say!(lang, "same-line", line = line, message = other.message));
-    finding.cost += other.cost;
-    finding.hidden_cost += other.hidden_cost;
-    note_what_was_blocked(finding, other.blocked_rules, lang);
-    for case in other.cases {
-        if !finding.cases.contains(&case) {
-            finding.cases.push(case);
-        }
-    }
-    for fault in other.faults {
-        match finding.faults.iter_mut().find(|own| own.key == fault.key && own.group == fault.group)
-        {
-            Some(own) => {
-                own.broke += fault.broke;
-                own.blocked += fault.blocked;
-            }
-            None => finding.faults.push(fault),
-        }
+/// Makes `finding` stand for the faults and the cases of `other` too.
+pub(super) fn absorb(finding: &mut Finding, other: Finding) {
+    let known: HashSet<String> = finding.cases.iter().cloned().collect();
+    finding.cases.extend(other.cases.into_iter().filter(|case| !known.contains(case)));
+    finding.faults.extend(other.faults);
+}
+
+/// Leaves `most` open findings. The last of them names the rest, and stands for them.
+pub(super) fn fold(findings: &mut Vec<Finding>, most: usize, lang: Lang) {
+    let open = findings.partition_point(|finding| !finding.hidden);
+    for other in Vec::from_iter(findings.drain(most.min(open)..open)) {
+        findings[most - 1].notes.push(say!(lang, "also", title = other.title));
+        absorb(&mut findings[most - 1], other);
     }
 }

@@ -1,16 +1,15 @@
 //! Outcomes become findings: what to fix, in a beginner's words.
 
 mod calls;
-mod clusters;
-mod costs;
+mod example;
 mod explain;
 mod findings;
 mod joining;
 mod slips;
-mod symptom;
+mod titles;
 
 pub use self::explain::Runtime;
-pub use self::findings::explain;
+pub use self::findings::{findings, hidden_note};
 pub use self::joining::join_by_line;
 use crate::plan::Group;
 use crate::text::catalogue::Lang;

@@ -28,6 +28,8 @@ pub struct Case {
     pub exit_code: Option<i32>,
     /// The files that the program is given, and those that it must write.
     pub files: CaseFiles,
+    /// What the case weighs within its group, if that is not 1.
+    pub weight: Option<Points>,
     /// Who may see the case.
     pub visibility: Visibility,
 }
@@ -130,8 +132,8 @@ pub struct Group {
     pub title: Option<Localized>,
     pub points: Points,
     pub scoring: Scoring,
-    /// Under [`Scoring::Rules`], the share of its points that any fault loses.
-    pub least_loss: f64,
+    /// Under [`Scoring::Rules`], the share of its points that a fault in it costs at least, if the author says.
+    pub least_loss: Option<f64>,
     /// Under [`Scoring::Rules`], the behaviours that a referee or a checker reports on.
     pub behaviours: Vec<String>,
     pub hint: Option<Localized>,
@@ -139,14 +141,14 @@ pub struct Group {
 }
 
 /// How a group's outcomes become points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scoring {
     /// The share of passed cases, rounded down.
     #[default]
     Share,
     AllOrNothing,
-    /// The group is a rule, and loses points by how many of its behaviours are broken.
+    /// The groups that are scored so lose points together, by how much of what follows the input is wrong.
     Rules,
 }
 
@@ -173,8 +175,19 @@ impl Case {
             compare: Compare::default(),
             exit_code: None,
             files: CaseFiles::default(),
+            weight: None,
             visibility: Visibility::default(),
         }
+    }
+
+    /// What the case weighs within its group.
+    pub fn weight(&self) -> f64 {
+        self.weight.map_or(1.0, Points::as_f64)
+    }
+
+    /// Whether its steps are scored by the behaviours that they show, where its group is scored by rules.
+    pub fn has_behaviours(&self) -> bool {
+        self.kind.script().is_some() && self.files.written.is_empty()
     }
 
     /// Whether one run gives the outcomes of both.
@@ -300,7 +313,7 @@ impl Group {
             title: None,
             points,
             scoring: Scoring::default(),
-            least_loss: 1.0 / 3.0,
+            least_loss: None,
             behaviours: Vec::new(),
             hint: None,
             visibility: Visibility::default(),

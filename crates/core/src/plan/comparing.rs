@@ -51,6 +51,16 @@ pub struct Wording {
     pub max: Points,
 }
 
+impl Wording {
+    /// The price of slips in an assignment of `max_score` points that names none: 3% each, and 10% in all.
+    pub fn usual(max_score: Points) -> Self {
+        let unit = max_score.unit();
+        let cost = Points::nearest(0.03 * max_score.as_f64(), unit).max(unit);
+        let tenth = max_score.minus(max_score.loss_of(0.9 * max_score.as_f64(), unit));
+        Self { cost, max: tenth.max(cost) }
+    }
+}
+
 /// What becomes of a program that does the right things, and shows them in its own way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum Presentation {
@@ -70,4 +80,32 @@ pub enum Prompts {
     Exact,
     /// The student's own, at no cost.
     Any,
+}
+
+/// How a program's presentation differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SlipKind {
+    /// A verdict came in words so different that it could not be checked.
+    Unchecked,
+    /// The message came in other words.
+    Reworded,
+    /// The message came nearly right: its spacing, punctuation or spelling differs.
+    Typo,
+    /// The message's numbers are right, and written in another way.
+    NumberFormat,
+    /// A prompt was printed only after its answer had been read.
+    Late,
+    /// A message that is only wording did not come.
+    LeftOut,
+    /// Questions or results came in another order, or on other lines.
+    Order,
+    /// The program printed text of its own before the subject, or at its end if there is none.
+    OwnText,
+    /// The program waited for Enter when all was done.
+    WaitAtEnd,
+    /// Only blank lines or line breaks differ.
+    Spacing,
+    /// A referee or a checker named it.
+    Named,
 }

@@ -6,15 +6,17 @@ mod comparing;
 pub mod directives;
 mod selection;
 mod staff_checks;
+mod stored_messages;
 pub mod transcript;
 
 pub use self::case::{
     Case, CaseFiles, Conditions, Data, Dialogue, Form, Group, Helper, Input, Kind, Scoring, Script,
     Visibility,
 };
-pub use self::comparing::{Alphabet, Compare, Mode, Presentation, Prompts, Wording};
+pub use self::comparing::{Alphabet, Compare, Mode, Presentation, Prompts, SlipKind, Wording};
 pub use self::selection::Selection;
 pub use self::staff_checks::{Command, CommandLine, Test, TestList, TestName, TestSource, Wanted};
+pub use self::stored_messages::{MESSAGES_FILE, StoredMessage};
 use crate::points::Points;
 use crate::prelude::*;
 use crate::text::catalogue::{Lang, Localized};
@@ -40,6 +42,10 @@ pub struct Plan {
     pub prompts: Prompts,
     /// The prompts that the author has described.
     pub questions: Vec<Question>,
+    /// The exercise's messages, if the assignment stores them.
+    pub messages: Vec<StoredMessage>,
+    /// The author's own titles for faults and slips, by their keys.
+    pub fault_titles: alloc::collections::BTreeMap<String, Localized>,
 }
 
 /// A prompt that the author has described.
@@ -65,6 +71,30 @@ impl Plan {
     /// The least score that passes.
     pub fn pass_mark(&self) -> Points {
         self.pass_mark.unwrap_or(self.max_score())
+    }
+
+    /// Whether a slip of this `kind` leaves its case passed.
+    pub fn forgives(&self, kind: SlipKind) -> bool {
+        match self.presentation {
+            Presentation::Lenient => true,
+            Presentation::Strict => {
+                self.wording.is_some() && matches!(kind, SlipKind::Typo | SlipKind::NumberFormat)
+            }
+        }
+    }
+
+    /// Whether what a program does after a difference can change what the case with this index earns.
+    pub fn goes_on_past_differences(&self, case: usize) -> bool {
+        self.wording.is_some()
+            || self.prompts == Prompts::Any
+            || self.groups[self.cases[case].group].scoring == Scoring::Rules
+    }
+
+    /// For each group, what its cases weigh together.
+    pub fn group_weights(&self) -> Vec<f64> {
+        let mut weights = vec![0.0; self.groups.len()];
+        self.cases.iter().for_each(|case| weights[case.group] += case.weight());
+        weights
     }
 
     /// Whether a referee judges its cases.

@@ -45,10 +45,12 @@ fn losses(result: &Graded, group: &GroupResult) -> Vec<String> {
     }
     let mut lines = Vec::new();
     for finding in &result.findings {
-        let breaks_it =
-            finding.faults.iter().any(|fault| fault.group.as_ref() == Some(&group.name));
+        let breaks_it = finding.charges.iter().any(|charge| charge.group == group.name);
         if breaks_it || finding.cases.iter().any(|case| failed.contains(case)) {
-            lines.push(wording::priced_heading(finding, result));
+            lines.extend([
+                wording::priced_heading(finding, result),
+                crate::text::visible::line(&finding.message),
+            ]);
         }
     }
     lines.extend(group.hint.clone());
@@ -78,7 +80,7 @@ pub fn aplus(result: &Graded, view: &View) -> String {
     out
 }
 
-/// The same as the files of its feedback folder, by name.
+/// A+'s feedback and points as the files of its feedback folder, by name.
 pub fn aplus_files(result: &Graded, view: &View) -> [(&'static str, String); 2] {
     let outcome = match aplus_points(result) {
         Some((score, most)) => ("points", format!("{score}/{most}")),

@@ -4,6 +4,7 @@ use super::gutter::Gutter;
 use super::source::{self, Context};
 use super::style::{BOLD, defuse, height, paint, paragraph};
 use super::view::View;
+use super::wording::blocked_note;
 use super::{MESSAGES, dialogue};
 use crate::prelude::*;
 use crate::result::Finding;
@@ -49,7 +50,11 @@ pub fn evidence(finding: &Finding, number: usize, lang: Lang, view: &View, room:
     let layouts = if view.verbose { &[WHOLE][..] } else { &LAYOUTS };
     let mut out = String::new();
     for shares in layouts {
-        out.clear();
+        out = if finding.title.is_empty() {
+            String::new()
+        } else {
+            paragraph(INDENT, &visible::line(&finding.message), view.columns)
+        };
         for part in parts(finding, gutter, *shares).iter().chain([&advice]) {
             if !part.is_empty() {
                 out += &format!("\n{part}");
@@ -66,6 +71,9 @@ fn parts(finding: &Finding, gutter: Gutter, shares: Shares) -> [String; 5] {
     let input = finding.typed.as_ref();
     let input = input.map(|typed| dialogue::whole_input(gutter, typed, shares.input));
     let mut run = dialogue::ending(gutter, &finding.dialogue, &finding.inputs, shares.dialogue);
+    if finding.cut_turns > 0 {
+        run.insert_str(0, &gutter.aside(&say!(gutter.lang, "cut-here")));
+    }
     if let Some(difference) = &finding.difference {
         run += &gutter.difference(difference);
     }
@@ -102,7 +110,7 @@ fn stderr(gutter: Gutter, text: &str, room: usize) -> String {
 
 fn advice(finding: &Finding, number: usize, lang: Lang, view: &View) -> String {
     let mut out = String::new();
-    for note in &finding.notes {
+    for note in finding.notes.iter().chain(&blocked_note(finding, lang)) {
         out += &paragraph(INDENT, &visible::line(note), view.columns);
     }
     if let Some(hint) = &finding.hint {

@@ -57,7 +57,7 @@ fn fenced(lines: &str) -> String {
     }
     let longest_run = lines.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("\n{fence}text{lines}{fence}\n")
+    format!("\n{fence}text\n{}{fence}\n", lines.trim_start_matches('\n'))
 }
 
 fn data(text: &str) -> String {

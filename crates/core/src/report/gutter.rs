@@ -57,7 +57,7 @@ impl Gutter {
         self.broken(line, |number, row| self.row(if number == 0 { label } else { "" }, row))
     }
 
-    /// The same in `style`.
+    /// A line of a program or its output, in `style`.
     pub fn styled(self, label: &str, line: &str, style: Style) -> String {
         self.broken(line, |number, row| {
             self.row(if number == 0 { label } else { "" }, &paint(style, row))

@@ -17,5 +17,6 @@ mod wording;
 
 pub use self::json::json;
 pub use self::view::{Host, Replay, View};
+pub use self::wording::blocked_note;
 
 crate::text::catalogue::catalogue!("messages.toml");

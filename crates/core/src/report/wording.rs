@@ -20,12 +20,7 @@ pub fn score_rows(result: &Graded) -> Vec<Row> {
     let lang = result.lang;
     let mut rows = Vec::new();
     for group in &result.groups {
-        // A group that gives no points can only be judged by its cases.
-        let is_full = if group.max_score == Points::ZERO {
-            result.cases.iter().all(|case| case.group != group.name || case.verdict.keeps_points())
-        } else {
-            group.score == group.max_score
-        };
+        let is_full = group.passed && group.score == group.max_score;
         let score = format!("{} / {}", lang.number(group.score), lang.number(group.max_score));
         rows.push(Row { title: visible::line(&group.title), score, is_full });
     }
@@ -45,7 +40,7 @@ pub fn headline(result: &Graded) -> String {
     };
     let [score, max, mark] = [points, result.max_score, result.pass_mark].map(|n| lang.number(n));
     if result.partial {
-        let passed = result.cases.iter().filter(|case| case.verdict == Verdict::Passed).count();
+        let passed = result.cases.iter().filter(|case| case.verdict.keeps_points()).count();
         say!(lang, "partial", passed = passed, count = result.cases.len())
     } else if is_flawless(result) {
         say!(lang, "score-full", score = score, max = max)
@@ -62,6 +57,14 @@ pub fn headline(result: &Graded) -> String {
 fn is_flawless(result: &Graded) -> bool {
     let is_adjusted = result.overridden.is_some() || !result.repriced.is_empty();
     result.score == Some(result.max_score) && result.findings.is_empty() && !is_adjusted
+}
+
+/// What a finding kept from being tested, unless that was everything.
+pub fn blocked_note(finding: &Finding, lang: Lang) -> Option<String> {
+    let rules = format!("\"{}\"", finding.blocked.join("\", \""));
+    let can_start = finding.kind != Verdict::BuildFailed && !finding.inputs.is_empty();
+    (can_start && !finding.blocked.is_empty())
+        .then(|| say!(lang, "blocked", rules = visible::line(&rules)))
 }
 
 /// What the student should know beside the score: what staff decided, and the result's notes.
@@ -103,18 +106,20 @@ pub fn hidden_losses(result: &Graded) -> Vec<String> {
     lines
 }
 
-/// A finding's sentence, and how many cases show it.
+/// A finding's title, and how many cases show it.
 fn heading(finding: &Finding, lang: Lang) -> String {
-    let message = visible::line(&finding.message);
-    if finding.kind == Verdict::BuildFailed || finding.cases.is_empty() {
-        return message;
-    }
+    let message =
+        visible::line(if finding.title.is_empty() { &finding.message } else { &finding.title });
+
     // A referee's reason, or an error's text, may have no full stop.
     let stop = if message.ends_with(['.', '?', '!']) { "" } else { "." };
+    if finding.kind == Verdict::BuildFailed || finding.cases.is_empty() {
+        return format!("{message}{stop}");
+    }
     format!("{message}{stop} {}", say!(lang, "cases", count = finding.cases.len()))
 }
 
-/// The same, and then what it cost. A run of some cases has no score to lose from.
+/// A finding's title, how many cases show it, and what it cost. A run of some cases has no score to lose from.
 pub fn priced_heading(finding: &Finding, result: &Graded) -> String {
     let lang = result.lang;
     let heading = heading(finding, lang);

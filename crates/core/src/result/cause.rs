@@ -30,6 +30,8 @@ pub enum Cause {
     WrongText,
     /// It went straight on to the line after the expected one.
     LeftOut,
+    /// It printed a line where none was expected.
+    ExtraLine,
     /// It waited for input before it had printed all that it should.
     WaitsEarly,
     /// It took an input and, without a word, waited for another.
@@ -102,6 +104,14 @@ pub struct TypedValue {
 }
 
 impl Cause {
+    /// The name of its kind, as the store spells it.
+    pub fn name(&self) -> String {
+        match serde_json::json!(self) {
+            serde_json::Value::Object(fields) => fields.into_iter().map(|(name, _)| name).collect(),
+            name => name.as_str().unwrap_or_default().to_owned(),
+        }
+    }
+
     /// The verdict of a case that fails so.
     pub fn verdict(&self) -> Verdict {
         match self {
@@ -111,6 +121,7 @@ impl Cause {
             | Self::Exceeded(Limit::Processes) => Verdict::Crashed,
             Self::WrongText
             | Self::LeftOut
+            | Self::ExtraLine
             | Self::WaitsEarly
             | Self::Rejected(_)
             | Self::FileMissing(_)

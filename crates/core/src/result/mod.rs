@@ -3,7 +3,7 @@
 mod cause;
 pub mod outcome;
 pub mod slip;
-pub mod steps;
+pub mod symptom;
 mod verdict;
 
 use schemars::JsonSchema;
@@ -98,9 +98,16 @@ pub struct GroupResult {
     pub score: Points,
     pub max_score: Points,
     pub hidden: bool,
+    /// None of its cases failed.
+    #[serde(default = "is_so")]
+    pub passed: bool,
     /// Only for a hidden group that lost points. Other hints are with their findings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+}
+
+fn is_so() -> bool {
+    true
 }
 
 /// What became of one case.
@@ -109,6 +116,9 @@ pub struct CaseResult {
     pub name: String,
     pub group: String,
     pub verdict: Verdict,
+    /// Students are not shown the case.
+    #[serde(default, skip_serializing_if = "core::ops::Not::not")]
+    pub hidden: bool,
     #[serde(flatten)]
     pub measured: Option<Measured>,
     /// With `--verbose`, and for every case that a referee judged.
@@ -120,9 +130,12 @@ pub struct CaseResult {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub kind: Verdict,
-    /// For people. It may change.
+    /// What is wrong, in a few plain words that hold for every program with the fault.
+    #[serde(default)]
+    pub title: String,
+    /// What happened in the case that is shown, for people. It may change.
     pub message: String,
-    /// The same for the same fault in different programs.
+    /// The key of its first fault, which is alike in all programs that have it.
     pub signature: String,
     pub inputs: Vec<String>,
     /// The case that is shown comes first.
@@ -130,8 +143,11 @@ pub struct Finding {
     /// It comes from hidden cases.
     pub hidden: bool,
     pub hint: Option<String>,
-    /// Up to the difference.
+    /// What was printed and typed, up to the difference.
     pub dialogue: Vec<Turn>,
+    /// How many turns came before `dialogue`, and are left out.
+    #[serde(default)]
+    pub cut_turns: usize,
     pub difference: Option<Difference>,
     pub location: Option<Location>,
     /// More from a compiler, referee or checker.
@@ -156,19 +172,31 @@ pub struct Finding {
     /// The lines of the program that led here, the one at `location` first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trail: Vec<SourceNote>,
-    /// The titles of the open rules that it kept from being tested. A note names them.
-    #[serde(skip)]
-    pub blocked_rules: Vec<String>,
+    /// The points that it cost in each group.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub charges: Vec<GroupCharge>,
+    /// The titles of the open groups that it kept from being tested.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocked: Vec<String>,
 }
 
-/// A broken behaviour or a slip that a finding stands for.
+/// What a finding cost in one group.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GroupCharge {
+    /// The group's name.
+    pub group: String,
+    /// The points that the group lost to the finding.
+    pub points: Points,
+}
+
+/// A fault or a slip that a finding stands for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Fault {
-    /// The same in every program, and whatever the finding says.
+    /// The name under which staff decide about it, in every program that has it.
     pub key: String,
-    /// For staff. It is the same in every program.
+    /// What is wrong, in plain words.
     pub title: String,
-    /// The group that lost `broke`. A slip has none: it is in `deductions`.
+    /// The group that it is charged to first. A slip has none: it is in `deductions`.
     pub group: Option<String>,
     /// The points lost for the fault itself.
     pub broke: Points,
@@ -193,6 +221,19 @@ pub struct Repriced {
     pub note: String,
     pub automatic_cost: Points,
     pub cost: Points,
+}
+
+impl Fault {
+    /// A fault of `group`, or a slip, that has no cost yet.
+    pub fn new(key: &str, title: String, group: Option<&str>) -> Self {
+        Self {
+            key: key.to_owned(),
+            title,
+            group: group.map(str::to_owned),
+            broke: Points::ZERO,
+            blocked: Points::ZERO,
+        }
+    }
 }
 
 impl Graded {
@@ -259,13 +300,17 @@ impl Graded {
     /// Hidden detail is removed here, once, before any renderer sees it.
     pub fn for_student(mut self) -> Self {
         self.cases.retain(|case| {
-            !self.groups.iter().any(|group| group.hidden && group.name == case.group)
+            !case.hidden
+                && !self.groups.iter().any(|group| group.hidden && group.name == case.group)
         });
         self.findings.retain(|finding| !finding.hidden);
         if self.groups.iter().any(|group| group.hidden) {
             for finding in &mut self.findings {
                 finding.cost = finding.cost.minus(core::mem::take(&mut finding.hidden_cost));
                 finding.faults.clear();
+                finding.charges.retain(|charge| {
+                    self.groups.iter().any(|group| !group.hidden && group.name == charge.group)
+                });
             }
         }
         self

@@ -8,9 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use super::cause::{Activity, Cause, TypedValue};
 pub use super::slip::Slip;
-use super::steps::Steps;
 pub use super::verdict::Verdict;
-use crate::plan::Case;
 use crate::prelude::*;
 pub use crate::run::Location;
 use crate::run::{Refusal, Run};
@@ -19,16 +17,18 @@ use crate::run::{Refusal, Run};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Outcome {
+    /// The first thing that went wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<Box<Failure>>,
+    /// The differences of presentation that are forgiven.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub slips: Vec<Slip>,
-    /// The other faults that showed, where the case went on past the first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub later_failures: Vec<Failure>,
-    /// Set where a dialogue did not come to the letter, and was judged step by step.
+    /// The share of its weight that the case earns although it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub steps: Option<Steps>,
+    pub credit: Option<f64>,
+    /// The case earns nothing and costs nothing, as a test that is skipped.
+    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    pub is_void: bool,
     /// The whole dialogue, where it was asked for or cannot be had again.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dialogue: Vec<Turn>,
@@ -41,15 +41,6 @@ pub struct Outcome {
     /// Those for which it rejected.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub broken: BTreeSet<String>,
-}
-
-/// A case, with what became of it.
-#[derive(Clone, Copy)]
-pub struct Judged<'a> {
-    /// An index into the assignment's cases.
-    pub index: usize,
-    pub case: &'a Case,
-    pub outcome: &'a Outcome,
 }
 
 /// What a run used.
@@ -150,16 +141,11 @@ impl Failure {
         Self::new(cause).seen_in(run)
     }
 
-    /// The same, for a failure that is already described.
+    /// This failure, with what `run` wrote to standard error and what the sandbox refused it.
     pub fn seen_in(mut self, run: &Run) -> Self {
-        self.take_remarks_of(run);
-        self
-    }
-
-    /// The same, in place.
-    pub fn take_remarks_of(&mut self, run: &Run) {
         self.stderr = run.own_stderr().to_owned();
         self.refusals = run.refusals.iter().cloned().collect();
+        self
     }
 
     /// Whether the run was cut short, and did not only end with another code than it should.
@@ -184,9 +170,9 @@ impl Failure {
         else {
             return false;
         };
-        self.cause == Cause::WrongText
+        matches!(self.cause, Cause::WrongText | Cause::ExtraLine)
             && actual.trim() == answer
-            && expected.contains(char::is_alphabetic)
+            && (expected.is_empty() || expected.contains(char::is_alphabetic))
             && !actual.trim().eq_ignore_ascii_case(expected.trim())
     }
 
@@ -220,32 +206,6 @@ impl Outcome {
     /// A clean pass, unless there is a failure.
     pub fn of(failure: Option<Failure>) -> Self {
         Self { failure: failure.map(Box::new), ..Default::default() }
-    }
-
-    /// The first failure, and then the later ones.
-    pub fn failures(&self) -> impl Iterator<Item = &Failure> {
-        self.failure.as_deref().into_iter().chain(&self.later_failures)
-    }
-
-    /// The same, to be changed.
-    pub fn failures_mut(&mut self) -> impl Iterator<Item = &mut Failure> {
-        self.failure.as_deref_mut().into_iter().chain(&mut self.later_failures)
-    }
-
-    /// Returns its index among [`failures`](Self::failures).
-    pub fn add_failure(&mut self, failure: Failure) -> usize {
-        if self.failure.is_none() {
-            self.failure = Some(Box::new(failure));
-        } else {
-            self.later_failures.push(failure);
-        }
-        self.later_failures.len()
-    }
-
-    /// Forgets all but the first `count` failures.
-    pub fn keep_failures(&mut self, count: usize) {
-        self.later_failures.truncate(count.saturating_sub(1));
-        self.failure.take_if(|_| count == 0);
     }
 
     /// Takes in the `behaviours.txt` that a referee or a checker left, after its failure is set.

@@ -1,51 +1,44 @@
 //! A difference in presentation, which is charged once and spoils no case.
 
-use crate::prelude::*;
 use serde::{Deserialize, Serialize};
+
+use super::outcome::{Difference, Turn};
+pub use crate::plan::SlipKind;
+use crate::prelude::*;
 
 /// One place where a program showed the right thing in its own way.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Slip {
-    /// The line that it concerns, if any.
-    pub expected: String,
-    /// What the program printed.
-    pub actual: String,
-    /// How many inputs came before it.
-    pub step: usize,
-    #[serde(default)]
+    /// How the presentation differs.
     pub kind: SlipKind,
-}
-
-/// How a program's presentation differs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SlipKind {
-    /// The message came nearly right.
-    #[default]
-    Typo,
-    /// A prompt or a greeting came in other words, or not at all.
-    Reworded,
-    /// The student's own text came before the expected line.
-    TextBefore,
-    TextAfter,
-    TextAtEnd,
-    /// The program waited for Enter when all was done.
-    WaitAtEnd,
-    /// Only blank lines or indentation differ.
-    Spacing,
-    /// A referee or a checker named it: `expected` is its name, and `actual` its message.
-    Named,
+    /// The template of the message that it concerns, or the name of a function or of a referee's slip.
+    pub subject: String,
+    /// The expected line and the printed one. A named slip has its message for the printed one.
+    pub difference: Option<Difference>,
+    /// The dialogue up to the slip.
+    pub before: Vec<Turn>,
 }
 
 impl Slip {
+    /// With no lines and no dialogue yet.
+    pub fn new(kind: SlipKind, subject: &str) -> Self {
+        Self { kind, subject: subject.to_owned(), difference: None, before: Vec::new() }
+    }
+
     /// From a referee's `NAME: MESSAGE`.
     pub(super) fn named(text: &str) -> Self {
         let (name, message) = text.split_once(':').unwrap_or((text, text));
-        Self {
-            expected: name.trim().to_owned(),
-            actual: message.trim().to_owned(),
-            step: 0,
-            kind: SlipKind::Named,
-        }
+        let difference = Difference { expected: String::new(), actual: message.trim().to_owned() };
+        Self { difference: Some(difference), ..Self::new(SlipKind::Named, name.trim()) }
+    }
+
+    /// What the program printed.
+    pub fn actual(&self) -> &str {
+        self.difference.as_ref().map_or("", |both| &both.actual)
+    }
+
+    /// Whether `other` is of the same kind and about the same thing.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.subject == other.subject
     }
 }

@@ -1,166 +1,211 @@
-//! Outcomes become points, and each lost point is charged to a failure. Nothing here starts a
-//! process, opens a file or reads a clock.
+//! The one scorer: the judge's evidence and staff's decisions give the points, and say which fault
+//! each lost point is charged to. `docs/scoring.md` has a worked example.
 
-pub mod cutoff;
+mod apply;
 mod evidence;
-mod rubric;
-mod rules;
-mod slips;
 
 use alloc::collections::BTreeMap;
 
-pub use self::evidence::Culprit;
-use self::evidence::{Evidence, State};
-pub use self::rubric::Rubric;
-pub use self::rules::rule_earns;
-pub use self::slips::SlipSet;
-use crate::plan::{Plan, Scoring};
+pub use self::apply::apply;
+pub use self::evidence::{Evidence, FaultTerms, GroupTerms, Loss, SlipTerms, Stake};
+use crate::plan::Scoring;
 use crate::points::Points;
 use crate::prelude::*;
-use crate::result::outcome::{Judged, Verdict};
 
-/// What the judged cases earn, and why they earn no more.
-pub struct Score<'a> {
-    pub groups: Vec<GroupScore>,
+/// Under rules, the share of the points that a program's first fault costs at least.
+pub const LEAST_LOSS: f64 = 0.11;
+/// The share of its points that a behaviour earns for following the input at all.
+pub const ATTEMPT: f64 = 0.3;
+/// Each further fault costs at least this part of what a first one does.
+const FURTHER_FAULT: f64 = 1.0 / 3.0;
+/// More further faults than this are likely to have the same causes.
+const MOST_FURTHER_FAULTS: usize = 4;
+
+/// What staff have decided, as far as it changes what a program earns.
+#[derive(Default)]
+pub struct Decisions {
+    /// What each fault or slip costs in the place of its price, by its key.
+    pub costs: BTreeMap<String, Points>,
+}
+
+/// What a program earns, and why it earns no more.
+pub struct Score {
+    /// For each group, what it earns.
+    pub groups: Vec<Points>,
     /// They add up to what the groups lost.
     pub charges: Vec<Charge>,
-    /// The behaviour that each failure counts against, under rules.
-    pub blames: BTreeMap<Culprit, usize>,
-    /// Each with its cost.
-    pub slips: Vec<(SlipSet<'a>, Points)>,
+    /// For each slip, what it costs.
+    pub slips: Vec<Points>,
 }
 
-/// What one group earns.
-pub struct GroupScore {
-    /// An index into the assignment's groups.
-    pub group: usize,
-    pub earned: Points,
-    pub most: Points,
-    /// Nothing was charged to it.
-    pub is_clean: bool,
-}
-
-/// Points that one group lost to one failure.
+/// Points that one group lost to one fault.
 pub struct Charge {
-    pub culprit: Culprit,
+    /// An index into the evidence's faults.
+    pub fault: usize,
+    /// An index into the evidence's groups.
     pub group: usize,
+    /// What was lost.
     pub points: Points,
-    pub reason: Reason,
+    /// The fault only kept something else from being tested.
+    pub is_blocked: bool,
 }
 
-/// Why points were lost.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reason {
-    /// The behaviour with this index is broken.
-    Broken(usize),
-    /// A case failed, in a group that counts cases.
-    Failed,
-    /// The failure kept something else from being tested.
-    Blocked,
-}
+/// Points that are still to be charged, by fault and by whether it only stood in the way.
+type Debts = BTreeMap<(bool, usize), f64>;
 
-impl Score<'_> {
-    /// What slips cost.
-    pub fn deductions(&self) -> Points {
-        self.slips.iter().map(|(_, cost)| *cost).sum()
-    }
-
-    /// The groups' points less the deductions.
-    pub fn total(&self) -> Points {
-        self.groups.iter().map(|group| group.earned).sum::<Points>().minus(self.deductions())
-    }
-
-    /// Shares what the group lost equally among the `causes`.
-    fn add_group(
-        &mut self,
-        group: usize,
-        most: Points,
-        earned: Points,
-        causes: Vec<(Culprit, Reason)>,
-    ) {
-        self.groups.push(GroupScore {
-            group,
-            earned,
-            most,
-            is_clean: earned == most && (causes.is_empty() || !most.is_zero()),
-        });
-        let parts = most.minus(earned).split(causes.len());
-        for ((culprit, reason), points) in causes.into_iter().zip(parts) {
-            self.charges.push(Charge { culprit, group, points, reason });
+/// A fault that staff have decided about is taken as mended, and then charged what they decided.
+/// What it kept from being tested stays lost, since nothing shows that it works.
+pub fn score(evidence: &Evidence, decisions: &Decisions) -> Score {
+    let decided = |fault: usize| decisions.costs.get(&evidence.faults[fault].key).copied();
+    let mut score = Score {
+        groups: evidence.groups.iter().map(|group| group.points).collect(),
+        charges: Vec::new(),
+        slips: Vec::new(),
+    };
+    let stakes =
+        |group: Option<usize>| evidence.stakes.iter().filter(move |stake| stake.group == group);
+    let counts = |loss: &Loss| loss.is_blocked || decided(loss.fault).is_none();
+    for (index, group) in
+        evidence.groups.iter().enumerate().filter(|(_, group)| group.scoring != Scoring::Rules)
+    {
+        let mut debts = debts_of(stakes(Some(index)), counts);
+        if group.scoring == Scoring::AllOrNothing
+            && debts.keys().any(|&(is_blocked, _)| !is_blocked)
+        {
+            debts.retain(|&(is_blocked, _), _| !is_blocked);
         }
-    }
-}
-
-/// Where only some cases were judged, each counts for a point.
-pub fn score<'a>(plan: &Plan, rubric: &Rubric, judged: &[Judged<'a>]) -> Score<'a> {
-    let is_partial = judged.len() < plan.cases.len();
-    let Evidence { states, blames } = Evidence::of(plan, rubric, judged);
-    let mut score = Score { groups: Vec::new(), charges: Vec::new(), blames, slips: Vec::new() };
-    for (index, group) in plan.groups.iter().enumerate() {
-        if group.scoring == Scoring::Rules && !is_partial {
-            let own = rubric.of_group(index);
-            let is_rule = !own.is_empty();
-            let counted = if is_rule { own } else { (0..states.len()).collect() };
-            let mut causes = Vec::new();
-            for &behaviour in &counted {
-                match states[behaviour] {
-                    State::Held => {}
-                    State::Broken(culprit) if is_rule => {
-                        causes.push((culprit, Reason::Broken(behaviour)))
-                    }
-                    State::Broken(culprit) | State::Unreached(culprit) => {
-                        causes.push((culprit, Reason::Blocked))
-                    }
-                }
-            }
-            let earned = if is_rule {
-                rule_earns(group.points, group.least_loss, causes.len(), counted.len())
-            } else {
-                rules::examples_earn(group.points, causes.len(), counted.len())
-            };
-            score.add_group(index, group.points, earned, causes);
-            continue;
-        }
-        let count = judged.iter().filter(|one| one.case.group == index).count();
-        let causes = failed_cases(judged, index);
-        let most = if is_partial { Points::whole(count) } else { group.points };
-        let earned = match group.scoring {
-            _ if count == 0 => continue,
-            Scoring::AllOrNothing if !causes.is_empty() => Points::ZERO,
-            Scoring::AllOrNothing | Scoring::Share | Scoring::Rules => {
-                most.share(count - causes.len(), count)
-            }
+        let lost = match group.scoring {
+            Scoring::AllOrNothing if !debts.is_empty() => group.points.as_f64(),
+            _ => debts.values().sum(),
         };
-        score.add_group(index, most, earned, causes);
-    }
-    if let Some(wording) = plan.wording {
-        let sets = slips::sets(judged);
-        let deductions =
-            sets.iter().map(|_| wording.cost).sum::<Points>().min(wording.max).min(score.total());
-        let mut left = deductions;
-        for set in sets {
-            let cost = wording.cost.min(left);
-            left = left.minus(cost);
-            score.slips.push((set, cost));
+        for ((is_blocked, fault), points) in
+            split(group.points.loss_of(lost, group.unit), group.unit, &debts)
+        {
+            score.charge(fault, is_blocked, points, [index]);
         }
+    }
+    score.charge_rules(evidence, debts_of(stakes(None), counts), |fault| decided(fault).is_none());
+    for (fault, cost) in
+        (0..evidence.faults.len()).filter_map(|fault| Some((fault, decided(fault)?)))
+    {
+        let own = &evidence.faults[fault];
+        let others = if own.least_loss > 0.0 { evidence.rules() } else { Vec::new() };
+        score.charge(fault, false, cost, own.groups.iter().copied().chain(others));
+    }
+    let mut room = evidence.most_for_slips;
+    for slip in &evidence.slips {
+        let cost = decisions.costs.get(&slip.key).copied().unwrap_or_else(|| {
+            let cost = slip.cost.min(room);
+            room = room.minus(cost);
+            cost
+        });
+        score.slips.push(cost.min(score.total()));
     }
     score
 }
 
-/// A case that was not run is charged to the last limit before it.
-fn failed_cases(judged: &[Judged], group: usize) -> Vec<(Culprit, Reason)> {
-    let mut causes = Vec::new();
-    let mut last_strike = None;
-    for (position, one) in judged.iter().enumerate() {
-        let culprit = Culprit { judged: position, failure: 0 };
-        if cutoff::is_strike(one.outcome) {
-            last_strike = Some(culprit);
-        }
-        match one.outcome.verdict() {
-            verdict if verdict.keeps_points() || one.case.group != group => {}
-            Verdict::NotRun => causes.push((last_strike.unwrap_or(culprit), Reason::Blocked)),
-            _ => causes.push((culprit, Reason::Failed)),
+/// What `stakes` lose, shared among the losses that `count`.
+fn debts_of<'a>(stakes: impl Iterator<Item = &'a Stake>, counts: impl Fn(&Loss) -> bool) -> Debts {
+    let mut debts = Debts::new();
+    for stake in stakes {
+        let losses = || stake.losses.iter().filter(|loss| counts(loss) && loss.share > 0.0);
+        let share: f64 = losses().map(|loss| loss.share).sum();
+        let lost = stake.attempt.map_or(1.0, |attempt| (1.0 - attempt) * share.min(1.0));
+        for loss in losses() {
+            *debts.entry((loss.is_blocked, loss.fault)).or_default() +=
+                stake.points * lost * loss.share / share;
         }
     }
-    causes
+    debts
+}
+
+/// `total` in parts that are to each other as `weights` are, in whole `unit`s as far as can be.
+fn split(total: Points, unit: Points, weights: &Debts) -> Vec<((bool, usize), Points)> {
+    let whole: f64 = weights.values().sum::<f64>().max(f64::MIN_POSITIVE);
+    let (mut weighed, mut given) = (0.0, Points::ZERO);
+    let part = |(number, (&key, weight)): (usize, (&(bool, usize), &f64))| {
+        weighed += weight;
+        let so_far = if number + 1 == weights.len() {
+            total
+        } else {
+            Points::nearest(total.as_f64() * weighed / whole, unit).min(total)
+        };
+        (key, so_far.minus(core::mem::replace(&mut given, so_far)))
+    };
+    weights.iter().enumerate().map(part).collect()
+}
+
+impl Score {
+    /// What slips cost.
+    pub fn deductions(&self) -> Points {
+        self.slips.iter().copied().sum()
+    }
+
+    /// The groups' points less the deductions.
+    pub fn total(&self) -> Points {
+        self.groups.iter().copied().sum::<Points>().minus(self.deductions())
+    }
+
+    /// The groups that are scored by rules are priced together, so that a fault costs the same
+    /// however the author grouped the cases.
+    fn charge_rules(
+        &mut self,
+        evidence: &Evidence,
+        mut debts: Debts,
+        counts: impl Fn(usize) -> bool,
+    ) {
+        let rules = evidence.rules();
+        let pool: Points = rules.iter().map(|&group| evidence.groups[group].points).sum();
+        let unit = rules
+            .iter()
+            .map(|&group| evidence.groups[group].unit)
+            .min()
+            .unwrap_or(Points::HUNDREDTH);
+        let mut faults: Vec<usize> = (0..evidence.faults.len())
+            .filter(|&fault| counts(fault) && evidence.faults[fault].least_loss > 0.0)
+            .collect();
+        faults.sort_by(|&one, &other| {
+            evidence.faults[other].least_loss.total_cmp(&evidence.faults[one].least_loss)
+        });
+        let least = |fault: &usize| evidence.faults[*fault].least_loss;
+        let further = faults
+            .iter()
+            .skip(1)
+            .take(MOST_FURTHER_FAULTS)
+            .map(|fault| FURTHER_FAULT * least(fault));
+        let kept: f64 =
+            faults.first().map(least).into_iter().chain(further).map(|share| 1.0 - share).product();
+        let for_having_faults =
+            (pool.as_f64() - debts.values().sum::<f64>()).max(0.0) * (1.0 - kept);
+        let all_least: f64 = faults.iter().map(least).sum();
+        for fault in &faults {
+            *debts.entry((false, *fault)).or_default() +=
+                for_having_faults * least(fault) / all_least;
+        }
+        for ((is_blocked, fault), points) in
+            split(pool.loss_of(debts.values().sum(), unit), unit, &debts)
+        {
+            let own =
+                evidence.faults[fault].groups.iter().copied().filter(|group| rules.contains(group));
+            self.charge(fault, is_blocked, points, own.chain(rules.iter().copied()));
+        }
+    }
+
+    /// Takes `points` from the first of `groups` that still have any.
+    fn charge(
+        &mut self,
+        fault: usize,
+        is_blocked: bool,
+        mut points: Points,
+        groups: impl IntoIterator<Item = usize>,
+    ) {
+        for group in groups {
+            let taken = points.min(self.groups[group]);
+            if !taken.is_zero() {
+                self.groups[group] = self.groups[group].minus(taken);
+                self.charges.push(Charge { fault, group, points: taken, is_blocked });
+                points = points.minus(taken);
+            }
+        }
+    }
 }

@@ -11,7 +11,7 @@ use crate::prelude::*;
 
 use crate::limits::Limits;
 use crate::result::Finding;
-use crate::result::outcome::{Cause, Difference, Failure, Position, Slip, Typed, Verdict};
+use crate::result::outcome::{Cause, Difference, Failure, Position, Typed, Verdict};
 use crate::run::Refusal;
 use crate::text::catalogue::{Lang, say};
 use crate::text::shell_word;
@@ -21,7 +21,6 @@ const REFEREED_TURNS: usize = 2;
 const COMPLAINT_LINES: usize = 14;
 /// That a few lines follow a difference goes without saying.
 const LINES_WORTH_TELLING: u64 = 10;
-const QUOTED_MESSAGE: usize = 45;
 
 /// What depends on a program's language.
 #[derive(Clone, Copy)]
@@ -43,21 +42,6 @@ impl<'a> Explainer<'a> {
     /// For the program of `result`, in its language of feedback.
     pub fn new(plan: &'a Plan, runtime: Runtime<'a>, lang: Lang) -> Self {
         Self { plan, lang, runtime }
-    }
-
-    /// The finding of a typo that came after `inputs`. The caller adds its cases.
-    pub fn slip(&self, slip: &Slip, inputs: Vec<String>) -> Finding {
-        let lang = self.lang;
-        let expected = slip.expected.trim();
-        let mut finding = Finding { kind: Verdict::Wording, inputs, ..Finding::default() };
-        finding.message = say!(lang, "slip", text = quote(expected, QUOTED_MESSAGE, lang));
-        // A message may be printed over several lines, and that is no part of the slip.
-        let actual = slip.actual.replace('\n', " ");
-        finding.difference = Some(Difference { expected: expected.to_owned(), actual });
-        if finding.inputs.last().is_some_and(|input| format!("{input} {expected}") == slip.actual) {
-            finding.notes.push(say!(lang, "note-echo"));
-        }
-        finding
     }
 
     /// The finding of a failure. The caller adds its cases and its hint.
@@ -143,6 +127,7 @@ impl<'a> Explainer<'a> {
         if self.plan.has_referee() {
             let earlier = finding.dialogue.len().saturating_sub(REFEREED_TURNS);
             finding.dialogue.drain(..earlier);
+            finding.cut_turns = earlier;
         }
     }
 

@@ -38,6 +38,9 @@ impl Sentence<'_> {
         }
         match &failure.cause {
             Cause::WrongText => self.wrong_text(),
+            Cause::ExtraLine => {
+                say!(lang, "extra-line", when = when, text = self.quote(self.actual()))
+            }
             Cause::LeftOut => {
                 say!(lang, "left-out", when = when, text = self.quote(self.expected()))
             }

@@ -1,101 +1,57 @@
-//! Slips become findings, one for each that is charged.
+//! The sentence of a slip, which quotes the part that differs.
 
-use super::explain::{Explainer, quote};
-use crate::files::Fingerprint;
-use crate::plan::{Case, Script};
-use crate::points::Points;
+use super::explain::quote;
 use crate::prelude::*;
-use crate::result::outcome::{Difference, Judged, Verdict};
-use crate::result::slip::{Slip, SlipKind};
-use crate::result::{Fault, Finding};
-use crate::score::SlipSet;
+use crate::result::outcome::Slip;
+use crate::result::slip::SlipKind;
 use crate::text::catalogue::{Lang, catalogue, say};
-use crate::text::template;
 
 catalogue!("messages.toml");
 
-const QUOTED_TEXT: usize = 40;
+const QUOTED_TEXT: usize = 45;
 
-/// The finding for slips that cost `cost` together.
-pub fn finding(
-    set: &SlipSet,
-    cost: Points,
-    judged: &[Judged],
-    explainer: &Explainer,
-    lang: Lang,
-) -> Finding {
-    let mut members: Vec<(&Case, &Slip)> =
-        set.members.iter().map(|&(index, slip)| (judged[index].case, slip)).collect();
-    let hidden = members.iter().all(|(case, _)| case.is_hidden());
-    members.retain(|(case, _)| case.is_hidden() == hidden);
-    let is_pair = |case: &Case| matches!(case.kind.script(), Some(Script::Pair { .. }));
-    members
-        .sort_by_key(|(case, slip)| (is_pair(case), slip.step, slip.kind != SlipKind::WaitAtEnd));
-    let (case, slip) = members[0];
-    let inputs = match case.kind.script() {
-        Some(Script::Transcript(transcript)) => {
-            transcript.inputs().take(slip.step).map(str::to_owned).collect()
-        }
-        Some(Script::Pair { inputs, .. }) => inputs.to_vec(),
-        None => Vec::new(),
-    };
-    let mut finding = match slip.kind {
-        SlipKind::Typo => explainer.slip(slip, inputs),
-        _ => presentation(slip, inputs, lang),
-    };
-    let mut named = HashSet::new();
-    for (case, _) in members.iter().filter(|(case, _)| named.insert(&case.name)) {
-        finding.cases.push(case.name.clone());
-    }
-    finding.hidden = hidden;
-    finding.signature = Fingerprint::default().add(&set.key).short(12);
-    finding.cost = cost;
-    let title = title(set.members[0].1);
-    finding.faults.push(Fault {
-        key: set.key.clone(),
-        title,
-        group: None,
-        broke: cost,
-        blocked: Points::ZERO,
-    });
-    finding
-}
-
-fn presentation(slip: &Slip, inputs: Vec<String>, lang: Lang) -> Finding {
-    let first_line = slip.actual.lines().next().unwrap_or_default();
-    let own = quote(first_line, QUOTED_TEXT, lang);
-    let in_place_of = |expected: &str| {
-        Some(Difference { expected: expected.trim().to_owned(), actual: first_line.to_owned() })
-    };
-    let (message, difference) = match slip.kind {
-        SlipKind::Typo | SlipKind::Reworded if slip.actual.is_empty() => {
-            (say!(lang, "left-out"), in_place_of(&slip.expected))
-        }
-        SlipKind::Typo | SlipKind::Reworded => {
-            (say!(lang, "reworded"), in_place_of(&slip.expected))
-        }
-        SlipKind::TextBefore | SlipKind::TextAfter => {
-            (say!(lang, "own-text", text = own), in_place_of(""))
-        }
-        SlipKind::TextAtEnd => (say!(lang, "own-text-at-end", text = own), in_place_of("")),
-        SlipKind::WaitAtEnd => (say!(lang, "wait-at-end"), None),
-        SlipKind::Spacing => (say!(lang, "spacing"), None),
-        SlipKind::Named => (slip.actual.clone(), None),
-    };
-    Finding { kind: Verdict::Wording, message, inputs, difference, ..Default::default() }
-}
-
-/// For staff.
-fn title(slip: &Slip) -> String {
-    let message = template(&slip.expected);
+/// What the program did in `slip`.
+pub fn sentence(slip: &Slip, lang: Lang) -> String {
+    let both = slip.difference.clone().unwrap_or_default();
+    let quoted = |text: &str| quote(text.trim(), QUOTED_TEXT, lang);
     match slip.kind {
-        SlipKind::Typo | SlipKind::Reworded => format!("the wording of \"{message}\""),
-        SlipKind::TextBefore => format!("own text before \"{message}\""),
-        SlipKind::TextAfter => format!("own text after \"{message}\""),
-        SlipKind::TextAtEnd | SlipKind::WaitAtEnd => {
-            "own text, or a wait for Enter, at the end".to_owned()
+        SlipKind::Unchecked => say!(
+            lang,
+            "unchecked",
+            actual = quoted(&both.actual),
+            expected = quoted(&both.expected)
+        ),
+        SlipKind::Reworded | SlipKind::Typo | SlipKind::NumberFormat => {
+            match differing_words(&both.expected, &both.actual) {
+                ("", "") => say!(lang, "spacing"),
+                (expected, "") => say!(lang, "lacks-part", expected = quoted(expected)),
+                ("", actual) => say!(lang, "adds-part", actual = quoted(actual)),
+                (expected, actual) => {
+                    say!(lang, "differs", actual = quoted(actual), expected = quoted(expected))
+                }
+            }
         }
-        SlipKind::Spacing => "spaces and line breaks".to_owned(),
-        SlipKind::Named => slip.expected.clone(),
+        SlipKind::Late => say!(lang, "late", text = quoted(&both.expected)),
+        SlipKind::LeftOut => say!(lang, "left-out", text = quoted(&both.expected)),
+        SlipKind::Order => say!(lang, "order", text = quoted(&both.expected)),
+        SlipKind::OwnText => say!(lang, "own-text", text = quoted(&both.actual)),
+        SlipKind::WaitAtEnd => say!(lang, "wait-at-end"),
+        SlipKind::Spacing => say!(lang, "spacing"),
+        SlipKind::Named => both.actual,
     }
+}
+
+/// Both lines without the words that they start and end with alike.
+fn differing_words<'a>(mut expected: &'a str, mut actual: &'a str) -> (&'a str, &'a str) {
+    let first = |line: &'a str| line.split_whitespace().next();
+    let last = |line: &'a str| line.split_whitespace().next_back();
+    while let Some(word) = first(expected).filter(|word| Some(*word) == first(actual)) {
+        (expected, actual) =
+            (&expected.trim_start()[word.len()..], &actual.trim_start()[word.len()..]);
+    }
+    let without = |line: &'a str, word: &str| &line[..line.trim_end().len() - word.len()];
+    while let Some(word) = last(expected).filter(|word| Some(*word) == last(actual)) {
+        (expected, actual) = (without(expected, word), without(actual, word));
+    }
+    (expected.trim(), actual.trim())
 }
