@@ -8,7 +8,6 @@ mod author;
 mod build;
 mod class;
 mod cli;
-#[expect(dead_code, reason = "no command takes a course yet")]
 mod course;
 mod error;
 mod files;

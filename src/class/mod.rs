@@ -14,6 +14,7 @@ pub mod overrides;
 pub mod publish;
 pub mod results;
 pub mod review;
+pub mod rounds;
 pub mod run;
 pub mod set_up;
 pub mod sheet;
@@ -24,3 +25,5 @@ pub mod summary;
 mod warning;
 
 crate::text::catalogue::catalogue!("messages.toml");
+
+use self::run::roll_of_format_1;

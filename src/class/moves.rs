@@ -40,18 +40,26 @@ impl Move {
         if earlier_score == now.score {
             return None;
         }
-        let passes = |score: Option<Points>| score.is_some_and(|score| score >= pass_mark);
         Some(Self {
             student: label(&now.who.name, &now.who.id),
             from: before.map_or("new".to_owned(), shown),
             to: shown(now),
-            crossing: match (passes(earlier_score), passes(now.score)) {
-                (false, true) => Some(Crossing::Up),
-                (true, false) => Some(Crossing::Down),
-                _ => None,
-            },
+            crossing: Self::crossing(earlier_score, now.score, pass_mark),
             why: before.map(|before| why(before, now)).unwrap_or_default(),
         })
+    }
+
+    /// Which way a score goes over `pass_mark`, if it does.
+    pub fn crossing(
+        from: Option<Points>,
+        to: Option<Points>,
+        pass_mark: Points,
+    ) -> Option<Crossing> {
+        match (from >= Some(pass_mark), to >= Some(pass_mark)) {
+            (false, true) => Some(Crossing::Up),
+            (true, false) => Some(Crossing::Down),
+            _ => None,
+        }
     }
 
     /// The move as the terminal shows it.

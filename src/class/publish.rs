@@ -4,18 +4,21 @@
 use std::thread;
 
 use super::moves::Move;
-use super::overrides::Overrides;
+use super::overrides::{self, Overrides};
 use super::results::Results;
 use super::sheet::{Mark, Sheet};
 use super::standing::{Standing, Standings};
 use super::store::{Earlier, Records, RunInfo, Store, Turn};
 use super::student_files::{self, Drawn};
 use super::{common_faults, exports, html, set_up};
-use crate::error::Result;
+use crate::error::{Result, bad_file};
 use crate::{files, report};
 
 /// The name in the store of the [`Drawn`] that holds while nothing is being written.
 const DRAWN: &str = "drawn";
+
+/// The name in the store of a hash of the decisions that the reports were made with.
+const DECIDED: &str = "decided";
 
 /// All that the reports are made from, but the decisions.
 pub struct Contents {
@@ -26,6 +29,25 @@ pub struct Contents {
 }
 
 impl Contents {
+    /// What `store` holds now.
+    pub fn of(store: &Store, _: &Turn) -> Result<Self> {
+        let gone = || bad_file(&store.folder, "store/run.json is gone. Grade the class again");
+        let mut info = store.info()?.ok_or_else(gone)?;
+        let records = store.records()?;
+        let earlier = store.earlier(&records);
+        if info.format == 1 {
+            info.roll = crate::class::roll_of_format_1(&records, &earlier);
+            if let Some(copy) = &earlier.sheet_copy {
+                let cause = format!(
+                    "an older grader filled in {copy}, and kept nothing to fill it from. Run the same `grader grade` command once more"
+                );
+                return Err(bad_file(&store.folder, cause));
+            }
+        }
+        let sheet = info.sheet.as_ref().map(|kept| store.sheet(kept)).transpose()?;
+        Ok(Self { info, records, earlier, sheet })
+    }
+
     /// Where the class stands after these decisions.
     pub fn standings(&mut self, overrides: &Overrides) -> Standings {
         Standings::new(&self.records, &self.info, &self.earlier, overrides, self.sheet.as_mut())
@@ -68,6 +90,25 @@ pub struct Published {
 /// The stamps of the students' files as the last publishing left them.
 pub fn drawn(store: &Store) -> Drawn {
     store.aid(DRAWN).unwrap_or_default()
+}
+
+/// Changes whenever the students' files do, and while they are being written.
+pub fn drawn_hash(store: &Store) -> String {
+    store.checksum_of(DRAWN)
+}
+
+fn hash_of(decisions: &str) -> String {
+    files::Fingerprint::default().add(decisions).short(16)
+}
+
+/// A hash of the folder's overrides file, as it is now.
+pub fn decisions_hash(store: &Store) -> Result<String> {
+    Ok(hash_of(&overrides::read_source(&store.folder)?))
+}
+
+/// Whether the reports are whole, and of the overrides file as it is now.
+pub fn is_current(store: &Store) -> Result<bool> {
+    Ok(!drawn_hash(store).is_empty() && store.aid(DECIDED) == Some(decisions_hash(store)?))
 }
 
 /// Removes the files that speak for the whole class, the one to upload first.
@@ -139,7 +180,9 @@ impl Filled {
 
 /// Writes every report. The files of students that are as `drawn` says are left alone.
 pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> Result<Published> {
-    let overrides = Overrides::of_folder(&store.folder, contents.info.max_score)?;
+    let decisions = overrides::read_source(&store.folder)?;
+    let overrides =
+        Overrides::parse(&decisions, &store.folder.join(overrides::FILE), contents.info.max_score)?;
     let mut class = contents.standings(&overrides);
     let Contents { info, earlier, .. } = &contents;
     withdraw(store, earlier)?;
@@ -185,6 +228,7 @@ pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> 
         (Some(filled), _) => filled.write(store)?,
         (None, removed) => removed.map_or(SheetCopy::None, |name| SheetCopy::Removed { name }),
     };
+    store.save_aid(DECIDED, &hash_of(&decisions))?;
     store.save_aid(DRAWN, &stamps)?;
 
     let mut moves = Vec::new();

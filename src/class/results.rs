@@ -94,11 +94,7 @@ impl Student {
         if let Some(overridden) = &self.overridden {
             remarks.push(format!("override: {}", overridden.reason));
         }
-        remarks.extend(
-            self.adjustments
-                .iter()
-                .map(|one| format!("adjusted by {}: {}", one.points, one.reason)),
-        );
+        remarks.extend(self.adjustments.iter().map(Adjustment::remark));
         remarks.extend(self.error.iter().map(|error| error.message.clone()));
         remarks.extend(self.warnings.iter().cloned());
         if self.late {

@@ -303,7 +303,7 @@ impl Standings {
         let mut notices = Vec::new();
         if let Some(sheet) = sheet.as_deref_mut() {
             let class: Vec<&Identity> = students.iter().map(|one| &one.record.who).collect();
-            let Matched { placements, absent, notices: of_sheet } = sheet.place(&class);
+            let Matched { placements, absent, notices: of_sheet, .. } = sheet.place(&class);
             notices = of_sheet;
             for (student, placement) in students.iter_mut().zip(placements) {
                 student.place(placement, sheet);

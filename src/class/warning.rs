@@ -18,6 +18,8 @@ pub enum WarningKind {
     ClosedRow,
     /// The grade sheet still has a score that was taken back.
     WithdrawnScore,
+    /// How late the submission is cannot be told for certain.
+    Lateness,
 }
 
 /// Something that a person must settle.

@@ -1,5 +1,7 @@
 //! `grader grade` and `grader merge`: a class.
 
+mod round;
+
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -9,12 +11,13 @@ use super::options::Running;
 use super::{Exit, note, print};
 use crate::assignment::{Assignment, Audience};
 use crate::class::download::{self, Download};
-use crate::class::grading::{Class, Regrade};
+use crate::class::grading::{Activity, Class, Regrade};
 use crate::class::merge::Shards;
 use crate::class::publish::{Attention, Published};
-use crate::class::sheet::{Sheet, SheetSettings};
+use crate::class::sheet::{Sheet, SheetSettings, lists};
 use crate::class::store::{Shard, Store};
 use crate::class::{set_up, summary};
+use crate::course::Course;
 use crate::error::{Doing, Error, Result, bad_file};
 use crate::pipeline::Grader;
 use crate::run::Isolation;
@@ -25,6 +28,7 @@ const EXAMPLES: &str = "\
 Examples:
   grader grade tikkupeli submissions.zip --out results
   grader grade tikkupeli submissions.zip --out results --gradebook worksheet.csv
+  grader grade ./course week1.zip --round week1 --out results
   grader grade ./lab3 class/ --out shard-2 --shard 2/8
 
 Run the same command again to go on after an interruption, or to regrade what has changed.";
@@ -33,13 +37,22 @@ Run the same command again to go on after an interruption, or to regrade what ha
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Grade {
-    /// A bundled assignment (tikkupeli, minesweeper, bidding), or a folder
+    /// A bundled assignment (tikkupeli, minesweeper, bidding), or the folder of an assignment or a course
     assignment: String,
     /// A course system's download, or a folder with a file or folder for each student
     submissions: PathBuf,
     /// How to start each submission. {file} stands for the program that was found
     #[arg(last = true)]
     command: Vec<String>,
+    /// For a course: the round that the download is of
+    #[arg(long, value_name = "NAME")]
+    round: Option<String>,
+    /// For a course: when each student handed in, as a table headed id,time
+    #[arg(long, value_name = "FILE")]
+    times: Option<PathBuf>,
+    /// Who work together, as Canvas's export of groups or a table headed id,group
+    #[arg(long, value_name = "FILE")]
+    groups: Option<PathBuf>,
     /// Grade only share K of N, for `grader merge` to join
     #[arg(long, value_name = "K/N", value_parser = parse_shard, conflicts_with = "gradebook")]
     shard: Option<Shard>,
@@ -121,17 +134,18 @@ fn parse_shard(argument: &str) -> Result<Shard, &'static str> {
 }
 
 impl Output {
-    /// Read before anything is graded, so that a wrong sheet is known at once.
-    fn sheet(&self, assignment_names: [&str; 2]) -> Result<Option<Sheet>> {
+    /// Read before anything is graded, so that a wrong sheet is known at once. The filled-in copy
+    /// goes in `folder`.
+    fn sheet(&self, assignment_names: &[&str], folder: &Path) -> Result<Option<Sheet>> {
         let Some(path) = &self.gradebook else { return Ok(None) };
         let extension = path.extension().map_or("csv".into(), |ending| ending.to_string_lossy());
         let settings = SheetSettings {
             copy_name: format!("gradebook.{extension}"),
             grade_column: self.grade_column.clone(),
             id_column: self.id_column.clone(),
-            assignment_names: assignment_names.map(str::to_owned).into(),
+            assignment_names: assignment_names.iter().map(|&name| name.to_owned()).collect(),
         };
-        let copy = self.out.join(&settings.copy_name);
+        let copy = folder.join(&settings.copy_name);
         let sheet = Sheet::open(path, settings)?;
         if path.canonicalize().ok() == copy.canonicalize().ok() {
             return Err(bad_file(
@@ -151,20 +165,50 @@ impl Output {
         for (format, path) in &self.reports {
             files::replace(path, report::text::plain(&render(*format)?))?;
         }
-        Ok(match published.attention {
-            Attention::None => Exit::Success,
-            Attention::Person => Exit::FellShort,
-            Attention::OurFault => Exit::Fault,
-        })
+        Ok(exit_for(published.attention))
     }
 }
 
+fn exit_for(attention: Attention) -> Exit {
+    match attention {
+        Attention::None => Exit::Success,
+        Attention::Person => Exit::FellShort,
+        Attention::OurFault => Exit::Fault,
+    }
+}
+
+/// Draws a bar while `grade` runs, which tells how many students are done, of how many.
+fn showing_progress(
+    grade: impl FnOnce(&(dyn Fn(usize, usize) + Sync)) -> Result<Activity>,
+) -> Result<Activity> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} students, {eta} left")
+        .doing("draw a progress bar")?;
+    let bar = ProgressBar::new(0).with_style(style);
+    let graded = grade(&|done, all| {
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+    });
+    bar.finish_and_clear();
+    graded.inspect_err(|_| note("What was graded is saved. The same command goes on from there."))
+}
+
+/// Says how much was run, and returns whether an assignment's own program failed.
+fn tell_activity(activity: Activity) -> bool {
+    note(&format!(
+        "Ran {} for {}.",
+        count(activity.cases_run.into_inner(), "case"),
+        count(activity.graded.into_inner(), "submission")
+    ));
+    activity.author_mistake.into_inner()
+}
+
 impl Grade {
-    fn download(&self, assignment: &Assignment) -> Result<Download> {
-        let staff_files =
-            [Some(&self.output.out), self.output.gradebook.as_ref(), assignment.folder.as_ref()];
+    /// `wanted` are the files that students hand in, and `own` the staff's files beside the options'.
+    fn download(&self, wanted: &[&str], own: &[PathBuf]) -> Result<Download> {
+        let named = [&self.output.gradebook, &self.times, &self.groups].into_iter().flatten();
+        let staff_files = named.chain(own).chain([&self.output.out]);
         let staff_files: Vec<PathBuf> =
-            staff_files.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
+            staff_files.filter_map(|path| path.canonicalize().ok()).collect();
         if self.submissions.canonicalize().is_ok_and(|folder| staff_files.contains(&folder)) {
             return Err(bad_file(
                 &self.submissions,
@@ -172,8 +216,12 @@ impl Grade {
             ));
         }
         let leave_out: Vec<&Path> = staff_files.iter().map(PathBuf::as_path).collect();
-        let wanted = assignment.file.as_deref();
-        download::open(&self.submissions, wanted, &leave_out, &self.exercises)
+        let mut download =
+            download::open(&self.submissions, wanted.iter().copied(), &leave_out, &self.exercises)?;
+        if let Some(groups) = &self.groups {
+            download.join_groups(&lists::groups(groups)?);
+        }
+        Ok(download)
     }
 
     /// The ids after `--regrade`, each of which must be in the download.
@@ -190,67 +238,79 @@ impl Grade {
         }
     }
 
-    pub(super) fn run(&self) -> Result<Exit> {
-        interrupt::catch()?;
-        let assignment = Assignment::open_for(&self.assignment, Audience::Students)?;
-        super::warn(&assignment.warnings);
+    /// The grader of `assignment`, whose programs can read neither `hidden` nor the class's files.
+    fn grader(&self, assignment: Assignment, mut hidden: Vec<PathBuf>) -> Result<Grader> {
+        let lists = [&self.output.gradebook, &self.times, &self.groups].into_iter().flatten();
+        hidden.extend(lists.chain([&self.submissions]).cloned());
         let lang = self.running.lang(Some(&assignment));
-        let sheet = self.output.sheet([&assignment.name, assignment.title(lang)])?;
-        let download = self.download(&assignment)?;
-        let named = self.named_students(&download)?;
-        let regrade = match &self.regrade {
-            None => Regrade::Nobody,
-            Some(_) if named.is_empty() => Regrade::Everyone,
-            Some(_) => Regrade::Only(&named),
-        };
-
-        let store = Store::open_for_run(&self.output.out)?;
-        let mut hidden = vec![self.submissions.clone(), store.folder.clone()];
-        hidden.extend(self.output.gradebook.clone());
         let builder = self.running.builder(assignment, hidden)?;
-        let isolation = builder.runner.isolation;
-        if isolation == Isolation::None && !self.running.no_sandbox {
+        if builder.runner.isolation == Isolation::None && !self.running.no_sandbox {
             let advice = "`grader doctor` says why. To run the submissions with your own rights, add --no-sandbox";
             return Err(Error::fault(
                 "no-sandbox",
                 format!("this machine offers no sandbox, so nothing was graded. {advice}"),
             ));
         }
-        let grader = Grader::new(builder, lang, self.running.jobs())?;
+        Grader::new(builder, lang, self.running.jobs())
+    }
+
+    fn tell_found(&self, download: &Download, grader: &Grader) {
+        let found = count(download.hand_ins.len(), "submission");
         note(&format!(
-            "Found {} ({} layout). Sandbox: {}.",
-            count(download.hand_ins.len(), "submission"),
-            download.system,
-            isolation
+            "Found {found} ({} layout). Sandbox: {}.",
+            download.system, grader.builder.runner.isolation
         ));
-        let class = Class {
-            grader: &grader,
+    }
+
+    /// `named` are the ids after `--regrade`.
+    fn class<'a>(&'a self, grader: &'a Grader, named: &'a [String]) -> Class<'a> {
+        let regrade = match &self.regrade {
+            None => Regrade::Nobody,
+            Some(_) if named.is_empty() => Regrade::Everyone,
+            Some(_) => Regrade::Only(named),
+        };
+        let allow_older = self.output.allow_older;
+        Class {
+            grader,
             command: &self.command,
             shard: self.shard,
             regrade,
-            allow_older: self.output.allow_older,
+            allow_older,
             share: None,
-        };
+        }
+    }
+
+    pub(super) fn run(&self) -> Result<Exit> {
+        interrupt::catch()?;
+        if let Some(course) = Course::open_with(&self.assignment, self.round.as_slice())? {
+            return self.run_round(&course);
+        }
+        let assignment = Assignment::open_for(&self.assignment, Audience::Students)?;
+        if self.times.is_some() {
+            let advice = "Name the folder that has course.toml, or leave it out";
+            return Err(Error::Usage(format!(
+                "--times is for a course, which has deadlines. {advice}"
+            )));
+        }
+        super::warn(&assignment.warnings);
+        let names = [&assignment.name, assignment.title(self.running.lang(Some(&assignment)))];
+        let mut sheet = self.output.sheet(&names, &self.output.out)?;
+        let mut download =
+            self.download(assignment.file.as_deref().as_slice(), assignment.folder.as_slice())?;
+        download.add_times(sheet.as_mut(), &[]);
+        let named = self.named_students(&download)?;
+
+        let store = Store::open_for_run(&self.output.out)?;
+        let grader = self.grader(assignment, vec![store.folder.clone()])?;
+        self.tell_found(&download, &grader);
         set_up::check_solutions(&grader)?;
+        let class = self.class(&grader, &named);
         let mut run = class.begin(&store, &download.hand_ins)?;
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} students, {eta} left")
-            .doing("draw a progress bar")?;
-        let bar = ProgressBar::new(0).with_style(style);
-        let graded = class.grade(&mut run, &download.hand_ins, &|done, all| {
-            bar.set_length(all as u64);
-            bar.set_position(done as u64);
-        });
-        bar.finish_and_clear();
-        let activity = graded.inspect_err(|_| {
-            note("What was graded is saved. The same command goes on from there.")
-        })?;
-        note(&format!(
-            "Ran {} for {}.",
-            count(activity.cases_run.into_inner(), "case"),
-            count(activity.graded.into_inner(), "submission")
-        ));
+        let has_mistake = tell_activity(showing_progress(|progress| {
+            class.grade(&mut run, &download.hand_ins, progress)
+        })?);
         let exit = self.output.report(&run.finish(sheet)?)?;
-        Ok(if activity.author_mistake.into_inner() { Exit::BadRequest } else { exit })
+        Ok(if has_mistake { Exit::BadRequest } else { exit })
     }
 }
 
@@ -258,7 +318,8 @@ impl Merge {
     pub(super) fn run(&self) -> Result<Exit> {
         interrupt::catch()?;
         let shards = Shards::open(&self.shards, &self.output.out)?;
-        let sheet = self.output.sheet([&shards.info.assignment, &shards.info.title])?;
+        let sheet =
+            self.output.sheet(&[&shards.info.assignment, &shards.info.title], &self.output.out)?;
         let store = Store::open_for_run(&self.output.out)?;
         self.output.report(&shards.merge_into(&store, self.output.allow_older)?.finish(sheet)?)
     }

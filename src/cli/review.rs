@@ -6,20 +6,23 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand, ValueEnum};
 
 use super::{Exit, note, print};
-use crate::class::overrides::{Decision, SignedPoints, Subject};
+use crate::class::overrides::{self, Decision, SignedPoints, Subject};
 use crate::class::review::{self, Change, Saved, server};
+use crate::class::rounds::{self, CourseResults};
 use crate::class::summary;
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::points::Points;
 use crate::report::text::defuse;
 use crate::text::decode;
+use crate::time::Time;
 
 const EXAMPLES: &str = "\
 Examples:
   grader review results                     Open the report, with controls
   grader review results score s123 250 --reason 'Checked by hand'
   grader review results adjust s123 -2 --reason 'No comments in the code'
+  grader review results extend s123 week1 2027-01-18T12:00
   grader review results faults
   grader review results forgive KEY --note 'The handout was unclear' --dry-run
   grader review results undo fault KEY";
@@ -39,6 +42,9 @@ pub struct Review {
     /// Show whose score a decision would move, and save nothing
     #[arg(long, global = true)]
     dry_run: bool,
+    /// For a course: the round that the decision is about
+    #[arg(long, global = true, value_name = "NAME")]
+    round: Option<String>,
     /// Who makes the decision [default: your user name]
     #[arg(long, global = true, value_name = "NAME", env = "GRADER_BY")]
     by: Option<String>,
@@ -53,6 +59,7 @@ enum Kind {
     Settled,
     Fault,
     Adjustment,
+    Extension,
 }
 
 #[derive(Subcommand)]
@@ -74,6 +81,14 @@ enum Action {
         /// The student sees it. A second adjustment with the same reason replaces the first
         #[arg(long)]
         reason: String,
+    },
+    /// Give a student another deadline in one round of a course
+    Extend {
+        id: String,
+        #[arg(value_name = "ROUND")]
+        extended: String,
+        /// Such as 2027-01-18T12:00. A date alone is the end of that day
+        time: Time,
     },
     /// Mark students as looked at
     LookedAt {
@@ -132,6 +147,7 @@ fn undo(kind: Kind, name: &str) -> Decision {
         Kind::LookedAt => Subject::LookedAt(student(name)),
         Kind::Settled => Subject::Settled(student(name)),
         Kind::Adjustment => Subject::Adjustments(student(name)),
+        Kind::Extension => Subject::Extension(student(name)),
         Kind::Fault => Subject::Fault(name.to_owned()),
     };
     Decision::Undo { subject }
@@ -149,7 +165,7 @@ impl Review {
 
     fn serve(&self, review: review::Review) -> Result<()> {
         interrupt::catch()?;
-        let refreshed = review.refresh()?;
+        let refreshed = CourseResults::changing(&self.results, || review.refresh())?;
         let mut opening_page = None;
         server::serve(review, self.port.unwrap_or(0), |address| {
             print(&format!(
@@ -179,61 +195,98 @@ impl Review {
             ))?;
             print(&summary::moves(&preview.moves))?;
         } else {
-            self.report(&review.save(&changes)?)?;
+            self.report(&CourseResults::changing(&self.results, || review.save(&changes))?)?;
         }
         print(&summary::exceptions(&preview))
     }
 
+    /// Decides about a round of a course, or only brings the totals up to date.
+    fn run_course(&self, results: &CourseResults) -> Result<()> {
+        let round = match &self.action {
+            Some(Action::Extend { extended, .. }) => Some(extended),
+            _ => self.round.as_ref(),
+        };
+        let by = self.by.clone().unwrap_or_else(overrides::user_name);
+        let advice = "For one exercise, name its folder: RESULTS/ROUND/EXERCISE";
+        let totals = match (&self.action, round) {
+            _ if self.dry_run => {
+                return Err(Error::Usage(format!("--dry-run is not for a whole course. {advice}")));
+            }
+            (None, _) => results.refresh()?,
+            (Some(Action::Faults), _) => {
+                return Err(Error::Usage(format!("a whole course has no faults. {advice}")));
+            }
+            (Some(_), None) => {
+                return Err(Error::Usage(format!(
+                    "name the decision's round with --round. {advice}"
+                )));
+            }
+            (Some(Action::Forget { id }), Some(round)) => results.forget(round, &student(id))?,
+            (Some(action), Some(round)) => results.decide(round, action.decisions(), &by)?,
+        };
+        print(&rounds::summary(&totals, round.map(String::as_str), &self.results))
+    }
+
     pub(super) fn run(&self) -> Result<Exit> {
+        if let Some(results) = CourseResults::existing(&self.results) {
+            return self.run_course(&results).map(|()| Exit::Success);
+        }
         let review = review::Review::open(&self.results)?;
+        match &self.action {
+            _ if self.round.is_some() => Err(Error::Usage(
+                "--round is for the results of a whole course. Leave it out".to_owned(),
+            )),
+            None | Some(Action::Forget { .. }) if self.dry_run => Err(Error::Usage(
+                "--dry-run is for a decision about scores. Leave it out".to_owned(),
+            )),
+            None => self.serve(review),
+            Some(Action::Faults) => print(&defuse(&review.list_faults()?)),
+            Some(Action::Forget { id }) => self
+                .report(&CourseResults::changing(&self.results, || review.forget(&student(id)))?),
+            Some(action) => self.decide(&review, action.decisions()),
+        }?;
+        Ok(Exit::Success)
+    }
+}
+
+impl Action {
+    /// The changes that it makes to the overrides file.
+    fn decisions(&self) -> Vec<Decision> {
         let cost = |key: &String, cost, note: &String| Decision::Cost {
             fault: key.clone(),
             cost,
             note: note.clone(),
         };
-        match &self.action {
-            None | Some(Action::Forget { .. }) if self.dry_run => {
-                return Err(Error::Usage(
-                    "--dry-run is for a decision about scores. Leave it out".to_owned(),
-                ));
+        match self {
+            Self::Faults | Self::Forget { .. } => Vec::new(),
+            Self::Score { id, score, reason } => vec![Decision::Score {
+                student: student(id),
+                score: *score,
+                reason: reason.clone(),
+            }],
+            Self::Adjust { id, points, reason } => vec![Decision::Adjust {
+                student: student(id),
+                points: *points,
+                reason: reason.clone(),
+            }],
+            Self::Extend { id, time, .. } => {
+                vec![Decision::Extend { student: student(id), until: *time }]
             }
-            None => self.serve(review),
-            Some(Action::Faults) => print(&defuse(&review.list_faults()?)),
-            Some(Action::Forget { id }) => self.report(&review.forget(&student(id))?),
-            Some(Action::Score { id, score, reason }) => {
-                let decision =
-                    Decision::Score { student: student(id), score: *score, reason: reason.clone() };
-                self.decide(&review, vec![decision])
+            Self::LookedAt { ids } => {
+                ids.iter().map(|id| Decision::LookedAt { student: student(id) }).collect()
             }
-            Some(Action::Adjust { id, points, reason }) => {
-                let decision = Decision::Adjust {
-                    student: student(id),
-                    points: *points,
-                    reason: reason.clone(),
-                };
-                self.decide(&review, vec![decision])
-            }
-            Some(Action::LookedAt { ids }) => {
-                let marks = ids.iter().map(|id| Decision::LookedAt { student: student(id) });
-                self.decide(&review, marks.collect())
-            }
-            Some(Action::Settle { ids }) => {
+            Self::Settle { ids } => {
                 let settle = |id: &String| Decision::Settle {
                     student: student(id),
                     settled: Default::default(),
                 };
-                self.decide(&review, ids.iter().map(settle).collect())
+                ids.iter().map(settle).collect()
             }
-            Some(Action::Cost { key, cost: points, note }) => {
-                self.decide(&review, vec![cost(key, *points, note)])
+            Self::Cost { key, cost: points, note } => vec![cost(key, *points, note)],
+            Self::Forgive { keys, note } => {
+                keys.iter().map(|key| cost(key, Points::ZERO, note)).collect()
             }
-            Some(Action::Forgive { keys, note }) => {
-                self.decide(&review, keys.iter().map(|key| cost(key, Points::ZERO, note)).collect())
-            }
-            Some(Action::Undo { kind, names }) => {
-                self.decide(&review, names.iter().map(|name| undo(*kind, name)).collect())
-            }
-        }?;
-        Ok(Exit::Success)
+            Self::Undo { kind, names } => names.iter().map(|name| undo(*kind, name)).collect(),
+        }
     }
 }

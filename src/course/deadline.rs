@@ -8,7 +8,7 @@ use crate::points::Points;
 use crate::time::Time;
 
 /// The last moment that is on time. Times that name no offset are read on its clock.
-#[derive(Clone, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Deadline(pub(super) ZonedDateTime);
 
 /// What work after the deadline loses.

@@ -111,6 +111,33 @@ impl Course {
             false => Err(refusal(&loader.mistakes.join("\n  "))),
         }
     }
+
+    /// [`open`](Self::open)s a course, and refuses `rounds` for anything else.
+    pub fn open_with(argument: &str, rounds: &[String]) -> Result<Option<Self>> {
+        match Self::open(argument)? {
+            None if !rounds.is_empty() => Err(Error::Usage(format!(
+                "--round is for a course, and {argument} has no {FILE}. Leave it out"
+            ))),
+            course => Ok(course),
+        }
+    }
+
+    /// The text of `course.toml` for students: with only `rounds`, and without the roster.
+    pub fn source_for_students(&self, rounds: &[&Round]) -> Result<String> {
+        let mut document: toml_edit::DocumentMut =
+            self.source.parse().map_err(|cause| Error::Author(format!("{FILE}: {cause}")))?;
+        document.remove("roster");
+        if let Some(written) =
+            document.get_mut("rounds").and_then(toml_edit::Item::as_table_like_mut)
+        {
+            for left_out in
+                self.rounds.iter().filter(|one| rounds.iter().all(|kept| kept.name != one.name))
+            {
+                written.remove(&left_out.name);
+            }
+        }
+        Ok(document.to_string())
+    }
 }
 
 impl Loader<'_> {
@@ -158,6 +185,7 @@ impl Loader<'_> {
             name: String::new(),
             title: String::new(),
             folder: None,
+            source: self.source.to_owned(),
             roster,
             rounds,
             grades: self.grades(&written.grades),

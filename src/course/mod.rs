@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use self::deadline::{Counting, Deadline, Late};
+pub use self::load::FILE;
 pub use self::share::Share;
 use crate::assignment::{Assignment, Audience};
 use crate::error::{Error, Result};
@@ -24,6 +25,9 @@ pub struct Course {
     /// The course's folder, unless it is bundled.
     #[serde(skip)]
     pub folder: Option<PathBuf>,
+    /// The text of `course.toml`.
+    #[serde(skip)]
+    pub source: String,
     /// The file that lists the course's students.
     #[serde(skip)]
     pub roster: Option<PathBuf>,
@@ -70,12 +74,27 @@ pub struct Exercise {
 }
 
 impl Course {
-    /// The round with this name.
-    pub fn round(&self, name: &str) -> Result<&Round> {
-        self.rounds.iter().find(|round| round.name == name).ok_or_else(|| {
+    /// The place among the rounds of the one with this name.
+    pub fn place_of(&self, name: &str) -> Result<usize> {
+        self.rounds.iter().position(|round| round.name == name).ok_or_else(|| {
             let advice = suggest(name, self.rounds.iter().map(|round| round.name.as_str()));
             Error::Usage(format!("the course has no round {name}. {advice}"))
         })
+    }
+
+    /// The round with this name.
+    pub fn round(&self, name: &str) -> Result<&Round> {
+        Ok(&self.rounds[self.place_of(name)?])
+    }
+
+    /// The rounds with these names, or all if none is named.
+    pub fn chosen_rounds(&self, names: &[String]) -> Result<Vec<&Round>> {
+        names.iter().try_for_each(|name| self.place_of(name).map(drop))?;
+        Ok(self
+            .rounds
+            .iter()
+            .filter(|round| names.is_empty() || names.contains(&round.name))
+            .collect())
     }
 
     /// Every exercise, round by round.

@@ -78,11 +78,18 @@ impl Share<'_> {
         files
     }
 
-    /// Whether something among `files` is the exercise's by its name or its folder. The only
-    /// exercise of a round is whatever was handed in.
+    /// Whether something among `files` is the exercise's by its name or its folder.
+    pub fn has_own(&self, files: &Tree) -> bool {
+        !self.own(&self.of_this_round(files)).is_empty()
+    }
+
+    /// Whether the exercise's [`files`](Self::files) hold it, and not only what is nobody's. The
+    /// only exercise of a round is whatever was handed in.
     pub fn is_among(&self, files: &Tree) -> bool {
         let is_alone = self.round.exercises.len() == 1;
-        !self.own(files).is_empty() || is_alone && files.keys().any(|path| !self.is_rivals(path))
+        let is_it =
+            |path: &String| self.is_named(path, self.exercise) || is_alone && !self.is_rivals(path);
+        self.has_own(files) || files.keys().any(is_it)
     }
 
     /// The exercise's own files and what they may need: those that are no other exercise's, and

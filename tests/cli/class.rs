@@ -3,6 +3,7 @@
 mod adjusting;
 mod guards;
 mod history;
+mod rounds;
 
 use std::time::Duration;
 

@@ -4,6 +4,7 @@ mod aplus;
 mod blackboard;
 mod canvas;
 mod claim;
+mod completing;
 mod dated;
 mod gradescope;
 mod plain;
@@ -27,6 +28,8 @@ pub struct HandIn {
     pub who: Identity,
     pub entries: Vec<Entry>,
     pub dated: Dated,
+    /// Staff gave the time at which it was handed in.
+    pub is_time_given: bool,
     /// The attempts before it that have files, the earliest first.
     pub earlier: Vec<HandIn>,
     /// Why a person must look before anything is graded.
@@ -34,6 +37,17 @@ pub struct HandIn {
 }
 
 impl HandIn {
+    /// This attempt as `who`'s, without the earlier ones.
+    pub fn alone_as(&self, who: Identity) -> Self {
+        Self {
+            who,
+            earlier: Vec::new(),
+            entries: self.entries.clone(),
+            doubt: self.doubt.clone(),
+            ..*self
+        }
+    }
+
     /// The files, with their archives unpacked.
     pub fn unpack(&self) -> Result<Tree> {
         match &self.doubt {
@@ -50,11 +64,11 @@ pub struct Download {
     pub hand_ins: Vec<HandIn>,
 }
 
-/// `wanted` is the file that the assignment asks for. `leave_out` is the staff's own.
+/// `wanted` are the files that students are asked for. `leave_out` is the staff's own.
 /// `exercises` chooses among those of a download that holds several.
-pub fn open(
+pub fn open<'a>(
     path: &Path,
-    wanted: Option<&str>,
+    wanted: impl IntoIterator<Item = &'a str>,
     leave_out: &[&Path],
     exercises: &[String],
 ) -> Result<Download> {
@@ -63,7 +77,7 @@ pub fn open(
     } else {
         archive::list_file(path)?
     };
-    let mut download = by_student(entries, wanted, exercises)?;
+    let mut download = by_student(entries, &Vec::from_iter(wanted), exercises)?;
     let made = dated::made(path, leave_out);
     for hand_in in &mut download.hand_ins {
         hand_in.dated.downloaded = made;
@@ -102,7 +116,7 @@ fn recognise(
     }))
 }
 
-fn by_student(entries: Vec<Entry>, wanted: Option<&str>, exercises: &[String]) -> Result<Download> {
+fn by_student(entries: Vec<Entry>, wanted: &[&str], exercises: &[String]) -> Result<Download> {
     let entries = plain::without_wrappers(entries, wanted);
     let recognised = recognise(&entries, exercises)?;
     let sign = match recognised {
@@ -137,7 +151,14 @@ fn latest_attempt(claims: Vec<(Claim, &Entry)>) -> HandIn {
     let mut attempts: BTreeMap<_, HandIn> = BTreeMap::new();
     for (Claim { who, path, time, number, .. }, entry) in claims {
         let dated = Dated { handed_in: time, downloaded: None };
-        let new = HandIn { who, entries: Vec::new(), dated, earlier: Vec::new(), doubt: None };
+        let new = HandIn {
+            who,
+            entries: Vec::new(),
+            dated,
+            is_time_given: false,
+            earlier: Vec::new(),
+            doubt: None,
+        };
         let attempt = attempts.entry((time.map(Time::instant), number)).or_insert(new);
         attempt.entries.extend(path.map(|path| entry.renamed(&path)));
     }
@@ -170,7 +191,7 @@ mod tests {
 
     fn read(paths: &[String]) -> Vec<(String, String, Vec<String>)> {
         let entries = paths.iter().map(|path| Entry::of(path.clone(), Blob::of(""))).collect();
-        by_student(entries, None, &[])
+        by_student(entries, &[], &[])
             .unwrap()
             .hand_ins
             .into_iter()

@@ -15,21 +15,26 @@ fn top(entry: &Entry) -> &str {
 }
 
 /// The folder that holds the whole class, with its `/`.
-fn wrapper(entries: &[Entry], wanted: Option<&str>) -> Option<String> {
+fn wrapper(entries: &[Entry], wanted: &[&str]) -> Option<String> {
     let safe: Vec<&Entry> =
         entries.iter().filter(|entry| !entry.path.starts_with('/') && top(entry) != "..").collect();
     let folder = format!("{}/", top(safe.first()?));
     let inside: Vec<&str> =
         safe.iter().filter_map(|entry| entry.path.strip_prefix(&folder)).collect();
     let holds_all = safe.iter().all(|entry| format!("{}/", entry.path).starts_with(&folder));
+    // A round's exercise may be a folder, or a file in any language.
+    let is_wanted = |path: &str| {
+        let top = path.split('/').next().unwrap_or(path);
+        wanted.iter().any(|&name| path == name || split_extension(top).0 == name)
+    };
     let is_a_students = folder.contains("_assignsubmission_")
-        || inside.iter().any(|path| Some(*path) == wanted || path.starts_with("src/"))
+        || inside.iter().any(|path| is_wanted(path) || path.starts_with("src/"))
         || inside.len() == 1 && !inside[0].contains("_assignsubmission_");
     (holds_all && !inside.is_empty() && !is_a_students).then_some(folder)
 }
 
 /// Takes off the folders that hold the whole class.
-pub fn without_wrappers(mut entries: Vec<Entry>, wanted: Option<&str>) -> Vec<Entry> {
+pub fn without_wrappers(mut entries: Vec<Entry>, wanted: &[&str]) -> Vec<Entry> {
     while let Some(folder) = wrapper(&entries, wanted) {
         entries = entries
             .iter()
@@ -67,13 +72,13 @@ fn imports(text: &str, name: &str) -> bool {
 }
 
 /// The top-level entry that makes the download look like one student's work, and how it does.
-pub fn sign_of_one_student(entries: &[Entry], wanted: Option<&str>) -> Option<(String, String)> {
+pub fn sign_of_one_student(entries: &[Entry], wanted: &[&str]) -> Option<(String, String)> {
     let loose: Vec<&Entry> = entries
         .iter()
         .filter(|entry| !entry.is_folder() && !entry.path.contains('/') && !is_archive(&entry.path))
         .collect();
     for entry in &loose {
-        if has_name(&entry.path, "main") || wanted.is_some_and(|name| has_name(&entry.path, name)) {
+        if has_name(&entry.path, "main") || wanted.iter().any(|name| has_name(&entry.path, name)) {
             let sign = format!("{} is named like a program, not like a student", entry.path);
             return Some((claim(entry).who.id, sign));
         }

@@ -75,6 +75,11 @@ impl Adjustment {
         sizes(false).chain([score]).sum::<Points>().minus(sizes(true).sum())
     }
 
+    /// What staff read in a table.
+    pub fn remark(&self) -> String {
+        format!("adjusted by {}: {}", self.points, self.reason)
+    }
+
     /// What the student reads.
     pub fn line(&self, lang: Lang) -> String {
         let reason = visible::line(&self.reason);

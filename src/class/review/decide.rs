@@ -9,7 +9,6 @@ use crate::class::common_faults;
 use crate::class::identity::key;
 use crate::class::overrides::{self, Decision, Overrides, Subject};
 use crate::class::publish::{self, Contents, Published};
-use crate::class::run::roll_of_format_1;
 use crate::class::standing::Standings;
 use crate::class::store::{Store, Turn};
 use crate::class::student_files::{self, Drawn};
@@ -112,23 +111,8 @@ impl Review {
         &self.store.folder
     }
 
-    fn contents(&self, _: &Turn) -> Result<Contents> {
-        let store = &self.store;
-        let gone = || bad_file(&store.folder, "store/run.json is gone. Grade the class again");
-        let mut info = store.info()?.ok_or_else(gone)?;
-        let records = store.records()?;
-        let earlier = store.earlier(&records);
-        if info.format == 1 {
-            info.roll = roll_of_format_1(&records, &earlier);
-            if let Some(copy) = &earlier.sheet_copy {
-                let cause = format!(
-                    "an older grader filled in {copy}, and kept nothing to fill it from. Run the same `grader grade` command once more"
-                );
-                return Err(bad_file(&store.folder, cause));
-            }
-        }
-        let sheet = info.sheet.as_ref().map(|kept| store.sheet(kept)).transpose()?;
-        Ok(Contents { info, records, earlier, sheet })
+    fn contents(&self, turn: &Turn) -> Result<Contents> {
+        Contents::of(&self.store, turn)
     }
 
     fn publish(&self, turn: &Turn, contents: Contents, drawn: &Drawn) -> Result<Saved> {

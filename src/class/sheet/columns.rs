@@ -36,7 +36,7 @@ fn index_of_ids(rows: Rows, column: usize) -> Index {
 /// A course system's own numbers may equal a stranger's student number, so the name must agree.
 fn name_agrees(who: &Identity, name: &str) -> bool {
     match &who.source {
-        _ if name.trim().is_empty() => true,
+        _ if name.trim().is_empty() || !who.members.is_empty() => true,
         IdSource::FileName | IdSource::Listed => true,
         IdSource::Canvas | IdSource::CanvasUnclear => letters_agree(&who.name, name),
         IdSource::Moodle(folder) => words_agree(&folder.label, name),
@@ -141,7 +141,7 @@ impl<'a> Columns<'a> {
             let warning = "the file's name does not tell a Canvas id from a group's name, so nothing was filled in";
             Placement::doubtful(BTreeSet::new(), warning)
         } else {
-            let warning = "Canvas names only one member of a group, and only that row was filled in. Give the others the same grade";
+            let warning = "Canvas names only one member of a group, and only that row was filled in. Name the groups with --groups, or give the others the same grade";
             Placement {
                 rows: rows.clone(),
                 warnings: vec![warning.to_owned()],

@@ -9,6 +9,7 @@ use super::worksheet::Worksheet;
 use crate::class::identity::{IdSource, Identity};
 use crate::class::moodle::Folder;
 use crate::error::Error;
+use crate::text::pattern;
 
 /// A class, laid against a sheet.
 #[derive(Default)]
@@ -18,6 +19,19 @@ pub struct Matched {
     pub absent: Vec<Absent>,
     /// What staff should know before they upload.
     pub notices: Vec<String>,
+    /// Everyone on the sheet, by row.
+    pub listed: BTreeMap<usize, Listed>,
+}
+
+/// The person on one row of a sheet.
+#[derive(Clone)]
+pub struct Listed {
+    /// What the sheet's column of identifiers says.
+    pub id: String,
+    /// Empty if the sheet has no names.
+    pub name: String,
+    /// The row's ids that another assignment's sheet would have too, and that no other row has.
+    pub lasting_ids: Vec<String>,
 }
 
 /// One who is on the sheet, and has no submission.
@@ -71,7 +85,35 @@ pub fn match_rows(rows: Rows, id_column: Option<usize>, class: &[&Identity]) -> 
             placement.feedback_files = files.collect();
         }
     }
-    Matched { placements, absent, notices }
+    Matched { placements, absent, notices, listed: listed(rows, &columns) }
+}
+
+fn listed(rows: Rows, columns: &Columns) -> BTreeMap<usize, Listed> {
+    let headed = rows.columns_headed(pattern!(
+        r"(?i)^(id ?number|id-nummer|sis (user|login) id|user ?name|student ?(id|number)|(opiskelija|tunniste)numero|käyttäjätunnus|matrikelnummer|anmeldename)$"
+    ));
+    let is_email =
+        |row, column| pattern!(r"^[^@\s]+@[^@\s]+$").is_match(rows.table.cell(row, column));
+    let is_passing = |column| rows.shape.kind == Kind::Moodle { participants: column };
+    let ids = |row| {
+        let emails = (0..rows.table.width()).filter(move |&column| is_email(row, column));
+        let lasting = [columns.id_column]
+            .into_iter()
+            .chain(headed.clone())
+            .chain(emails)
+            .filter(|&column| !is_passing(column));
+        lasting
+            .map(move |column| rows.identifier(row, column).to_owned())
+            .filter(|id| !id.is_empty())
+    };
+    let holders = rows.index(ids);
+    let person = |&row: &usize| {
+        let mut lasting_ids: Vec<String> = ids(row).filter(|id| holders[id].len() == 1).collect();
+        lasting_ids.dedup();
+        let name = rows.joined(row, &columns.name_columns).trim().to_owned();
+        (row, Listed { id: rows.identifier(row, columns.id_column).to_owned(), name, lasting_ids })
+    };
+    rows.shape.people.iter().map(person).collect()
 }
 
 /// A row that several submissions claim goes to the only one that has its identifier, or to none.
@@ -129,7 +171,7 @@ fn absent(
     let why = if placements.iter().any(|placement| placement.has_unnamed_members) {
         Error::review(
             "maybe-in-a-group",
-            "Canvas names only one member of each group, so this student may be in one. Look in Canvas, and set the score by hand",
+            "Canvas names only one member of each group, so this student may be in one. Name the groups with --groups, or set the score by hand",
         )
     } else {
         Error::Missing("nothing was handed in".to_owned())

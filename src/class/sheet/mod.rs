@@ -1,6 +1,7 @@
 //! Fills in the grade sheet that staff downloaded.
 
 mod columns;
+pub mod lists;
 mod matching;
 mod names;
 mod rows;
@@ -12,7 +13,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::matching::{Absent, Matched};
+pub use self::matching::{Absent, Listed, Matched};
+pub use self::names::{letters_agree, name_key};
 use self::rows::Rows;
 pub use self::rows::{Member, Placement};
 use self::shape::{Kind, Shape};
@@ -55,6 +57,17 @@ impl Sheet {
     pub fn open(path: &Path, settings: SheetSettings) -> Result<Self> {
         let bytes = std::fs::read(path).map_err(|cause| bad_file(path, cause))?;
         Self::parse(bytes, settings).map_err(|cause| bad_file(path, cause))
+    }
+
+    /// Everyone on the list of students at `path`.
+    pub fn roster(path: &Path) -> Result<Vec<Listed>> {
+        Ok(Self::open(path, SheetSettings::default())?.place(&[]).listed.into_values().collect())
+    }
+
+    /// Whether it is Canvas's gradebook, whose headings end in a number in brackets.
+    pub fn is_canvas(&self) -> bool {
+        matches!(self.shape.kind, Kind::Gradebook { .. })
+            && self.table.cell(0, self.shape.grade_column).ends_with(')')
     }
 
     fn parse(bytes: Vec<u8>, settings: SheetSettings) -> Result<Self, String> {

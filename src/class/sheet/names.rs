@@ -20,6 +20,12 @@ pub fn lookup_keys(name: &str) -> [String; 2] {
     [words.join(" "), joined]
 }
 
+/// What two names share if they have the same words, in any order.
+pub fn name_key(name: &str) -> String {
+    let [words, _] = lookup_keys(name);
+    words
+}
+
 /// The words of a name, without the characters that Moodle drops from a folder's.
 pub fn words(name: &str) -> BTreeSet<String> {
     split(&moodle::as_label(name)).into_iter().collect()

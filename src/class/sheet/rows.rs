@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::shape::{Kind, Shape};
 use super::table::Table;
 use crate::class::identity::{IdSource, Identity};
+use crate::time::Time;
 
 /// The rows that hold each value.
 pub type Index = HashMap<String, BTreeSet<usize>>;
@@ -42,6 +43,10 @@ pub struct Placement {
     pub has_unnamed_members: bool,
     /// The sheet says that the submission is late.
     pub late: bool,
+    /// When the sheet says that it was handed in.
+    pub time: Option<Time>,
+    /// The sheet says that the student has an extension.
+    pub has_extension: bool,
     /// Who share the submission, if it is a group's.
     pub members: Vec<Member>,
 }

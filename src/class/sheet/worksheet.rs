@@ -9,6 +9,7 @@ use super::names::{words, words_agree};
 use super::rows::{Index, Placement, Rows};
 use crate::class::moodle::{self, Folder, Lookup, Owner, ParticipantId};
 use crate::text::pattern;
+use crate::time::Time;
 
 const NOT_ON_SHEET: &str = "not on the grade sheet";
 
@@ -19,6 +20,7 @@ pub struct Worksheet<'a> {
     name_columns: Vec<usize>,
     /// Only the worksheet of a group assignment has one.
     group_column: Option<usize>,
+    status_column: Option<usize>,
     by_participant: HashMap<ParticipantId, BTreeSet<usize>>,
     by_group: Index,
     /// What stands for every name, where identities are hidden.
@@ -41,6 +43,7 @@ impl<'a> Worksheet<'a> {
             id_column,
             name_columns: rows.headed_names(),
             group_column: None,
+            status_column: None,
             by_participant: by_id.into_iter().map(|(id, rows)| (ParticipantId(id), rows)).collect(),
             by_group: Index::new(),
             anonymous: BTreeSet::from([moodle::as_label(word), "Participant".to_owned()]),
@@ -59,6 +62,7 @@ impl<'a> Worksheet<'a> {
             sheet.name_columns.retain(|&name| name != column);
             sheet.by_group = sheet.groups_in(column);
         }
+        sheet.status_column = sheet.find_status_column();
         sheet
     }
 
@@ -155,10 +159,48 @@ impl<'a> Worksheet<'a> {
         }
     }
 
-    /// Moodle tells of lateness only in the worksheet's status.
-    fn is_late(&self, row: usize) -> bool {
-        let status = self.rows.columns_headed(pattern!(r"(?i)^(status|tila)$"));
-        pattern!(r"(?i)\d.* (late|myöhässä|zu spät)\b").is_match(&self.rows.joined(row, &status))
+    /// The column of the submission's status, which is the last before the grade to have words
+    /// where its heading is in an unknown language.
+    fn find_status_column(&self) -> Option<usize> {
+        let headed = self.rows.columns_headed(pattern!(r"(?i)^(status|tila|statut|estado|stato)$"));
+        let before_grade = self.rows.shape.grade_column.checked_sub(1).filter(|column| {
+            *column > self.id_column + 1
+                && !self.name_columns.contains(column)
+                && Some(*column) != self.group_column
+        });
+        let has_parts = |column: &usize| {
+            self.rows
+                .shape
+                .people
+                .iter()
+                .any(|&row| self.rows.table.cell(row, *column).contains(" - "))
+        };
+        headed.first().copied().or(before_grade.filter(has_parts))
+    }
+
+    /// Whether a row's status tells of lateness, and whether of an extension. In every language,
+    /// the one is an amount of time and the other a date.
+    fn status(&self, row: usize) -> (bool, bool) {
+        let status = self.status_column.map_or("", |column| self.rows.table.cell(row, column));
+        let has_date = |part: &str| pattern!(r"\b\d{4}\b").is_match(part);
+        let is_late = |part: &str| {
+            part.contains(|character: char| character.is_ascii_digit())
+                && !has_date(part)
+                && !pattern!(r"(?i)early|overdue|etuajassa|früher|avance").is_match(part)
+        };
+        (status.split(" - ").any(is_late), has_date(status))
+    }
+
+    /// When the submission on a row was last changed. Of the two columns that are headed like
+    /// "Last modified (submission)" in any language, the second is for the grade.
+    fn time(&self, row: usize) -> Option<Time> {
+        let columns = self.rows.columns_headed(pattern!(r"\(.+\)$"));
+        let named = self.rows.columns_headed(pattern!(r"(?i)\(submission\)$"));
+        let column = match columns[..] {
+            [.., submission, _] => named.first().copied().or(Some(submission)),
+            _ => named.first().copied(),
+        };
+        self.rows.table.cell(row, column?).parse().ok()
     }
 
     /// Where the score and the feedback of one folder go.
@@ -166,7 +208,12 @@ impl<'a> Worksheet<'a> {
         match self.owner(folder) {
             Ok((owner, rows)) => Placement {
                 feedback_files: folder.feedback_files(&owner),
-                late: rows.iter().any(|&row| self.is_late(row)),
+                late: rows.iter().any(|&row| self.status(row).0),
+                has_extension: rows.iter().any(|&row| self.status(row).1),
+                time: rows
+                    .iter()
+                    .filter_map(|&row| self.time(row))
+                    .max_by_key(|time| time.instant()),
                 rows,
                 ..Placement::default()
             },

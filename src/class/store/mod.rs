@@ -11,7 +11,7 @@ mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -25,6 +25,9 @@ use super::identity::is_key;
 use super::sheet::Sheet;
 use crate::error::{Doing, Error, Result, bad_file};
 use crate::files;
+
+/// The name in the store of what makes a results folder a course's.
+pub const COURSE: &str = "course";
 
 /// A results folder.
 pub struct Store {
@@ -44,12 +47,41 @@ pub struct Records {
     pub damaged: BTreeSet<String>,
 }
 
+fn refuse_newer(path: &Path, format: u64) -> Result<()> {
+    if format <= FORMAT.into() {
+        return Ok(());
+    }
+    Err(bad_file(
+        path,
+        format!("it is in format {format}, and this grader reads {FORMAT}. Install a newer grader"),
+    ))
+}
+
 impl Store {
     /// Makes the folder if it is new. No other run can open it until this one is dropped.
     pub fn open_for_run(folder: &Path) -> Result<Self> {
+        if Self::with(folder, COURSE).is_some() {
+            let advice = "it holds the results of a course. Name the course and --round, or choose another folder with --out";
+            return Err(bad_file(folder, advice));
+        }
+        Self::lock(
+            folder,
+            &["index.html", "results.json", "grades.csv", "students", "feedback", "similarity"],
+        )
+    }
+
+    /// Makes a course's folder if it is new. No other run can open it until this one is dropped.
+    pub fn open_for_course(folder: &Path) -> Result<Self> {
+        if Self::with(folder, "run.json").is_some() {
+            let advice = "it holds the results of one assignment, not of a course. Choose another folder with --out";
+            return Err(bad_file(folder, advice));
+        }
+        Self::lock(folder, &["index.html", "totals.csv"])
+    }
+
+    /// Refuses a folder with no store that has one of `ours`, which a run would overwrite.
+    fn lock(folder: &Path, ours: &[&str]) -> Result<Self> {
         let store = folder.join("store");
-        let ours =
-            ["index.html", "results.json", "grades.csv", "students", "feedback", "similarity"];
         if let Some(name) = ours.iter().find(|name| !store.exists() && folder.join(name).exists()) {
             return Err(bad_file(
                 folder,
@@ -74,8 +106,18 @@ impl Store {
 
     /// A folder that a run has made, and may be using now. `None` if it is no such folder.
     pub fn existing(folder: &Path) -> Option<Self> {
-        let folder = folder.canonicalize().ok()?;
-        folder.join("store/run.json").is_file().then_some(Self { folder, _run_lock: None })
+        Self::with(folder, "run.json")
+    }
+
+    /// `folder`, if its store has the file `name`.
+    pub fn with(folder: &Path, name: &str) -> Option<Self> {
+        let store = Self { folder: folder.canonicalize().ok()?, _run_lock: None };
+        store.path(name).is_file().then_some(store)
+    }
+
+    /// The folder `name` in this one, which this one's locks cover.
+    pub fn within(&self, name: &str) -> Self {
+        Self { folder: self.folder.join(name), _run_lock: None }
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -108,20 +150,11 @@ impl Store {
             )
         };
         let value: serde_json::Value = serde_json::from_slice(&text).map_err(damaged)?;
-        match value["format"].as_u64() {
-            Some(format) if format > FORMAT.into() => Err(bad_file(
-                &path,
-                format!(
-                    "it is in format {format}, and this grader reads {FORMAT}. Install a newer grader"
-                ),
-            )),
-            _ => {
-                let mut info: RunInfo = serde_json::from_value(value).map_err(damaged)?;
-                // Files are removed by these names.
-                info.roll.retain(|key, _| is_key(key));
-                Ok(Some(info))
-            }
-        }
+        refuse_newer(&path, value["format"].as_u64().unwrap_or(0))?;
+        let mut info: RunInfo = serde_json::from_value(value).map_err(damaged)?;
+        // Files are removed by these names.
+        info.roll.retain(|key, _| is_key(key));
+        Ok(Some(info))
     }
 
     /// Writes `run.json`, in the current format.
@@ -137,6 +170,11 @@ impl Store {
     /// The first part of the record with this name, if it is there and whole.
     pub fn record(&self, name: &str) -> Option<Record> {
         self.read(name, |file| file.record())
+    }
+
+    /// Whether there is a record with this name, whole or damaged.
+    pub fn holds(&self, name: &str) -> bool {
+        self.path(&format!("{name}.record")).exists()
     }
 
     /// Reads every record's first part.
@@ -216,9 +254,44 @@ impl Store {
         files::replace(&self.path(name), file::with_checksum(&json))
     }
 
-    /// What was last published.
+    /// The checksum that a file of the store begins with. It is empty if there is no such file.
+    pub fn checksum_of(&self, name: &str) -> String {
+        let first_line = File::open(self.path(name))
+            .ok()
+            .and_then(|file| io::BufReader::new(file).lines().next()?.ok());
+        first_line.unwrap_or_default()
+    }
+
+    /// A file of the store that nothing else can stand in for. `None` if it was never written.
+    pub fn essential<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let path = self.path(name);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let damaged = || {
+            bad_file(
+                &path,
+                "it is damaged. Remove this file, and grade the downloads again, the oldest first",
+            )
+        };
+        let (format, value): (u32, serde_json::Value) = self.aid(name).ok_or_else(damaged)?;
+        refuse_newer(&path, format.into())?;
+        serde_json::from_value(value).map(Some).map_err(|_| damaged())
+    }
+
+    /// Writes an [`essential`](Self::essential) file.
+    pub fn save_essential(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.save_aid(name, &(FORMAT, value))
+    }
+
+    /// What was last published, unless that is lost.
+    pub fn published(&self) -> Option<Earlier> {
+        self.aid("published")
+    }
+
+    /// What was last published, as far as the reports tell if the store's own copy is lost.
     pub fn earlier(&self, records: &Records) -> Earlier {
-        if let Some(earlier) = self.aid("published") {
+        if let Some(earlier) = self.published() {
             return earlier;
         }
         let json = fs::read(self.folder.join("results.json")).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! `grader check`: one program.
 
+mod course;
 pub(super) mod meant;
 mod news;
 mod output;
@@ -16,6 +17,7 @@ pub(super) use self::target::Target;
 use super::options::Running;
 use super::{Exit, MESSAGES, complain, note, warn, watch};
 use crate::assignment::{Assignment, Audience, Selection, Visibility};
+use crate::course::Course;
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::pipeline::{Grader, Keep, Order, Submission};
@@ -24,6 +26,7 @@ use crate::report::Replay;
 use crate::result::Graded;
 use crate::result::outcome::Verdict;
 use crate::run::Isolation;
+use crate::submission::Found;
 use crate::text::catalogue::say;
 use crate::text::shell_word;
 
@@ -35,10 +38,10 @@ Examples:
   grader check ./cases main.c --report junit=junit.xml  Use a folder of NAME.in and NAME.out";
 
 /// The arguments of `grader check`.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(after_help = EXAMPLES)]
 pub struct Check {
-    /// A bundled assignment (tikkupeli, minesweeper, bidding), or a folder
+    /// A bundled assignment (tikkupeli, minesweeper, bidding), or the folder of an assignment or a course
     assignment: String,
     /// A file, a folder or an archive [default: the assignment's file in this folder]
     submission: Option<PathBuf>,
@@ -48,6 +51,9 @@ pub struct Check {
     /// Run only this case, or this group
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
+    /// For a course: check only this round
+    #[arg(long = "round", value_name = "NAME")]
+    rounds: Vec<String>,
     /// Check again whenever the program is saved
     #[arg(long)]
     watch: bool,
@@ -61,6 +67,9 @@ pub struct Check {
     show_hidden: bool,
     #[command(flatten)]
     running: Running,
+    /// The program, where a course has already told it from the other exercises'.
+    #[arg(skip)]
+    found: Option<Found>,
 }
 
 /// What one check came to.
@@ -75,6 +84,9 @@ impl Check {
     /// Checks once, or on each save.
     pub(super) fn run(&self) -> Result<Exit> {
         interrupt::catch()?;
+        if let Some(course) = Course::open_with(&self.assignment, &self.rounds)? {
+            return self.run_course(&course);
+        }
         if !self.watch {
             let checked = self.once()?;
             self.deliver(&checked, None)?;
@@ -229,6 +241,7 @@ impl Check {
             submission: self.submission.as_deref(),
             command: &self.command,
         };
-        Ok(Submission::Files { found: target.find(grader)?, command: self.command.clone() })
+        let found = self.found.clone().map_or_else(|| target.find(grader), Ok)?;
+        Ok(Submission::Files { found, command: self.command.clone() })
     }
 }

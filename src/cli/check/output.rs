@@ -21,7 +21,7 @@ const FEWEST_COLUMNS: usize = 40;
 const WATCH_ROWS: usize = 4;
 
 /// The options that choose the reports.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Output {
     /// Show every case with its whole dialogue
     #[arg(long, short)]
@@ -55,6 +55,11 @@ impl Output {
     /// Whether some report goes to students who do not have the assignment's files.
     pub fn is_for_a_course_system(&self) -> bool {
         self.formats().any(Format::is_for_a_course_system)
+    }
+
+    /// Whether the text on standard output is the only report.
+    pub fn is_only_text(&self) -> bool {
+        self.format == Format::Text && self.reports.is_empty()
     }
 
     /// Whether a person reads standard output on a screen that a report can fill.

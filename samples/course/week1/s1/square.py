@@ -1,0 +1,2 @@
+number = int(input("Number: "))
+print(f"Squared: {number * number}")

@@ -1,0 +1,2 @@
+value = int(input("Number: "))
+print(f"Squared: {value * value}")

@@ -1,0 +1,3 @@
+first = int(input("First: "))
+second = int(input("Second: "))
+print(f"Larger: {max(first, second)}")

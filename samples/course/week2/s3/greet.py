@@ -1,0 +1,2 @@
+who = input("Name: ")
+print(f"Hello, {who}!")
