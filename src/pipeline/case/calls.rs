@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::files::Tree;
 use crate::language::calls::{CallDriver, Objection};
 use crate::pipeline::Grader;
-use crate::result::outcome::{Activity, Cause, Failure, Outcome, Turn};
+use crate::result::outcome::{Activity, Cause, Failure, Outcome, Slip, Turn};
 use crate::run::{Executor, Job, Run};
 
 /// Runs the calls of some files on one program, in one sandbox.
@@ -29,6 +29,7 @@ pub(super) struct Caller<'a> {
 #[derive(Default)]
 struct CallResults {
     failures: BTreeMap<usize, Option<Failure>>,
+    slips: BTreeMap<usize, Slip>,
     turns: BTreeMap<usize, Turn>,
     /// The calls that do not compile or that end the process, and those that need them.
     left_out: BTreeSet<usize>,
@@ -40,6 +41,9 @@ impl CallResults {
         let mut outcome = Outcome::default();
         for index in calls.judged.clone() {
             outcome.dialogue.extend(self.turns.get(&index).cloned());
+            let is_new = |slip: &&Slip| !outcome.slips.iter().any(|known| known.is_like(slip));
+            let slip = self.slips.get(&index).filter(is_new).cloned();
+            outcome.slips.extend(slip);
             if let Some(failure) = self.failures.get(&index)? {
                 outcome.failure = Some(Box::new(failure.clone()));
                 break;
@@ -168,6 +172,7 @@ impl<'a> Caller<'a> {
         if verdicts.iter().any(|(_, failure)| failure.is_some()) {
             self.check_syntax(file)?;
         }
+        results.slips.append(&mut session.slips);
         for (index, failure) in verdicts {
             results.turns.entry(index).or_insert_with(|| session.turn(index));
             let failure = failure.map(|failure| seen_in(self.located(failure), &run));

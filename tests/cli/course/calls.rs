@@ -149,6 +149,20 @@ fn a_built_in_name_is_the_students_only_where_the_task_asks_for_it() {
 }
 
 #[test]
+fn a_debug_print_beside_the_right_value_is_a_slip_where_slips_are_forgiven() {
+    let desk = Desk::new();
+    desk.write("a/1.calls", ">>> n = twice(1)\n>>> twice(n)\n4\n")
+        .write("a/2.calls", ">>> evens([1])\nNone\n");
+    let program =
+        "def twice(n):\n    print('got', n)\n    return 2 * n\ndef evens(items): print(*items)";
+    assert_verdicts(&desk.check_python("a", program), &["wrong-output"; 2]);
+    desk.write("a/assignment.toml", "presentation = true");
+    let result = desk.check_python("a", program);
+    assert_verdicts(&result, &["wording", "wrong-output"]);
+    assert!(messages(&result)[1].contains("got 1"), "{result:#}");
+}
+
+#[test]
 fn each_call_has_the_whole_time_limit() {
     let desk = Desk::new();
     desk.write("a/1.calls", ">>> f()\n1\n".repeat(4))

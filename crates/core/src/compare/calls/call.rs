@@ -6,9 +6,9 @@ use super::values::{same, same_kind};
 use crate::compare::matcher::fits;
 use crate::plan::calls::{Call, Expected, Last, Notation, Value};
 use crate::plan::transcript::{Step, Transcript};
-use crate::plan::{Compare, Prompts};
+use crate::plan::{Compare, Prompts, SlipKind};
 use crate::prelude::*;
-use crate::result::outcome::{Activity, Cause, Difference, Failure, TypedValue};
+use crate::result::outcome::{Activity, Cause, Difference, Failure, Slip, TypedValue};
 use crate::text::shorten;
 
 /// How much of a value or a line is kept with a failure.
@@ -31,7 +31,8 @@ pub struct Standard {
 struct Judge<'a> {
     call: &'a Call,
     expected: &'a Expected,
-    answer: &'a Answer,
+    printed: &'a [String],
+    done: &'a Done,
     standard: Standard,
     notation: &'a dyn Notation,
 }
@@ -43,36 +44,73 @@ pub fn failure(
     standard: Standard,
     notation: &dyn Notation,
 ) -> Option<Failure> {
-    let judge = Judge { call, expected: &call.expected, answer, standard, notation };
-    let nothing = Returned {
-        literal: Some(notation.nothing().into()),
-        shown: None,
-        type_name: String::new(),
+    let Answer { printed, done } = answer;
+    Judge { call, expected: &call.expected, printed, done, standard, notation }.verdict()
+}
+
+/// The slip of a call that failed only by printing, although it is there for its value or its error.
+pub fn debug_print(
+    call: &Call,
+    answer: &Answer,
+    standard: Standard,
+    notation: &dyn Notation,
+) -> Option<Slip> {
+    let [printed] = &answer.printed[..] else { return None };
+    let gives_something = match &answer.done.result {
+        Ended::Value(value) => value.text() != notation.nothing(),
+        Ended::Error(_) => true,
+        // Its value goes into a variable, which later calls look at.
+        Ended::Statement => !call.outline.makes.is_empty(),
+        Ended::WantsInput | Ended::Syntax { .. } => false,
     };
-    match &answer.done.result {
-        Ended::Error(error) => judge.raised(error),
-        Ended::WantsInput | Ended::Syntax { .. } => Some(judge.failure(Cause::WantsMore)),
-        _ if answer.printed.len() < call.expected.above.steps.len() => {
-            Some(judge.failure(Cause::LeftInput))
-        }
-        _ if call.expected.last == Last::Error => {
-            let expected = call.expected.last_text.replace(": [..]", "");
-            Some(judge.failure(Cause::WrongError { expected, actual: None }))
-        }
-        Ended::Statement if judge.prints(&call.expected.whole, "") => None,
-        Ended::Statement if call.expected.last == Last::Value(Value::Nothing) => {
-            judge.returned(&nothing)
-        }
-        Ended::Statement => judge.wrong_print(&call.expected.whole, ""),
-        Ended::Value(value) => judge.returned(value),
+    let silent = Judge {
+        call,
+        expected: &call.expected,
+        printed: &[String::new()],
+        done: &answer.done,
+        standard,
+        notation,
+    };
+    if !gives_something || silent.verdict().is_some() {
+        return None;
     }
+    let line = printed.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let difference = Difference { expected: String::new(), actual: shorten(line, KEPT) };
+    Some(Slip { difference: Some(difference), ..Slip::new(SlipKind::OwnText, silent.function()) })
 }
 
 impl Judge<'_> {
+    fn verdict(&self) -> Option<Failure> {
+        let nothing = Returned {
+            literal: Some(self.notation.nothing().into()),
+            shown: None,
+            type_name: String::new(),
+        };
+        match &self.done.result {
+            Ended::Error(error) => self.raised(error),
+            Ended::WantsInput | Ended::Syntax { .. } => Some(self.failure(Cause::WantsMore)),
+            _ if self.printed.len() < self.expected.above.steps.len() => {
+                Some(self.failure(Cause::LeftInput))
+            }
+            _ if self.expected.last == Last::Error => {
+                let expected = self.expected.last_text.replace(": [..]", "");
+                Some(self.failure(Cause::WrongError { expected, actual: None }))
+            }
+            Ended::Statement if self.prints(&self.expected.whole, "") => None,
+            Ended::Statement if self.expected.last == Last::Value(Value::Nothing) => {
+                self.returned(&nothing)
+            }
+            Ended::Statement => self.wrong_print(&self.expected.whole, ""),
+            Ended::Value(value) => self.returned(value),
+        }
+    }
+
+    fn function(&self) -> &str {
+        self.done.function.as_ref().unwrap_or(&self.call.outline.function)
+    }
+
     fn during(&self) -> Activity {
-        let Done { function, .. } = &self.answer.done;
-        let function = function.as_ref().unwrap_or(&self.call.outline.function).clone();
-        Activity::Call { source: self.call.source.clone(), function }
+        Activity::Call { source: self.call.source.clone(), function: self.function().to_owned() }
     }
 
     fn failure(&self, cause: Cause) -> Failure {
@@ -87,7 +125,7 @@ impl Judge<'_> {
 
     /// Each step of `expected` with what was printed in it. `more` counts as printed at the end.
     fn steps<'e>(&self, expected: &'e Transcript, more: &str) -> Vec<(&'e Step, String)> {
-        let printed = self.answer.printed.iter().cloned().chain(core::iter::repeat(String::new()));
+        let printed = self.printed.iter().cloned().chain(core::iter::repeat(String::new()));
         let mut steps: Vec<_> = expected.steps.iter().zip(printed).collect();
         if let Some((_, last)) = steps.last_mut() {
             last.push_str(more);
@@ -108,7 +146,7 @@ impl Judge<'_> {
     }
 
     fn prints(&self, expected: &Transcript, more: &str) -> bool {
-        self.answer.printed.len() == expected.steps.len()
+        self.printed.len() == expected.steps.len()
             && self.steps(expected, more).iter().all(|(step, text)| self.step_fits(step, text))
     }
 
@@ -142,7 +180,7 @@ impl Judge<'_> {
             && error.is(name.rsplit('.').next().unwrap_or(name));
         let is_any = ["", "[..]", "..."].contains(&message.trim());
         if is_named && (is_any || self.line_fits(message.trim_start(), &error.message)) {
-            if self.answer.printed.len() < expected.above.steps.len() {
+            if self.printed.len() < expected.above.steps.len() {
                 return Some(self.failure(Cause::LeftInput));
             }
             return self.wrong_print(&expected.above, "");
@@ -194,7 +232,7 @@ impl Judge<'_> {
                 self.notation.nothing(),
             );
         }
-        if let Some(change) = &self.answer.done.change
+        if let Some(change) = &self.done.change
             && self.notation.literal(&change.was).is_some_and(|was| same(wanted, &was, compare))
         {
             let cause = Cause::ChangedArgument(change.variable.clone());
@@ -248,7 +286,7 @@ impl Judge<'_> {
 
     /// Whether `printed` would be right, had the call printed the value that it returned.
     fn returns_its_print(&self, actual: Option<&Value>, printed: &Transcript) -> bool {
-        let text = match (actual, &self.answer.done.result) {
+        let text = match (actual, &self.done.result) {
             (Some(Value::Str(text)), _) => string(text),
             (_, Ended::Value(returned)) => returned.text().to_owned(),
             _ => return false,
@@ -257,7 +295,7 @@ impl Judge<'_> {
     }
 
     fn printed_the_value(&self, wanted: &Value) -> bool {
-        let printed = self.answer.printed.last().map_or("", |text| text.trim_end());
+        let printed = self.printed.last().map_or("", |text| text.trim_end());
         if let Value::Str(text) = wanted {
             return !text.is_empty() && printed.ends_with(string(text).trim_end());
         }

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::plan::calls::{Call, CallsFile, Notation};
 use crate::plan::{Compare, Prompts};
 use crate::prelude::*;
-use crate::result::outcome::{Activity, Cause, Failure, Turn};
+use crate::result::outcome::{Activity, Cause, Failure, Slip, Turn};
 use crate::run::{Flow, Partner, Readiness, Reply, Run, Wait};
 use crate::text::shorten;
 
@@ -44,6 +44,8 @@ pub struct Session<'a> {
     printed: Vec<String>,
     pub(super) answers: BTreeMap<usize, Answer>,
     failures: BTreeMap<usize, Failure>,
+    /// The slips of the calls that have one, by their indexes.
+    pub slips: BTreeMap<usize, Slip>,
 }
 
 impl<'a> Session<'a> {
@@ -68,6 +70,7 @@ impl<'a> Session<'a> {
             printed: Vec::new(),
             answers: BTreeMap::new(),
             failures: BTreeMap::new(),
+            slips: BTreeMap::new(),
         }
     }
 
@@ -162,7 +165,12 @@ impl<'a> Session<'a> {
 
     fn judge(&mut self, index: usize, answer: Answer) {
         let call = &self.file.calls[index];
-        if let Some(mut failure) = call::failure(call, &answer, self.standard, self.file.notation) {
+        let failure = call::failure(call, &answer, self.standard, self.file.notation);
+        if failure.is_some()
+            && let Some(slip) = call::debug_print(call, &answer, self.standard, self.file.notation)
+        {
+            self.slips.insert(index, Slip { before: self.leading_to(index), ..slip });
+        } else if let Some(mut failure) = failure {
             failure.before = self.leading_to(index);
             if matches!(failure.cause, Cause::WantsMore | Cause::LeftInput)
                 || answer.printed.len() > 1
