@@ -60,7 +60,8 @@ fn same_number(
         return is_float && (wanted == found || wanted.is_nan() && found.is_nan());
     }
     if compare.has_tolerance() {
-        return compare.is_close(wanted, found);
+        // A value is not printed, so it is not asked to be rounded as the expected one is.
+        return compare.is_within_tolerance(wanted, found);
     }
     let scale = match expected {
         // However large a whole number is, the next one is another.
