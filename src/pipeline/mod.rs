@@ -91,7 +91,8 @@ impl<'a> Grader {
 
     /// The program among a submission's files.
     pub fn find(&self, tree: &Tree, command: &[String]) -> Result<Found> {
-        let accept = if command.is_empty() { Accept::KnownLanguages } else { Accept::AnyFile };
+        let accept =
+            if command.is_empty() { Accept::by(&self.assignment) } else { Accept::AnyFile };
         submission::find(tree, self.assignment.file.as_deref(), &self.assignment.languages, accept)
     }
 

@@ -43,7 +43,8 @@ pub(super) fn by_package(tree: &Tree, path: &str) -> Sources {
     sources
 }
 
-fn is_identifier(name: &str) -> bool {
+/// Whether a class or a package can have this name.
+pub(super) fn is_identifier(name: &str) -> bool {
     name.len() <= LONGEST_NAME
         && name.starts_with(|first: char| !first.is_numeric())
         && name.chars().all(|character| character.is_alphanumeric() || "_$".contains(character))

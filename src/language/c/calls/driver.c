@@ -3,11 +3,16 @@
 
    A student's own strlen, strcmp or read would take the library's place, so this calls none of them. */
 #define _GNU_SOURCE
+#undef main
 #include "grader-prelude.c"
 
 #define LONGEST_VALUE 200000
 
+#ifdef GRADER_NO_CALLS
+#define grader_calls(file)
+#else
 void grader_calls(int file);
+#endif
 
 static FILE *requests, *channel;
 /* The number of the statement that has been asked for, or -1 between statements. */
@@ -174,26 +179,28 @@ static const struct {
     TYPE(char *, write_string),
 };
 
-static void add_array(const char *start, int member, size_t size) {
-    if (member == 0) return add_string(start, size);
+static void add_array(const char *start, int member, size_t size, size_t row) {
+    if (member == 0 && !row) return add_string(start, size);
     ADD("{");
-    for (size_t at = 0; at < size; at += types[member].size) {
+    for (size_t at = 0; at < size; at += row ? row : types[member].size) {
         if (at) ADD(", ");
-        types[member].write(start + at);
+        if (row) add_array(start + at, member, row, 0);
+        else types[member].write(start + at);
     }
     ADD("}");
 }
 
 /* An expression has given the value at `place`. `type` is its number in `types`, and `member` that
-   of what it points to, or they are -1. `size` is that of the whole array, or -1 if it is none. */
-void grader_gives(const void *place, int type, int member, long size, int is_void, int is_pointer) {
+   of what it points to, or they are -1. `size` is that of the whole array, or -1 if it is none.
+   `row` is the size of one row if the array is a table, and otherwise 0. */
+void grader_gives(const void *place, int type, int member, long size, long row, int is_void, int is_pointer) {
     const char *name = "struct";
     length = 0;
     if (is_void) {
         ADD("%s", name = "void");
     } else if (size >= 0 && member >= 0) {
         name = "array";
-        add_array(*(char *const *)place, member, size);
+        add_array(*(char *const *)place, member, size, row);
     } else if (type >= 0) {
         name = types[type].name;
         types[type].write(place);

@@ -19,7 +19,7 @@
 
 int grader_starts(int);
 void grader_ends(void);
-void grader_gives(const void *, int, int, long, int, int);
+void grader_gives(const void *, int, int, long, long, int, int);
 
 /* The types that driver.c can write, by their numbers there. */
 #define GRADER_TYPES(EACH) \
@@ -29,6 +29,7 @@ void grader_gives(const void *, int, int, long, int, int);
     EACH(long double, 14) EACH(char *, 15)
 #define GRADER_ITSELF(type, number) type: number,
 #define GRADER_POINTED_TO(type, number) type *: number, const type *: number,
+#define GRADER_IN_ROWS(type, number) type (*)[]: number, const type (*)[]: number,
 #define GRADER_POINTER_CLASS 5
 
 #define GRADER_IS_VOID(...) __builtin_types_compatible_p(__typeof__(__VA_ARGS__), void)
@@ -39,11 +40,13 @@ void grader_gives(const void *, int, int, long, int, int);
 #define GRADER_GIVE(...) { \
     __auto_type grader_value = GRADER_NEVER_VOID(__VA_ARGS__); \
     typedef __typeof__(GRADER_NEVER_VOID(__VA_ARGS__)) grader_type; \
+    enum { grader_cell = _Generic(grader_value, GRADER_TYPES(GRADER_IN_ROWS) default: -1) }; \
     grader_gives( \
         &grader_value, \
         _Generic(grader_value, GRADER_TYPES(GRADER_ITSELF) const char *: 15, default: -1), \
-        _Generic(grader_value, GRADER_TYPES(GRADER_POINTED_TO) default: -1), \
+        _Generic(grader_value, GRADER_TYPES(GRADER_POINTED_TO) default: grader_cell), \
         __builtin_types_compatible_p(grader_type, __typeof__(grader_value)) ? -1 : (long)sizeof(grader_type), \
+        grader_cell < 0 ? 0 : sizeof *__builtin_choose_expr(grader_cell < 0, "", grader_value), \
         GRADER_IS_VOID(__VA_ARGS__), \
         __builtin_classify_type(grader_value) == GRADER_POINTER_CLASS); \
 }

@@ -28,11 +28,13 @@ impl Harnessing for CCalls {
     fn harness(&self, program: &Sources, files: &[Vec<Statement>]) -> Harness {
         let own = program.files[&program.main].text().unwrap_or_default();
         let listing = listing(program, files);
-        let renamed = "#define main grader_students_main\n#line 1";
         // Nothing of ours may follow a brace that is left open, or the complaint would be about it.
-        let text = match files {
-            [] => format!("void grader_calls(int file) {{}}\n{renamed}\n{own}\n"),
-            _ => format!("{renamed}\n{own}\n\n#line 1 \"{FILE}\"\n{}", listing.text),
+        let (text, option) = match files {
+            [] => (own, "-DGRADER_NO_CALLS"),
+            _ => (
+                format!("{own}\n\n#line 1 \"{FILE}\"\n{}", listing.text),
+                "-fno-diagnostics-show-option",
+            ),
         };
         let mut sources = program.clone();
         sources.files.insert(program.main.clone(), Blob::of(text));
@@ -44,7 +46,7 @@ impl Harnessing for CCalls {
         // The driver includes the prelude, and `-w` would silence the header's errors too.
         build.retain(|word| !["-O2", "-w", "{prelude}"].contains(&word.as_str()));
         // The student's own `abs` is to be called, and an `inline` function must have a body to call.
-        let options = ["-fno-builtin", "-fgnu89-inline", "-fno-diagnostics-show-option"];
+        let options = ["-fno-builtin", "-fgnu89-inline", "-Dmain=grader_students_main", option];
         build.extend(options.map(str::to_owned));
         let run = settings.run.unwrap_or_default();
         Harness { sources, units: vec![DRIVER.to_owned()], build, run, listing }

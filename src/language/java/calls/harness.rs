@@ -4,9 +4,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::files::{self, Blob, ReadBlob, split_extension};
-use crate::language::braces::{code, names};
+use crate::language::braces::{code, names, outermost};
 use crate::language::calls::statement::{Declared, Parts, declared, free_names, is_called, parts};
 use crate::language::calls::{CallSupport, Harness, Harnessing, Listing, Objection, Statement};
+use crate::language::crash::captured;
+use crate::language::java::arrange::is_identifier;
 use crate::language::java::{Java, in_host};
 use crate::language::recipe::Sources;
 use crate::language::support::{Host, Support};
@@ -33,7 +35,7 @@ impl Harnessing for Java {
             listing.add(None, &format!("package {};", package.replace('/', ".")));
         }
         add_imports(&mut listing, &units, files);
-        let class = split_extension(files::file_name(&program.main)).0;
+        let class = &class_of(&program.main, &text);
         for (number, statements) in files.iter().enumerate() {
             listing.add(None, &format!("class GraderCalls{number} {{"));
             let mut fields = BTreeMap::new();
@@ -65,7 +67,7 @@ impl Harnessing for Java {
         let missing = pattern!(r"symbol: +\w+ (?:<.*>)?([^\s(]+)|^package (\S+) does not exist");
         let syntax =
             pattern!(r"expected$|^illegal |^unclosed |^not a statement|^reached end|^'var' ");
-        if let Some(name) = crate::language::crash::captured(missing, &words) {
+        if let Some(name) = captured(missing, &words) {
             Objection::Missing(name.to_owned())
         } else if first.ends_with("void cannot be converted to Object") {
             Objection::Void
@@ -110,6 +112,14 @@ fn used_part(program: &Sources, files: &[Vec<Statement>]) -> Sources {
     sources
 }
 
+/// The class whose static methods are called by their names alone: the file's namesake, or else its first.
+fn class_of(path: &str, text: &str) -> String {
+    let stem = split_extension(files::file_name(path)).0;
+    let classes = Java.definitions(text).into_iter().filter(|class| class.is_global);
+    let names = classes.map(|class| class.name).filter(|name| is_identifier(name));
+    names.min_by_key(|name| name != stem).unwrap_or("Main".to_owned())
+}
+
 fn is_import(part: &str) -> bool {
     part.starts_with("import ")
 }
@@ -137,7 +147,7 @@ fn add_imports(listing: &mut Listing, units: &[String], files: &[Vec<Statement>]
 
 /// The type of `expression`, if that makes an object or an array.
 pub(super) fn type_of_new(expression: &str) -> Option<String> {
-    let outer = crate::language::braces::outermost(&code(expression));
+    let outer = outermost(&code(expression));
     let new = pattern!(r"^new\s+([^\s(\[<]+(?:<.*>)?)\s*((?:\[\s*\])*)\s*(?:\(\s*\)|\{\s*\})?$");
     let found = new.captures(&outer)?;
     Some(format!("{}{}", found[1].trim_end_matches("<>"), found[2].replace(' ', "")))

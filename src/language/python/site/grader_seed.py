@@ -20,8 +20,9 @@ def install() -> None:
     def below(limit: int) -> int:
         return min(int(draw() * limit), limit - 1) if limit < 2**53 else bits(limit.bit_length() + 64) % limit
 
-    for name, function in {"random": draw, "getrandbits": bits, "_randbelow": below}.items():
-        setattr(random.Random, name, staticmethod(function))
+    methods = {"random": staticmethod(draw), "getrandbits": staticmethod(bits), "_randbelow": staticmethod(below)}
+    for name, method in methods.items():
+        setattr(random.Random, name, method)
     vars(random).update(random=draw, getrandbits=bits)
 
 

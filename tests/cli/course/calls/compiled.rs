@@ -140,6 +140,8 @@ fn c_statements_share_their_variables_and_give_values() {
 "A\"ä"
 >>> char v[10]; strcpy(v, "bc"); shout(v)[0]
 'B'
+>>> int table[2][2] = {{1, 2}, {3}}; table
+{{1, 2}, {3, 0}}
 >>> Point p = {1, 2};
 >>> moved(&p)
 not NULL
@@ -159,7 +161,7 @@ Age: <<2>>
         assert_full_marks(&desk.write("numbers.c", NUMBERS).check("a numbers.c"));
         let result = desk.write("numbers.c", "int f(void) {\n  return 1\n}").check("a numbers.c");
         assert_verdicts(&result, &["build-failed"]);
-        assert_eq!(result["findings"][0]["location"]["line"], 2);
+        assert_eq!(result["findings"][0]["location"]["source"], "return 1");
     }
 }
 
