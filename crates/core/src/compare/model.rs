@@ -33,10 +33,8 @@ fn same_word(expected: &str, actual: &str, compare: &Compare) -> bool {
         |a: &str, b: &str| a == b || compare.ignore_case && a.to_uppercase() == b.to_uppercase();
     match (parts(expected), parts(actual), compare.absolute_tolerance) {
         ((a, Some(x), b), (c, Some(y), d), Some(allowed)) => {
-            same(a, c)
-                && b == d
-                && (x - y).abs() <= allowed
-                && (x == y || (y * 100.0).fract().abs() < 1e-9 || (x * 100.0).fract().abs() > 1e-9)
+            let is_rounded = |number: f64| (number * 100.0).round() / 100.0 == number;
+            same(a, c) && b == d && (x - y).abs() <= allowed && (is_rounded(y) || !is_rounded(x))
         }
         _ => same(expected, actual),
     }

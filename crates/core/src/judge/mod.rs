@@ -8,6 +8,8 @@ mod faults;
 mod messages;
 mod prices;
 mod record;
+#[cfg(test)]
+mod tests;
 
 use alloc::collections::BTreeSet;
 

@@ -52,10 +52,10 @@ pub struct Wording {
 }
 
 impl Wording {
-    /// The price of slips in an assignment of `max_score` points that names none: 3% each, and 10% in all.
+    /// The price of slips in an assignment of `max_score` points that names none: 4% each, and 10% in all.
     pub fn usual(max_score: Points) -> Self {
         let unit = max_score.unit();
-        let cost = Points::nearest(0.03 * max_score.as_f64(), unit).max(unit);
+        let cost = Points::nearest(0.04 * max_score.as_f64(), unit).max(unit);
         let tenth = max_score.minus(max_score.loss_of(0.9 * max_score.as_f64(), unit));
         Self { cost, max: tenth.max(cost) }
     }

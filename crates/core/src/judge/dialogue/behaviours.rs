@@ -13,9 +13,14 @@ use crate::result::symptom::Symptom;
 /// What the kinds of behaviour weigh beside each other, before the author's weights.
 const VALUE_WEIGHT: f64 = 2.0;
 const VERDICT_WEIGHT: f64 = 1.0;
+/// A message with values earns mostly by them.
+const CARRIER_WEIGHT: f64 = 0.3;
 const FLOW_WEIGHT: f64 = 1.0;
 /// An exercise that computes nothing earns by what it merely repeats, and any other hardly does.
 const COPY_WEIGHT: f64 = 1e-3;
+
+/// An outcome that was tested in so many situations is taken to go alike in those that were not reached.
+const ENOUGH_SITUATIONS: usize = 3;
 
 /// One thing that a program must get right.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -147,17 +152,20 @@ impl Rubric {
             Behaviour::Follows(_) => {
                 return if self.varies[index] { FLOW_WEIGHT } else { COPY_WEIGHT };
             }
-            Behaviour::Comes(message) if suite.messages[message].is_verdict => {
-                (VERDICT_WEIGHT, message)
-            }
+            Behaviour::Comes(message) if suite.messages[message].is_verdict => (
+                if suite.messages[message].computes() { CARRIER_WEIGHT } else { VERDICT_WEIGHT },
+                message,
+            ),
             Behaviour::Comes(message) => (COPY_WEIGHT, message),
             Behaviour::Value(message, slot) => {
                 let own = &suite.messages[message];
                 let computed =
                     own.slots.iter().filter(|slot| slot.role == SlotRole::Computed).count();
                 let is_result = own.slots[slot].role == SlotRole::Computed && !own.is_prompt;
-                let follows_input =
-                    self.varies[index] || !self.varies.contains(&true) || own.count == 1;
+                let follows_input = self.varies[index]
+                    || !self.varies.contains(&true)
+                    || own.is_verdict
+                    || own.count == 1;
                 (
                     if is_result && follows_input {
                         VALUE_WEIGHT / (computed as f64).sqrt()
@@ -414,7 +422,7 @@ impl Cell {
 }
 
 /// Each outcome of a behaviour counts alike however few cases have it, so that a program which
-/// always does the same loses all. Situations that were not reached count only if they are most.
+/// always does the same loses all. Situations that were not reached count only if too few were.
 fn losses(cells: &BTreeMap<(Wants, usize), Cell>) -> BTreeMap<(usize, bool), f64> {
     let mut by_outcome: BTreeMap<Wants, Vec<&Cell>> = BTreeMap::new();
     cells.iter().for_each(|((due, _), cell)| by_outcome.entry(*due).or_default().push(cell));
@@ -425,15 +433,14 @@ fn losses(cells: &BTreeMap<(Wants, usize), Cell>) -> BTreeMap<(usize, bool), f64
     let mut losses = BTreeMap::new();
     for all in by_outcome.values() {
         let reached = all.iter().filter(|cell| cell.wrong().is_some()).count();
-        let is_mostly_reached = 2 * reached >= all.len();
+        let is_tested = 2 * reached >= all.len() || reached >= ENOUGH_SITUATIONS;
         let part = 1.0
-            / (if is_mostly_reached { reached } else { all.len() } * (by_outcome.len() - 1).max(1))
-                as f64;
+            / (if is_tested { reached } else { all.len() } * (by_outcome.len() - 1).max(1)) as f64;
         for cell in all {
             let (wrong, fault, is_blocked) = match (cell.first_hand, cell.second_hand) {
                 (Some((wrong, fault)), _) => (wrong, fault, false),
                 (None, Some((wrong, fault))) => (wrong, breaker.or(fault), breaker.is_none()),
-                (None, None) => (f64::from(!is_mostly_reached), cell.in_the_way, true),
+                (None, None) => (f64::from(!is_tested), cell.in_the_way, true),
             };
             if let Some(fault) = fault.filter(|_| wrong > 0.0) {
                 *losses.entry((fault, is_blocked)).or_default() += wrong * part;

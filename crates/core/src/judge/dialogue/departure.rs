@@ -88,7 +88,7 @@ impl<'a> Scene<'a> {
     fn line_from(&self, index: usize) -> Option<&'a HeardLine> {
         self.rows.get(index..)?.iter().find_map(|row| match *row {
             Row::Paired { line, .. } | Row::Extra(line, _) => {
-                Some(line).filter(|line| !line.is_late)
+                Some(line).filter(|line| line.displaced != Some(SlipKind::Late))
             }
             Row::Missing(_) | Row::Moved { .. } => None,
         })

@@ -10,6 +10,7 @@ use crate::judge::messages::drawing::Pens;
 use crate::judge::messages::reader::{PICTURE, Reader, Reading, Readings, add_echoes};
 use crate::judge::messages::tokens::{DecimalMark, TokenClass, folded, folded_words, tokens};
 use crate::judge::record::RecordedRun;
+use crate::plan::SlipKind;
 use crate::plan::{Case, Plan};
 use crate::prelude::*;
 use crate::result::outcome::Turn;
@@ -49,8 +50,8 @@ pub struct HeardLine {
     pub range: Range<usize>,
     /// Its key and its values.
     pub reading: Arc<Reading>,
-    /// It is a prompt that was printed only after its answer had been read.
-    pub is_late: bool,
+    /// How it came, if not in its place and on a line of its own.
+    pub displaced: Option<SlipKind>,
 }
 
 impl Heard<'_> {
@@ -100,17 +101,20 @@ pub fn hear<'a>(
                 let text = &heard.text[range.clone()];
                 let reading = as_due(&plan.cases[heard.case], due, text);
                 places.push((number, index, range, reading));
-                own.push((text, reader.read_once(text, &echoes, &mut known)));
+                own.push((text, &*due.echoes, reader.read_once(text, &echoes, &mut known)));
             }
         }
     }
     let own = with_bars(own);
     for ((number, index, range, as_due), own) in places.into_iter().zip(own) {
-        all[number].steps[index].lines.push(HeardLine {
-            range,
-            reading: as_due.unwrap_or(own),
-            is_late: false,
-        });
+        let lines = &mut all[number].steps[index].lines;
+        let displaced = (as_due.len() > 1).then_some(SlipKind::Order);
+        let readings = if as_due.is_empty() { vec![own] } else { as_due };
+        lines.extend(readings.into_iter().map(|reading| HeardLine {
+            range: range.clone(),
+            reading,
+            displaced,
+        }));
     }
     for heard in &mut all {
         take_back_late_prompts(suite, heard);
@@ -118,12 +122,29 @@ pub fn hear<'a>(
     all
 }
 
-/// What is printed as it is due is read as it is due.
-fn as_due(case: &Case, due: &DueStep, text: &str) -> Option<Arc<Reading>> {
+/// What is printed as it is due is read as it is due. So are several due lines that are printed as one.
+fn as_due(case: &Case, due: &DueStep, text: &str) -> Vec<Arc<Reading>> {
     let same = due.lines.iter().find(|line| line.text.trim_end() == text.trim_end());
     let mut open = due.lines.iter().filter(|line| line.has_wildcard());
-    let line = same.or_else(|| open.find(|line| fits(&line.pieces, text, &case.compare)))?;
-    Some(line.reading.clone())
+    if let Some(line) = same.or_else(|| open.find(|line| fits(&line.pieces, text, &case.compare))) {
+        return vec![line.reading.clone()];
+    }
+    let is_separator = |c: char| !c.is_alphanumeric() && c != '-';
+    let joined_from = |first: usize| {
+        let mut rest = text.trim_start_matches(is_separator);
+        let mut count = 0;
+        while !rest.is_empty() {
+            let line = due.lines.get(first + count)?.text.trim_matches(is_separator);
+            let after = rest.strip_prefix(line).filter(|after| {
+                !line.is_empty() && after.chars().next().is_none_or(is_separator)
+            })?;
+            (rest, count) = (after.trim_start_matches(is_separator), count + 1);
+        }
+        (count > 1).then(|| {
+            due.lines[first..first + count].iter().map(|line| line.reading.clone()).collect()
+        })
+    };
+    (0..due.lines.len()).find_map(joined_from).unwrap_or_default()
 }
 
 /// The texts that are values in this step: the answers so far, and the words that are due as values.
@@ -268,7 +289,9 @@ fn take_back_late_prompts(suite: &Suite, heard: &mut Heard) {
             && !is_due_again
             && step.lines.first().is_some_and(|line| line.reading.key == suite.messages[prompt].key)
         {
-            earlier.lines.push(HeardLine { is_late: true, ..step.lines.remove(0) });
+            earlier
+                .lines
+                .push(HeardLine { displaced: Some(SlipKind::Late), ..step.lines.remove(0) });
         }
     }
 }

@@ -292,7 +292,10 @@ impl<'a> Aligner<'a> {
         let found = Vec::from_iter(
             own.iter().flat_map(|line| line.reading.values.iter().filter(is_data)).cloned(),
         );
-        if due.len() == own.len() || own.is_empty() || !self.sameness(None).holds(&wanted, &found) {
+        // With a label on each line and as many lines, the values stand under the wrong labels.
+        let is_mislabelled =
+            due.len() == own.len() && own.iter().all(|line| !line.reading.key.is_empty());
+        if is_mislabelled || own.is_empty() || !self.sameness(None).holds(&wanted, &found) {
             return;
         }
         rows.retain(|row| !matches!(row, Row::Extra(line, _) if !line.reading.values.is_empty()));

@@ -77,8 +77,14 @@ fn slip(
 
 /// How `line`, which has the right values, differs from the `due` one.
 fn in_line(scene: &Scene, due: &DueLine, line: &HeardLine, meaning: &Meaning) -> Option<Slip> {
-    if line.is_late {
-        return Some(slip(scene, SlipKind::Late, due, None, usize::MAX));
+    if let Some(kind) = line.displaced {
+        return Some(slip(
+            scene,
+            kind,
+            due,
+            Some(line).filter(|_| kind != SlipKind::Late),
+            usize::MAX,
+        ));
     }
     let text = scene.heard.line(line);
     if text == due.text || fits(&due.pieces, text, &scene.plan.cases[scene.heard.case].compare) {

@@ -372,8 +372,11 @@ impl Suite {
         for step in cases.iter().flatten() {
             for line in &step.lines {
                 let reading = reader.read_once(&line.text, &step.echoes, &mut known);
-                readings
-                    .push((line.text.as_str(), as_known(&reader, &line.text, reading, &templates)));
+                readings.push((
+                    line.text.as_str(),
+                    &*step.echoes,
+                    as_known(&reader, &line.text, reading, &templates),
+                ));
             }
         }
         let mut readings = with_bars(readings).into_iter();
@@ -469,14 +472,16 @@ fn as_known(
 }
 
 /// Gives the lines of each message that has a bar its length, as one more value.
-pub(super) fn with_bars(lines: Vec<(&str, Arc<Reading>)>) -> Vec<Arc<Reading>> {
-    let mut by_key: HashMap<&str, BTreeSet<&str>> = HashMap::new();
-    for (text, reading) in lines.iter().filter(|(_, reading)| reading.key != PICTURE) {
-        by_key.entry(&reading.key).or_default().insert(text);
+pub(super) fn with_bars(lines: Vec<(&str, &[String], Arc<Reading>)>) -> Vec<Arc<Reading>> {
+    let mut by_key: HashMap<&str, Vec<(&str, &[String])>> = HashMap::new();
+    for (text, echoes, reading) in lines.iter().filter(|(.., reading)| reading.key != PICTURE) {
+        by_key.entry(&reading.key).or_default().push((text, echoes));
     }
-    let marks: HashMap<&str, char> =
-        by_key.iter().filter_map(|(key, all)| Some((*key, bar_mark(all)?))).collect();
-    let with_bar = |(text, reading): &(&str, Arc<Reading>)| {
+    let marks: HashMap<&str, char> = by_key
+        .iter()
+        .filter_map(|(key, all)| Some((*key, bar_mark(all.iter().copied())?)))
+        .collect();
+    let with_bar = |(text, _, reading): &(&str, &[String], Arc<Reading>)| {
         let Some(&mark) = marks.get(reading.key.as_str()) else { return reading.clone() };
         let mut reading = (**reading).clone();
         let at = text.rfind(mark).unwrap_or(text.len());

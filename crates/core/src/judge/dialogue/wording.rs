@@ -294,7 +294,10 @@ impl<'a> Learner<'a> {
         let is_its_verdict = is_own
             && message.is_verdict
             && stands >= 0.9
-            && earlier.iter().all(|one| !self.suite.messages[one.message].is_verdict);
+            && earlier
+                .iter()
+                .map(|one| &self.suite.messages[one.message])
+                .all(|other| other.computes() || !other.is_verdict);
         has_its_words && stands > 0.5 || has_its_values || is_its_verdict
     }
 

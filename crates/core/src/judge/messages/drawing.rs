@@ -57,16 +57,21 @@ pub fn has_layout(row: &str) -> bool {
     row.starts_with(' ') || gaps.len() > 1
 }
 
-/// The mark of the bar that `lines` have, which are all of one message.
-pub fn bar_mark(lines: &BTreeSet<&str>) -> Option<char> {
+/// The mark of the bar that `lines` have, which are all of one message. Each comes with the
+/// texts that had been typed by then, whose marks are no bar.
+pub fn bar_mark<'a>(lines: impl Iterator<Item = (&'a str, &'a [String])>) -> Option<char> {
+    let lines: BTreeMap<&str, &[String]> = lines.collect();
     let mut repeated = BTreeSet::new();
-    for line in lines {
+    for (line, echoes) in &lines {
+        let is_typed = |mark: char| echoes.iter().any(|echo| echo.contains(mark));
         let marks = || line.chars().filter(|c| !c.is_whitespace());
         let pairs = marks().zip(marks().skip(1));
-        repeated.extend(pairs.filter(|(a, b)| a == b && !a.is_alphanumeric()).map(|(a, _)| a));
+        repeated.extend(
+            pairs.filter(|(a, b)| a == b && !a.is_alphanumeric() && !is_typed(*a)).map(|(a, _)| a),
+        );
     }
     let variety = |mark: char| {
-        lines.iter().map(|line| line.matches(mark).count()).collect::<BTreeSet<_>>().len()
+        lines.keys().map(|line| line.matches(mark).count()).collect::<BTreeSet<_>>().len()
     };
     let varied = repeated.into_iter().map(|mark| (variety(mark), mark));
     varied.max().filter(|(variety, _)| *variety >= LEAST_VARIETY).map(|(_, mark)| mark)

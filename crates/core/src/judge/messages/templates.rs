@@ -94,11 +94,14 @@ fn template(key: &str, group: &[(&SuiteLine, Reading)], is_fixed: IsFixed) -> St
     if key.is_empty() {
         return "{}".to_owned();
     }
-    let fullest = group
-        .iter()
-        .max_by_key(|(line, reading)| (reading.values.len().min(8), core::cmp::Reverse(line.text)));
+    // A line with few marks is likely to have none that were typed.
+    let marks =
+        |line: &SuiteLine| line.text.matches(|c: char| !c.is_alphanumeric() && c != ' ').count();
+    let fullest = group.iter().min_by_key(|(line, reading)| {
+        (reading.values.is_empty(), marks(line), line.text.len(), line.text)
+    });
     let Some((line, reading)) = fullest else { return String::new() };
-    let bar = bar_mark(&group.iter().map(|(line, _)| line.text).collect());
+    let bar = bar_mark(group.iter().map(|(line, _)| (line.text, line.echoes)));
     let mut template = String::new();
     let mut end = 0;
     for (slot, value) in reading.values.iter().enumerate() {

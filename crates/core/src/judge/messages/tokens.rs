@@ -80,8 +80,9 @@ pub fn folded_words(text: &str) -> Vec<String> {
 /// How alike two texts are, from 0 to 1. Of a long text, its start is enough to tell.
 pub fn likeness(one: &str, other: &str) -> f64 {
     const LONGEST: usize = 200;
-    let start = |text: &'_ str| text[..text.floor_char_boundary(LONGEST)].to_owned();
-    strsim::normalized_damerau_levenshtein(&start(one), &start(other))
+    let [one, other] = [one, other].map(|text| &text[..text.floor_char_boundary(LONGEST)]);
+    let edits = strsim::osa_distance(one, other);
+    1.0 - edits as f64 / one.chars().count().max(other.chars().count()).max(1) as f64
 }
 
 /// The tokens of `line`. `12,000` is one number, and `29.2.2024` is three.

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::judge::Judge;
 use crate::plan::{Plan, Presentation};
 use crate::prelude::*;
-use crate::result::outcome::{Cause, Failure, Outcome};
+use crate::result::outcome::{Cause, Failure, Outcome, Turn};
 use crate::run::{CrashKind, Ending, Flow, Limit, Partner, Readiness, Reply, Run, Scribe, Wait};
 use crate::text::last_line;
 
@@ -299,7 +299,7 @@ impl<'a> Typist<'a> {
     }
 
     /// The dialogue, without a flood, and without the reaction to what is no part of the case.
-    fn turns(&self) -> Vec<crate::result::outcome::Turn> {
+    fn turns(&self) -> Vec<Turn> {
         let mut turns = self.recording.turns();
         let end = match self.last_reply {
             LastReply::Offered { at, wait: Wait::Known } => Some(at),
