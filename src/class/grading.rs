@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use serde_json::json;
+
 use super::download::HandIn;
 use super::run::Run;
 use super::store::{
@@ -23,7 +25,7 @@ use crate::submission::{self, Found};
 
 /// Raised whenever the same program may get another outcome or score than before, so that
 /// nothing is reused across the change, even under one version number.
-const JUDGING_REVISION: u32 = 3;
+const JUDGING_REVISION: u32 = 4;
 /// Of a submission's sources, this much is kept for its page and for the export.
 const KEPT_SOURCE: u64 = 1 << 20;
 
@@ -69,6 +71,15 @@ pub struct Activity {
     pub author_mistake: AtomicBool,
 }
 
+impl Activity {
+    /// Counts what `more` did too.
+    pub fn add(&mut self, more: Self) {
+        *self.graded.get_mut() += more.graded.into_inner();
+        *self.cases_run.get_mut() += more.cases_run.into_inner();
+        *self.author_mistake.get_mut() |= more.author_mistake.into_inner();
+    }
+}
+
 /// One pass over a download.
 struct Pass<'a> {
     class: &'a Class<'a>,
@@ -101,11 +112,11 @@ fn hash_of_download(hand_ins: &[HandIn]) -> Result<String> {
 impl Class<'_> {
     fn basis(&self, cases: &BTreeMap<String, String>) -> Result<Basis> {
         let Grader { assignment, lang, builder, .. } = self.grader;
-        let options = format!("{:?} {lang:?} {}", self.command, builder.runner.settings.portable);
+        let options = json!([self.command, lang, builder.runner.settings.portable]).to_string();
         let hash = |text: String| Fingerprint::default().add(text).short(16);
         Ok(Basis {
             grader: format!("{} {JUDGING_REVISION}", env!("CARGO_PKG_VERSION")),
-            cases: hash(serde_json::json!(cases).to_string()),
+            cases: hash(json!(cases).to_string()),
             scoring: hash(assignment.settings_fingerprint()?),
             options: hash(options),
         })
@@ -124,7 +135,7 @@ impl Class<'_> {
             pass_mark: assignment.pass_mark(),
             grader_version: env!("CARGO_PKG_VERSION").to_owned(),
             tools: Default::default(),
-            grading: Fingerprint::default().add(format!("{basis:?}")).short(16),
+            grading: Fingerprint::default().add(json!(basis).to_string()).short(16),
             basis,
             cases,
             class: if self.shard.is_some() { hash_of_download(download)? } else { String::new() },

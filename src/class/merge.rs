@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::download::Dated;
 use super::overrides::Overrides;
-use super::run::{Run, roll_of_format_1};
+use super::run::Run;
 use super::store::{Presence, Record, RunInfo, Shard, Store};
 use crate::error::{Error, Result, bad_file};
 use crate::result::Status;
@@ -24,7 +24,7 @@ impl Part {
         let not_results = || {
             refuse("it is not a results folder. Name the --out folders of `grader grade --shard`")
         };
-        Store::existing(folder).ok_or_else(not_results)?;
+        Store::existing(folder)?.ok_or_else(not_results)?;
         let store = Store::open_for_run(folder)?;
         let mut info = store.info()?.ok_or_else(not_results)?;
         let shard = info
@@ -34,15 +34,12 @@ impl Part {
             return Err(refuse(&format!("shard {shard} has not finished. Run its command again")));
         }
         let mut records = store.records()?;
-        if info.format == 1 {
-            info.roll = roll_of_format_1(&records, &store.earlier(&records));
-        }
         if let Some(key) = info.roll.keys().find(|key| !records.whole.contains_key(*key)) {
             return Err(refuse(&format!(
                 "store/{key}.record is missing or damaged. Grade shard {shard} again"
             )));
         }
-        // Format 1 let a folder keep the students of an earlier split.
+        // A student outside the share is another shard's to bring.
         records.whole.retain(|_, record| shard.holds(&record.who.id));
         info.roll.retain(|key, _| records.whole.contains_key(key));
         Ok(Self { store, info, shard, records: records.whole })

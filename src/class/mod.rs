@@ -1,5 +1,6 @@
 //! Many submissions: from a course system's download to its grade sheet.
 
+mod carry;
 mod common_faults;
 mod copies;
 pub mod download;
@@ -25,5 +26,3 @@ pub mod summary;
 mod warning;
 
 crate::text::catalogue::catalogue!("messages.toml");
-
-use self::run::roll_of_format_1;

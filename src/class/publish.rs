@@ -10,7 +10,7 @@ use super::sheet::{Mark, Sheet};
 use super::standing::{Standing, Standings};
 use super::store::{Earlier, Records, RunInfo, Store, Turn};
 use super::student_files::{self, Drawn};
-use super::{common_faults, exports, html, set_up};
+use super::{carry, common_faults, exports, html, set_up};
 use crate::error::{Result, bad_file};
 use crate::{files, report};
 
@@ -32,18 +32,9 @@ impl Contents {
     /// What `store` holds now.
     pub fn of(store: &Store, _: &Turn) -> Result<Self> {
         let gone = || bad_file(&store.folder, "store/run.json is gone. Grade the class again");
-        let mut info = store.info()?.ok_or_else(gone)?;
+        let info = store.info()?.ok_or_else(gone)?;
         let records = store.records()?;
         let earlier = store.earlier(&records);
-        if info.format == 1 {
-            info.roll = crate::class::roll_of_format_1(&records, &earlier);
-            if let Some(copy) = &earlier.sheet_copy {
-                let cause = format!(
-                    "an older grader filled in {copy}, and kept nothing to fill it from. Run the same `grader grade` command once more"
-                );
-                return Err(bad_file(&store.folder, cause));
-            }
-        }
         let sheet = info.sheet.as_ref().map(|kept| store.sheet(kept)).transpose()?;
         Ok(Self { info, records, earlier, sheet })
     }
@@ -84,6 +75,8 @@ pub struct Published {
     pub sheet: SheetCopy,
     /// The ids and the faults in the overrides that are nobody's.
     pub unknown_overrides: Vec<String>,
+    /// A line about each cost that has followed its fault to a new key.
+    pub carried: Vec<String>,
     pub attention: Attention,
 }
 
@@ -191,6 +184,7 @@ pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> 
     let faults = common_faults::of(&class.students);
     let mut alarms = store.edit_warnings();
     alarms.extend(set_up::shared_failure(&class.students, &faults, &overrides));
+    alarms.extend(carry::warnings(store, &overrides)?);
     class.notices.extend(alarms.iter().cloned());
     let unknown_overrides = match info.shard {
         Some(_) => Vec::new(),
@@ -248,5 +242,5 @@ pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> 
     } else {
         Attention::None
     };
-    Ok(Published { results, moves, sheet, unknown_overrides, attention })
+    Ok(Published { results, moves, sheet, unknown_overrides, carried: Vec::new(), attention })
 }

@@ -1,10 +1,9 @@
 //! The start and the end of a run of `grade` or `merge`, between which the records change.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::download::Dated;
-use super::html;
 use super::identity::IdSource;
 use super::overrides::Overrides;
 use super::publish::{self, Contents, Published};
@@ -12,6 +11,7 @@ use super::sheet::Sheet;
 use super::standing::Standing;
 use super::store::{Details, Earlier, Origin, Outcomes, Presence, Record, Records, RunInfo, Store};
 use super::student_files::{self, Drawn};
+use super::{carry, html};
 use crate::error::{Error, Result, bad_file};
 use crate::result::Status;
 
@@ -37,13 +37,6 @@ fn check_fit(store: &Store, old: &RunInfo, info: &RunInfo) -> Result<()> {
     };
     let advice = format!("it holds {held}. Choose another folder with --out");
     Err(bad_file(&store.folder, advice))
-}
-
-/// Whom a store of format 1 should hold: it kept no roll, but its results tell.
-pub fn roll_of_format_1(records: &Records, earlier: &Earlier) -> BTreeMap<String, Presence> {
-    let published = earlier.students.iter().filter(|(_, one)| one.origin == Origin::Stored);
-    let keys = records.whole.keys().chain(&records.damaged).chain(published.map(|(key, _)| key));
-    keys.map(|key| (key.clone(), Presence::InDownload)).collect()
 }
 
 /// Whether one who is not in the download has a score, had one, or is a student who waits for one.
@@ -86,8 +79,7 @@ impl<'a> Run<'a> {
         let overrides = Overrides::of_folder(&store.folder, info.max_score)?;
         let mut records = store.records()?;
         let mut earlier = store.earlier(&records);
-        let mut known: BTreeSet<String> =
-            roll_of_format_1(&records, &earlier).into_keys().collect();
+        let mut known = records.known(&earlier);
         known.extend(old.iter().flat_map(|old| old.roll.keys().cloned()));
         known.retain(|key| !info.roll.contains_key(key));
         let (kept, gone): (Vec<String>, Vec<String>) = known
@@ -101,6 +93,7 @@ impl<'a> Run<'a> {
             }
         }
 
+        carry::note_faults(store, &records.whole, &info)?;
         store.save_earlier(&earlier)?;
         publish::withdraw(store, &earlier)?;
         html::write_unfinished(&store.folder, &info.title)?;
@@ -162,10 +155,11 @@ impl<'a> Run<'a> {
         info.finished = true;
         let records = store.records()?;
         let earlier = store.earlier(&records);
+        let carried = carry::carry_costs(store, &records.whole, &info)?;
         let contents = Contents { info: info.clone(), records, earlier, sheet };
         let published =
             publish::class(store, &turn, contents, &drawn.into_inner().unwrap_or_default())?;
         store.save_info(&info)?;
-        Ok(published)
+        Ok(Published { carried, ..published })
     }
 }

@@ -127,6 +127,12 @@ pub fn summary(published: &Published, folder: &Path) -> String {
     [
         format!("{}\n", paint(BOLD, headline)),
         moves(&published.moves),
+        section(
+            "Faults that this version of the grader names anew",
+            BOLD,
+            &published.carried,
+            usize::MAX,
+        ),
         attention(published),
         section("Handed in nothing", BOLD, &missing, MOST_LISTED),
         section("Handed in late", BOLD, &late, MOST_LISTED),

@@ -278,7 +278,7 @@ fn a_folder_of_format_1_is_run_again_and_says_why_scores_moved() {
     .run("grade assignments/dialogues classes/dialogues --out results --no-sandbox")
     .exits(1)
     .says("Ran 70 cases for 5")
-    .says("student2: 24 -> 24.5 (changed scoring)")
+    .says("student2: 24 -> 25 (changed scoring)")
     .says("student3: 18 -> 26 (changed submission: ")
     .says("student5: override: One missing value; checked by hand; the override may be outdated");
 }

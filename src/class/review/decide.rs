@@ -103,7 +103,7 @@ impl Review {
     /// Refuses a folder that no run has made.
     pub fn open(folder: &Path) -> Result<Self> {
         let advice = "it is not a results folder. Name the --out folder of `grader grade`";
-        Ok(Self { store: Store::existing(folder).ok_or_else(|| bad_file(folder, advice))? })
+        Ok(Self { store: Store::existing(folder)?.ok_or_else(|| bad_file(folder, advice))? })
     }
 
     /// The results folder.

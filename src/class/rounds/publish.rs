@@ -73,7 +73,7 @@ impl RoundFolder<'_> {
 
     /// The store of one of the round's exercises.
     pub fn exercise(&self, name: &str) -> Result<Option<Store>> {
-        Ok(Store::existing(&self.store.folder.join(name)))
+        Store::existing(&self.store.folder.join(name))
     }
 
     /// Removes the files that speak for the whole round, the one to upload first.

@@ -174,12 +174,3 @@ impl<'a> RoundRun<'a> {
         self.results.publish(&self.kept, &turn)
     }
 }
-
-impl Activity {
-    /// Counts what `more` did too.
-    pub fn add(&mut self, more: Self) {
-        *self.graded.get_mut() += more.graded.into_inner();
-        *self.cases_run.get_mut() += more.cases_run.into_inner();
-        *self.author_mistake.get_mut() |= more.author_mistake.into_inner();
-    }
-}

@@ -45,17 +45,13 @@ pub struct Snapshot {
     /// The key and the cost of each fault whose cost staff changed.
     pub repriced: Vec<(String, Points)>,
     pub by_hand: Option<ByHand>,
-    #[serde(default)]
     pub adjustments: Vec<Adjustment>,
     /// What a person must settle.
-    #[serde(default)]
     pub concerns: Vec<String>,
     /// The grader or the machine failed this student.
-    #[serde(default)]
     pub is_our_fault: bool,
     pub submission: Option<String>,
     /// The submissions that later ones have replaced.
-    #[serde(default)]
     pub superseded: Vec<String>,
     pub basis: Basis,
     pub case_names: String,
@@ -109,7 +105,6 @@ pub struct Earlier {
     /// The name of the filled-in grade sheet.
     pub sheet_copy: Option<String>,
     /// What a person must settle that is no one student's.
-    #[serde(default)]
     pub concerns: Vec<String>,
     /// By the names of their files.
     pub students: BTreeMap<String, Snapshot>,
@@ -122,7 +117,7 @@ impl Default for Earlier {
 }
 
 impl Earlier {
-    /// From `results.json`, for a store of format 1 or one whose own copy is damaged.
+    /// From `results.json`, for a store that has no whole copy of its own.
     pub fn recovered(results: Results, records: &BTreeMap<String, Record>) -> Self {
         let mut earlier = Self::default();
         for student in results.students {

@@ -6,17 +6,24 @@ use std::io::{self, Read, Write};
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use super::format1;
+use super::info::FORMAT;
 use super::record::{Details, Outcomes, Record};
 use crate::files::Fingerprint;
 
 /// A record's file, with its checksum checked.
-pub enum RecordFile<'a> {
-    Format1 { header: &'a [u8], zipped: &'a [u8] },
-    Current { header: &'a [u8], zipped: &'a [u8] },
+pub struct RecordFile<'a> {
+    header: &'a [u8],
+    zipped: &'a [u8],
+}
+
+/// A record's line of JSON. It names its format, since `run.json` may be lost.
+#[derive(Serialize, Deserialize)]
+struct Header<R> {
+    format: u32,
+    record: R,
 }
 
 /// Enough to notice damage.
@@ -35,7 +42,8 @@ pub fn verified(bytes: &[u8]) -> Option<&[u8]> {
     (first == checksum(rest).as_bytes()).then_some(rest)
 }
 
-fn split_line(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+/// The first line of `bytes`, and the rest.
+pub fn split_line(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let end = bytes.iter().position(|&byte| byte == b'\n')?;
     Some((&bytes[..end], &bytes[end + 1..]))
 }
@@ -43,36 +51,30 @@ fn split_line(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
 impl<'a> RecordFile<'a> {
     /// `None` if it is damaged.
     pub fn of(bytes: &'a [u8]) -> Option<Self> {
-        if bytes.starts_with(b"{") {
-            return split_line(bytes).map(|(header, zipped)| Self::Format1 { header, zipped });
-        }
-        split_line(verified(bytes)?).map(|(header, zipped)| Self::Current { header, zipped })
+        split_line(verified(bytes)?).map(|(header, zipped)| Self { header, zipped })
     }
 
     /// The whole result and the sources.
     pub fn details(&self) -> Option<Details> {
-        let (Self::Format1 { zipped, .. } | Self::Current { zipped, .. }) = self;
-        unzip(&mut &**zipped)
+        unzip(&mut &*self.zipped)
     }
 
-    /// The first part, in the current format.
+    /// The first part.
     pub fn record(&self) -> Option<Record> {
-        match self {
-            Self::Format1 { header, .. } => format1::record(header, &self.details()?),
-            Self::Current { header, .. } => serde_json::from_slice(header).ok(),
-        }
+        let Header { format, record } = serde_json::from_slice(self.header).ok()?;
+        (format == FORMAT).then_some(record)
     }
 
-    /// Format 1 has none that can be reused.
+    /// The runs that a regrade may reuse.
     pub fn outcomes(&self) -> Option<Outcomes> {
-        let Self::Current { mut zipped, .. } = *self else { return None };
+        let mut zipped = self.zipped;
         io::copy(&mut GzDecoder::new(&mut zipped), &mut io::sink()).ok()?;
         unzip(&mut zipped)
     }
 }
 
 /// Reads one gzip member, and leaves `zipped` at the next.
-fn unzip<T: DeserializeOwned>(zipped: &mut &[u8]) -> Option<T> {
+pub fn unzip<T: DeserializeOwned>(zipped: &mut &[u8]) -> Option<T> {
     let mut json = Vec::new();
     GzDecoder::new(zipped).read_to_end(&mut json).ok()?;
     serde_json::from_slice(&json).ok()
@@ -86,7 +88,7 @@ fn zip_onto(bytes: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {
 
 /// The bytes of a record's file.
 pub fn encode(record: &Record, details: &Details, outcomes: &Outcomes) -> io::Result<Vec<u8>> {
-    let mut bytes = serde_json::to_vec(record)?;
+    let mut bytes = serde_json::to_vec(&Header { format: FORMAT, record })?;
     bytes.push(b'\n');
     zip_onto(&mut bytes, details)?;
     zip_onto(&mut bytes, outcomes)?;

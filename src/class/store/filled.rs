@@ -8,7 +8,7 @@ use crate::error::{Doing, Result};
 use crate::files::{self, split_extension};
 
 /// The name in the store of the checksum of the sheet that was last filled in.
-const FILLED: &str = "filled";
+pub(super) const FILLED: &str = "filled";
 /// How the name of a sheet that was set aside begins.
 const EDITED: &str = "gradebook.edited-";
 

@@ -11,7 +11,7 @@ use crate::files::Fingerprint;
 use crate::points::Points;
 
 /// The format of everything in `store/`.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 /// Share `number` of `count`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,7 +78,6 @@ pub struct RunInfo {
     pub tools: BTreeSet<String>,
     /// A hash of the cases, the scoring and the options that change results.
     pub grading: String,
-    #[serde(default)]
     pub basis: Basis,
     /// A hash of each case, by its name.
     pub cases: BTreeMap<String, String>,
@@ -86,12 +85,9 @@ pub struct RunInfo {
     pub class: String,
     pub shard: Option<Shard>,
     /// When the download was made.
-    #[serde(default)]
     pub downloaded: Option<jiff::Timestamp>,
     /// Whom the store should hold, by the names of their files.
-    #[serde(default)]
     pub roll: BTreeMap<String, Presence>,
-    #[serde(default)]
     pub sheet: Option<KeptSheet>,
     pub finished: bool,
 }

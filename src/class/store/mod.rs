@@ -5,9 +5,11 @@ mod attempts;
 mod earlier;
 mod file;
 mod filled;
-mod format1;
 mod info;
+mod migrate;
+mod older;
 mod record;
+mod shapes;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -29,10 +31,13 @@ use crate::files;
 /// The name in the store of what makes a results folder a course's.
 pub const COURSE: &str = "course";
 
+const RUN: &str = "run.json";
+const PUBLISHED: &str = "published";
+
 /// A results folder.
 pub struct Store {
     pub folder: PathBuf,
-    _run_lock: Option<File>,
+    run_lock: Option<File>,
 }
 
 /// While it is held, nobody else changes the decisions or publishes.
@@ -45,6 +50,19 @@ pub struct Turn {
 pub struct Records {
     pub whole: BTreeMap<String, Record>,
     pub damaged: BTreeSet<String>,
+}
+
+impl Records {
+    /// The keys of all who have a record, or had one when `earlier` was published.
+    pub fn known(&self, earlier: &Earlier) -> BTreeSet<String> {
+        let published = earlier.students.iter().filter(|(_, one)| one.origin == Origin::Stored);
+        self.whole
+            .keys()
+            .chain(&self.damaged)
+            .chain(published.map(|(key, _)| key))
+            .cloned()
+            .collect()
+    }
 }
 
 fn refuse_newer(path: &Path, format: u64) -> Result<()> {
@@ -64,15 +82,16 @@ impl Store {
             let advice = "it holds the results of a course. Name the course and --round, or choose another folder with --out";
             return Err(bad_file(folder, advice));
         }
-        Self::lock(
+        let store = Self::lock(
             folder,
             &["index.html", "results.json", "grades.csv", "students", "feedback", "similarity"],
-        )
+        )?;
+        store.migrate().map(|()| store)
     }
 
     /// Makes a course's folder if it is new. No other run can open it until this one is dropped.
     pub fn open_for_course(folder: &Path) -> Result<Self> {
-        if Self::with(folder, "run.json").is_some() {
+        if Self::with(folder, RUN).is_some() {
             let advice = "it holds the results of one assignment, not of a course. Choose another folder with --out";
             return Err(bad_file(folder, advice));
         }
@@ -91,6 +110,12 @@ impl Store {
             ));
         }
         fs::create_dir_all(&store).on("make", &store)?;
+        let run_lock = Some(Self::take_run_lock(folder)?);
+        Ok(Self { folder: folder.canonicalize().on("open", folder)?, run_lock })
+    }
+
+    fn take_run_lock(folder: &Path) -> Result<File> {
+        let store = folder.join("store");
         let lock = File::create(store.join("lock")).on("write in", &store)?;
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::fault(
@@ -101,23 +126,23 @@ impl Store {
                 ),
             ));
         }
-        Ok(Self { folder: folder.canonicalize().on("open", folder)?, _run_lock: Some(lock) })
+        Ok(lock)
     }
 
     /// A folder that a run has made, and may be using now. `None` if it is no such folder.
-    pub fn existing(folder: &Path) -> Option<Self> {
-        Self::with(folder, "run.json")
+    pub fn existing(folder: &Path) -> Result<Option<Self>> {
+        Self::with(folder, RUN).map(|store| store.migrate().map(|()| store)).transpose()
     }
 
     /// `folder`, if its store has the file `name`.
     pub fn with(folder: &Path, name: &str) -> Option<Self> {
-        let store = Self { folder: folder.canonicalize().ok()?, _run_lock: None };
+        let store = Self { folder: folder.canonicalize().ok()?, run_lock: None };
         store.path(name).is_file().then_some(store)
     }
 
     /// The folder `name` in this one, which this one's locks cover.
     pub fn within(&self, name: &str) -> Self {
-        Self { folder: self.folder.join(name), _run_lock: None }
+        Self { folder: self.folder.join(name), run_lock: None }
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -139,7 +164,7 @@ impl Store {
 
     /// The latest run, if there has been one.
     pub fn info(&self) -> Result<Option<RunInfo>> {
-        let path = self.path("run.json");
+        let path = self.path(RUN);
         let Some(text) = fs::read(&path).ok().filter(|text| !text.is_empty()) else {
             return Ok(None);
         };
@@ -157,10 +182,9 @@ impl Store {
         Ok(Some(info))
     }
 
-    /// Writes `run.json`, in the current format.
+    /// Writes `run.json`.
     pub fn save_info(&self, info: &RunInfo) -> Result<()> {
-        let info = RunInfo { format: FORMAT, ..info.clone() };
-        files::replace(&self.path("run.json"), crate::report::json(&info)?)
+        files::replace(&self.path(RUN), crate::report::json(info)?)
     }
 
     fn read<T>(&self, key: &str, part: impl Fn(&RecordFile) -> Option<T>) -> Option<T> {
@@ -286,7 +310,7 @@ impl Store {
 
     /// What was last published, unless that is lost.
     pub fn published(&self) -> Option<Earlier> {
-        self.aid("published")
+        self.aid(PUBLISHED)
     }
 
     /// What was last published, as far as the reports tell if the store's own copy is lost.
@@ -306,7 +330,7 @@ impl Store {
 
     /// Replaces what was last published.
     pub fn save_earlier(&self, earlier: &Earlier) -> Result<()> {
-        self.save_aid("published", earlier)
+        self.save_aid(PUBLISHED, earlier)
     }
 
     /// Keeps the grade sheet of a run, so that a decision can fill it again.

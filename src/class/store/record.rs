@@ -19,7 +19,7 @@ pub type Outcomes = BTreeMap<String, Recorded>;
 /// What a result depends on beside the submission, as hashes that tell what has changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Basis {
-    /// The grader's version and its way of judging. Empty for a store of format 1.
+    /// The grader's version and its way of judging. Empty if that is not known.
     pub grader: String,
     pub cases: String,
     pub scoring: String,
@@ -33,17 +33,17 @@ pub struct Record {
     /// A hash of the files that were handed in, if they could be read.
     pub submission: Option<String>,
     /// The age of the submission.
-    #[serde(default)]
     pub dated: Dated,
     /// The `grading` of the run that gave it.
     pub grading: String,
     pub basis: Basis,
     /// Without its cases and dialogues.
+    #[serde(with = "super::shapes")]
     pub result: Graded,
     /// A hash of the cases' names, and one of their verdicts.
     pub case_names: String,
     pub verdicts: String,
-    /// The same for programs that differ only in comments and white space.
+    /// A hash that is alike for programs that differ only in comments and white space.
     pub likeness: Option<String>,
     /// Its file in `similarity/dolos`.
     pub joined_source: Option<String>,
@@ -52,13 +52,13 @@ pub struct Record {
     /// It failed on something that the machine may have by the next run.
     pub try_again: bool,
     /// What the score was made from, if there is one.
-    #[serde(default)]
     pub evidence: Option<Evidence>,
 }
 
 /// The part of a student's record that only the student's own files need.
 #[derive(Serialize, Deserialize)]
 pub struct Details {
+    #[serde(with = "super::shapes")]
     pub result: Graded,
     /// Names and texts, the main file first.
     pub sources: Vec<(String, String)>,
@@ -89,7 +89,7 @@ impl Record {
     /// A record that says nothing yet of the submission or the run.
     pub fn new(who: Identity, details: &Details) -> Self {
         let cases = &details.result.cases;
-        let verdicts: Vec<u8> = cases.iter().map(|case| case.verdict as u8).collect();
+        let verdicts = cases.iter().map(|case| case.verdict.name());
         Self {
             submission: None,
             dated: Dated::default(),
@@ -97,7 +97,7 @@ impl Record {
             basis: Basis::default(),
             result: brief(&details.result),
             case_names: Self::hash_of_names(cases.iter().map(|case| &case.name)),
-            verdicts: Fingerprint::default().add(verdicts).short(16),
+            verdicts: verdicts.fold(Fingerprint::default(), Fingerprint::add).short(16),
             likeness: copies::likeness(&details.sources),
             joined_source: copies::joined_name(&who.key(), &details.sources),
             setback: None,
@@ -107,7 +107,7 @@ impl Record {
         }
     }
 
-    /// The same for the same cases in any order.
+    /// A hash of the cases' names, whatever their order.
     fn hash_of_names<'a>(names: impl Iterator<Item = &'a String>) -> String {
         let sorted: BTreeSet<&String> = names.collect();
         sorted.into_iter().fold(Fingerprint::default(), Fingerprint::add).short(16)
