@@ -74,6 +74,13 @@ fn the_guide_for_staff_works() {
 }
 
 #[test]
+fn the_guide_to_courses_works() {
+    if !sandboxes().is_empty() {
+        follow("docs/course.md");
+    }
+}
+
+#[test]
 fn the_guide_for_authors_works() {
     follow("docs/authors.md");
 }

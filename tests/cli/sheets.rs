@@ -189,3 +189,46 @@ fn a_student_who_needs_a_look_outlasts_a_later_download_and_an_undone_score_is_n
     desk.run("grade double later.zip --out r --no-sandbox --gradebook sheet.csv").exits(0);
     desk.run("review r undo score 4002").says("the grade sheet still says 2");
 }
+
+#[test]
+fn moodles_late_mark_is_read_in_any_language() {
+    let files = ["One_1", "Two_2", "Three_3"]
+        .map(|who| (format!("{who}_assignsubmission_file/a.py"), RIGHT));
+    for (headings, submitted, late, extension) in [
+        (
+            "Identifier,Full name,Status,Grade,Maximum",
+            "Submitted",
+            "2 days late",
+            "Extension granted until: 3 May 2031",
+        ),
+        (
+            "ID,Vollständiger Name,Status,Bewertung,Bestwertung",
+            "Abgegeben",
+            "2 Tage später",
+            "Verlängert bis: 3. Mai 2031",
+        ),
+        (
+            "Identifiant,Nom complet,Statut,Note,Note maximale",
+            "Remis",
+            "En retard de 2 jours",
+            "Prolongation : 3 mai 2031",
+        ),
+        (
+            "Kimlik,Tam ad,Durum,Not,En yüksek not",
+            "Gönderildi",
+            "2 gün geç",
+            "Ek süre: 3 Mayıs 2031",
+        ),
+    ] {
+        let desk = Desk::with_double();
+        let sheet = format!(
+            "{headings},Open\nPerson 1,One,{submitted} - {late},,10,-\nPerson 2,Two,{submitted},,10,-\nPerson 3,Three,{submitted} - {extension},,10,-\n"
+        );
+        let line = "grade double d.zip --out r --no-sandbox --gradebook sheet.csv";
+        desk.zip("d.zip", &files)
+            .write("sheet.csv", sheet)
+            .run(line)
+            .exits(0)
+            .says("Handed in late (1)\n  - One (1)");
+    }
+}
