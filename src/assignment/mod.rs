@@ -84,15 +84,6 @@ pub enum SampleRules {
     LegacyContest,
 }
 
-/// Who reads the results.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Audience {
-    /// Somebody who has the assignment's files, and so a problem package's secret data.
-    Holder,
-    /// Students who are graded.
-    Students,
-}
-
 impl std::ops::Deref for Assignment {
     type Target = Plan;
 
@@ -102,21 +93,16 @@ impl std::ops::Deref for Assignment {
 }
 
 impl Assignment {
-    /// A bundled name, or else a folder, for somebody who has its files.
-    pub fn open(argument: &str) -> Result<Self> {
-        Self::open_for(argument, Audience::Holder)
-    }
-
     /// A bundled name, or else a folder.
-    pub fn open_for(argument: &str, audience: Audience) -> Result<Self> {
-        let assignment = Self::load(argument, Source::open(argument)?, audience)?;
+    pub fn open(argument: &str) -> Result<Self> {
+        let assignment = Self::load(argument, Source::open(argument)?)?;
         refuse(argument, &folder::checks::gaps(&assignment))?;
         Ok(assignment)
     }
 
     /// For the commands that write cases: it may have none yet, and pairs without answers.
     pub fn open_unfinished(argument: &str) -> Result<Self> {
-        Self::load(argument, Source::open(argument)?, Audience::Holder)
+        Self::load(argument, Source::open(argument)?)
     }
 
     /// This assignment as it would be with `more` files, which may replace its own.
@@ -124,15 +110,15 @@ impl Assignment {
         let mut tree = self.inventory.select(|_, role| *role != Role::Results);
         tree.extend(more);
         let source = Source { name: self.name.clone(), folder: self.folder.clone(), tree };
-        Self::load(&self.name, source, Audience::Holder)
+        Self::load(&self.name, source)
     }
 
-    fn load(argument: &str, source: Source, audience: Audience) -> Result<Self> {
+    fn load(argument: &str, source: Source) -> Result<Self> {
         let has_manifest = source.tree.contains_key(folder::manifest::FILE);
         let is_package = source.tree.contains_key(kattis::FILE) && !has_manifest;
         let mut assignment = Self::empty(source);
         let mut mistakes = if is_package {
-            kattis::load(&mut assignment, audience)?
+            kattis::load(&mut assignment)?
         } else {
             folder::load(&mut assignment)?
         };

@@ -44,7 +44,7 @@ pub struct Export {
 
 /// The assignment at `location`, with its suites' tests listed.
 fn finished(location: &str) -> Result<Arc<Assignment>> {
-    let assignment = Assignment::open_for(location, assignment::Audience::Students)?;
+    let assignment = Assignment::open(location)?;
     if assignment.has_unlisted_tests() {
         return Ok(Running::default().builder(assignment, Vec::new())?.assignment);
     }

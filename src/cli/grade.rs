@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::options::Running;
 use super::{Exit, note, print};
-use crate::assignment::{Assignment, Audience};
+use crate::assignment::Assignment;
 use crate::class::download::{self, Download};
 use crate::class::grading::{Activity, Class, Regrade};
 use crate::class::merge::Shards;
@@ -285,7 +285,7 @@ impl Grade {
         if let Some(course) = Course::open_with(&self.assignment, self.round.as_slice())? {
             return self.run_round(&course);
         }
-        let assignment = Assignment::open_for(&self.assignment, Audience::Students)?;
+        let assignment = Assignment::open(&self.assignment)?;
         if self.times.is_some() {
             let advice = "Name the folder that has course.toml, or leave it out";
             return Err(Error::Usage(format!(

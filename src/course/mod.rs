@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use self::deadline::{Counting, Deadline, Late};
 pub use self::load::FILE;
 pub use self::share::Share;
-use crate::assignment::{Assignment, Audience};
+use crate::assignment::Assignment;
 use crate::error::{Error, Result};
 use crate::points::Points;
 use crate::text::suggest;
@@ -105,8 +105,8 @@ impl Course {
 
 impl Exercise {
     /// Loads the exercise's assignment.
-    pub fn open(&self, audience: Audience) -> Result<Assignment> {
-        Assignment::open_for(&self.location, audience)
+    pub fn open(&self) -> Result<Assignment> {
+        Assignment::open(&self.location)
     }
 }
 

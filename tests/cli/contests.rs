@@ -165,8 +165,15 @@ fn custom_and_interactive_validators_run_in_both_formats() {
         let desk = package(settings);
         desk.write(&format!("p/{folder}/v.py"), SUM_CHECKER)
             .write("p/data/secret/test_group.yaml", "output_validator_args: [strict]");
-        assert_verdicts(&desk.check_python("p", "print(1)"), &["passed", "wrong-output"]);
-        desk.run("check p main.py").says("The sum is wrong. strict");
+        assert_verdicts(
+            &desk.check_python("p --show-hidden", "print(1)"),
+            &["passed", "wrong-output"],
+        );
+        desk.run("check p main.py --show-hidden").says("The sum is wrong. strict");
+        for format in ["text", "json", "junit", "markdown", "github"] {
+            let ran = desk.run(&format!("check p main.py --format {format}")).exits(1);
+            assert!(!ran.out.contains("strict"), "{}", ran.out);
+        }
     }
     for (settings, folder) in [
         ("validation: custom interactive", "output_validators/v"),
@@ -179,7 +186,7 @@ fn custom_and_interactive_validators_run_in_both_formats() {
             &format!("p/{folder}/start"),
             "#!/bin/sh\nexec python3 \"$(dirname \"$0\")/v.py\" \"$@\"\n",
         );
-        assert_verdicts(&desk.check_python("p", GUESSER), &["passed"; 2]);
+        assert_verdicts(&desk.check_python("p --show-hidden", GUESSER), &["passed"; 2]);
     }
 }
 
@@ -216,7 +223,7 @@ fn an_interactive_package_wants_its_output_flushed_and_allows_deep_recursion() {
         .write("p/submissions/accepted/a.py", format!("{deep}{GUESSER}"))
         .write("p/submissions/time_limit_exceeded/a.py", unflushed);
     desk.run("verify p").exits(0);
-    desk.run("check p p/submissions/time_limit_exceeded/a.py")
+    desk.run("check p p/submissions/time_limit_exceeded/a.py --show-hidden")
         .exits(1)
         .says("is the output flushed?");
 }
@@ -238,7 +245,10 @@ fn the_default_validator_folds_only_ascii_and_reads_numbers_as_kattis_does() {
         desk.write(&format!("p/data/secret/{number}.in"), printed)
             .write(&format!("p/data/secret/{number}.ans"), answer);
     }
-    assert_verdicts(&desk.check_python("p", "print(input())"), &cases.map(|(.., verdict)| verdict));
+    assert_verdicts(
+        &desk.check_python("p --show-hidden", "print(input())"),
+        &cases.map(|(.., verdict)| verdict),
+    );
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value};
 
 use super::inventory::names;
-use super::{Assignment, Audience, Group, Helper, Role, SampleRules, Scoring, Visibility};
+use super::{Assignment, Group, Helper, Role, SampleRules, Scoring, Visibility};
 use crate::error::Result;
 use crate::files::{ReadBlob, Tree, subtree};
 use crate::points::Points;
@@ -31,7 +31,7 @@ struct Reader<'a> {
 }
 
 /// Fills in `assignment`, and returns the package's mistakes.
-pub fn load(assignment: &mut Assignment, audience: Audience) -> Result<Vec<String>> {
+pub fn load(assignment: &mut Assignment) -> Result<Vec<String>> {
     let tree = assignment.inventory.with_role(&Role::Unknown);
     let mut reader = Reader { assignment, tree, mistakes: Vec::new() };
     let problem = reader.yaml(FILE)?;
@@ -48,10 +48,7 @@ pub fn load(assignment: &mut Assignment, audience: Audience) -> Result<Vec<Strin
         reader.assignment.add_group(group(SAMPLE, points), samples);
     }
     if !secrets.is_empty() {
-        let visibility = match audience {
-            Audience::Holder => Visibility::Everyone,
-            Audience::Students => Visibility::Staff,
-        };
+        let visibility = Visibility::Staff;
         reader
             .assignment
             .add_group(Group { visibility, ..group(SECRET, Points::whole(1)) }, secrets);

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::Check;
-use crate::assignment::Audience;
 use crate::cli::{Exit, MESSAGES, complain, print};
 use crate::course::{Course, Exercise, Round, Share, weighted};
 use crate::error::{Error, Result};
@@ -54,7 +53,7 @@ impl Check {
         all: &Tree,
         lang: Lang,
     ) -> Result<Line> {
-        let assignment = exercise.open(Audience::Holder)?;
+        let assignment = exercise.open()?;
         let share = Share { course, round, exercise, languages: &assignment.languages };
         let (title, max_points) = (
             visible::line(assignment.title(lang)),

@@ -16,7 +16,7 @@ use self::output::Output;
 pub(super) use self::target::Target;
 use super::options::Running;
 use super::{Exit, MESSAGES, complain, note, warn, watch};
-use crate::assignment::{Assignment, Audience, Selection, Visibility};
+use crate::assignment::{Assignment, Selection, Visibility};
 use crate::course::Course;
 use crate::error::{Error, Result};
 use crate::interrupt;
@@ -175,9 +175,7 @@ impl Check {
     }
 
     fn open(&self) -> Result<Assignment> {
-        let for_students = self.output.is_for_a_course_system();
-        let audience = if for_students { Audience::Students } else { Audience::Holder };
-        Assignment::open_for(&self.assignment, audience).map_err(|error| {
+        Assignment::open(&self.assignment).map_err(|error| {
             let submission = self.submission.as_deref().and_then(Path::to_str);
             let words = [Some(self.assignment.as_str()), submission];
             meant::assignment_first(error, "check", &words, self.running.lang(None))

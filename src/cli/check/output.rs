@@ -52,11 +52,6 @@ impl Output {
         self.reports.iter().map(|(format, _)| *format).chain([self.format])
     }
 
-    /// Whether some report goes to students who do not have the assignment's files.
-    pub fn is_for_a_course_system(&self) -> bool {
-        self.formats().any(Format::is_for_a_course_system)
-    }
-
     /// Whether the text on standard output is the only report.
     pub fn is_only_text(&self) -> bool {
         self.format == Format::Text && self.reports.is_empty()

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{ClassFormat, Grade, exit_for, showing_progress, tell_activity};
-use crate::assignment::{Assignment, Audience};
+use crate::assignment::Assignment;
 use crate::class::download::Download;
 use crate::class::grading::{Activity, Class};
 use crate::class::rounds::{self, CourseResults, RoundRun};
@@ -54,7 +54,7 @@ impl Grade {
 
     pub(super) fn run_round(&self, course: &Course) -> Result<Exit> {
         let round = self.chosen_round(course)?;
-        let assignments = round.exercises.iter().map(|exercise| exercise.open(Audience::Students));
+        let assignments = round.exercises.iter().map(|exercise| exercise.open());
         let assignments: Vec<Assignment> = assignments.collect::<Result<_>>()?;
         assignments.iter().for_each(|assignment| warn(&assignment.warnings));
         let mut sheet = self.output.sheet(&[&round.name], &self.output.out.join(&round.name))?;
