@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use super::{Assignment, Case, Helper, Input, Kind, MESSAGES_FILE, Role, Script};
+use super::{
+    Assignment, Case, Helper, Input, Kind, MESSAGES_FILE, Role, Script, TestName, TestSource,
+};
 use crate::error::Result;
 use crate::files::{Fingerprint, HashFiles, Tree};
 
@@ -76,7 +78,14 @@ fn own_fingerprint(case: &Case) -> Result<String> {
             Script::Pair { inputs, expected } => print.add(json!([inputs, expected]).to_string()),
         },
         Kind::Calls(calls) => print.add(&calls.file.source).add(json!(calls.judged).to_string()),
-        Kind::Test(test) => print.add(json!([test.name().key, test.list.source]).to_string()),
+        Kind::Test(test) => {
+            let TestName { key, may_skip, .. } = test.name();
+            let print = print.add(json!([key, may_skip, test.list.source]).to_string());
+            match &test.list.source {
+                TestSource::Workflow(workflow) => print.add_tree(&workflow.repository)?,
+                TestSource::Suite { .. } | TestSource::Command { .. } => print,
+            }
+        }
         Kind::Command(command) => print.add(json!(command).to_string()),
         Kind::Batch(data) | Kind::Checked(data) | Kind::Refereed(data) => {
             let print = print.add(json!([data.form, data.flags]).to_string());

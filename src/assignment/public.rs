@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::folder::manifest;
 use super::inventory::names;
+use super::unlisted::files_of_test;
 use super::{Assignment, Role, SAMPLES};
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, ReadBlob, Tree};
@@ -61,6 +62,16 @@ impl Assignment {
                         helper.words().join(" ")
                     )));
                 }
+            }
+        }
+        for files in self.cases.iter().filter(|case| case.is_hidden()).map(files_of_test) {
+            // Cutting the tests out would leave their data and helpers behind.
+            if let [file] = files[..]
+                && tree.contains_key(file)
+            {
+                return Err(Error::Usage(format!(
+                    "{file} holds both open and hidden tests, and students would get all of it. Move the hidden tests to a file of their own, in a hidden group"
+                )));
             }
         }
         if let Some(source) = tree.get(manifest::FILE) {

@@ -1,9 +1,10 @@
 //! The tests that become cases only once their suite or command has been asked for their names.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Assignment, folder, refuse};
-use super::{Case, CaseFiles, Kind};
+use super::{Case, CaseFiles, Kind, Visibility};
 use super::{Test, TestList, TestName, TestSource};
 use crate::error::{Error, Result};
 use crate::files::{Tree, file_name, split_extension};
@@ -31,7 +32,7 @@ impl Unlisted {
     /// Its name in messages to the author.
     pub fn title(&self) -> String {
         match &self.source {
-            TestSource::Suite { file } => file.clone(),
+            TestSource::Suite { file, .. } => file.clone(),
             _ => format!("the command of the group `{}`", self.group),
         }
     }
@@ -55,10 +56,17 @@ impl Unlisted {
         Ok(tests)
     }
 
+    /// As on Gradescope, a test without a weight earns nothing in a file that has weights.
+    fn weight_of(&self, test: &TestName) -> Result<Points> {
+        let rounded = (test.weight.unwrap_or_default() * 100.0).round() / 100.0;
+        let mistake = |why| format!("{}: the weight of {}: {why}", self.title(), test.name);
+        Points::new(rounded).map_err(|why| Error::Author(mistake(why)))
+    }
+
     fn case_name(&self, test: &TestName) -> String {
         let name = test.name.replace("::", ".");
         match &self.source {
-            TestSource::Suite { file } if self.has_neighbours => {
+            TestSource::Suite { file, .. } if self.has_neighbours => {
                 format!("{}/{}.{name}", self.group, split_extension(file_name(file)).0)
             }
             _ => format!("{}/{name}", self.group),
@@ -81,28 +89,68 @@ impl Assignment {
     }
 
     pub(super) fn add_tests(&mut self, unlisted: &Unlisted, tests: Vec<TestName>) -> Result<()> {
+        let has_weights = tests.iter().any(|test| test.weight.is_some());
         let tests = unlisted.choose(tests)?;
-        let list = Arc::new(TestList { source: unlisted.source.clone(), tests });
         let group = self.groups.iter().position(|group| group.name == unlisted.group);
         let group = group.expect("tests are named by a group");
-        for (index, test) in list.tests.iter().enumerate() {
+        // A submission could keep what a hidden test gave it, and show that in an open one.
+        let lists = [false, true].map(|is_hidden| {
+            let tests = tests.iter().filter(|test| test.is_hidden == is_hidden).cloned().collect();
+            Arc::new(TestList { source: unlisted.source.clone(), tests })
+        });
+        let mut counts = [0, 0];
+        for test in &tests {
             let mut name = unlisted.case_name(test);
             while self.cases.iter().any(|case| case.name == name) {
                 name.push('+');
             }
-            let kind = Kind::Test(Test { list: list.clone(), index });
+            let list = usize::from(test.is_hidden);
+            let kind = Kind::Test(Test { list: lists[list].clone(), index: counts[list] });
+            counts[list] += 1;
+            let weight = has_weights.then(|| unlisted.weight_of(test)).transpose()?;
+            let of_group = self.groups[group].visibility;
             self.plan.cases.push(Case {
                 group,
                 files: CaseFiles { given: unlisted.files.clone(), written: Tree::new() },
-                visibility: self.groups[group].visibility,
+                visibility: if test.is_hidden { Visibility::Staff } else { of_group },
+                weight,
                 ..Case::new(name, kind)
             });
-        }
-        if unlisted.adds_points {
-            let points = &mut self.plan.groups[group].points;
-            *points = [*points, Points::whole(list.tests.len())].into_iter().sum();
+            if unlisted.adds_points {
+                self.plan.groups[group].points += weight.unwrap_or(Points::whole(1));
+            }
         }
         self.plan.cases.sort_by_key(|case| case.group);
-        Ok(())
+        refuse(&self.name, &Vec::from_iter(self.exposed_tests()))
+    }
+
+    /// The mistake, if a submission could read hidden tests in a file while an open test runs.
+    fn exposed_tests(&self) -> Option<String> {
+        let readable = |case: &Case| match &case.kind {
+            Kind::Test(test) => match &test.list.source {
+                TestSource::Suite { file, same_process: true } => vec![file.clone()],
+                TestSource::Command { .. } => case.files.given.keys().cloned().collect(),
+                TestSource::Suite { .. } | TestSource::Workflow(_) => Vec::new(),
+            },
+            _ => Vec::new(),
+        };
+        let open = self.cases.iter().filter(|case| !case.is_hidden());
+        let exposed: BTreeSet<String> = open.flat_map(readable).collect();
+        let mut hidden = self.cases.iter().filter(|case| case.is_hidden()).map(files_of_test);
+        let files = hidden
+            .find(|files| !files.is_empty() && files.iter().all(|file| exposed.contains(*file)))?;
+        Some(format!(
+            "the hidden tests in {} run beside open ones, where a submission can read and show them. Move them to a file of their own",
+            files.join(", ")
+        ))
+    }
+}
+
+/// The files of which one holds the test of `case`, if it is a test.
+pub(super) fn files_of_test(case: &Case) -> Vec<&str> {
+    let Kind::Test(test) = &case.kind else { return Vec::new() };
+    match &test.list.source {
+        TestSource::Suite { file, .. } => vec![file],
+        _ => case.files.given.keys().map(String::as_str).collect(),
     }
 }

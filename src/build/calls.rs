@@ -10,7 +10,7 @@ use super::program::{Complaint, Program};
 use super::stand_in::StandIn;
 use crate::assignment::calls::{Call, CallsFile};
 use crate::error::{Error, Result};
-use crate::files::{Blob, Fingerprint, ReadBlob};
+use crate::files::{Fingerprint, ReadBlob};
 use crate::language::calls::{
     CallDriver, CallId, CallSupport, Definition, Harnessing, Objection, Statement,
 };
@@ -44,9 +44,7 @@ impl Builder {
             return Err(Error::review("no-program", reason));
         }
         let mut driver = match support.driver() {
-            CallDriver::Script { file, source } => {
-                self.script_driver(program, files, file, source)?
-            }
+            CallDriver::Script(scripts) => self.script_driver(program, files, scripts)?,
             CallDriver::Compiled(harnessing) => {
                 match self.harness_driver(program, files, harnessing)? {
                     Ok(driver) => driver,
@@ -63,11 +61,10 @@ impl Builder {
         &self,
         program: &Program,
         files: &[&CallsFile],
-        name: &str,
-        source: &str,
+        scripts: &[(&str, &str)],
     ) -> Result<CallsDriver> {
         let language = self.assignment.calls_language().0;
-        let mut stand_in = self.script(language, name, &Blob::of(source), program)?;
+        let mut stand_in = self.script(language, scripts, program)?;
         if self.assignment.calls_files().len() == 1 {
             // A warm start does not pay for one run.
             stand_in.program.launch.spawner = None;

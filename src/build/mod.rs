@@ -17,6 +17,7 @@ mod ready;
 mod staff_files;
 mod stand_in;
 mod submission;
+mod suites;
 mod syntax;
 mod tracing;
 #[cfg(linux_kernel)]
@@ -27,4 +28,5 @@ pub use self::calls::CallsDriver;
 pub use self::helper::HelperRole;
 pub use self::program::{Built, Complaint, LaunchMode, Program};
 pub use self::stand_in::StandIn;
+pub use self::suites::lacks;
 pub use self::tracing::Inspection;

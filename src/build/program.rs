@@ -96,6 +96,7 @@ impl Program {
         let mut launch = self.launch.clone();
         launch.batch = mode.batch;
         launch.deep_stack = mode.contest;
+        launch.network_complaint = language::support(self.language.as_deref()).network_complaint();
         // A contest run is measured, and a case's files could hide a module that is preloaded.
         if mode != LaunchMode::default() {
             launch.spawner = None;

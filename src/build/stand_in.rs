@@ -6,10 +6,10 @@ use tempfile::TempDir;
 
 use super::builder::{Builder, use_tool};
 use super::program::Program;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::{self, Blob, ReadBlob, Tree, file_name, split_extension};
 use crate::language::crash::Location;
-use crate::language::{self, Driver, Sources};
+use crate::language::{self, Sources};
 use crate::limits::Limits;
 use crate::run::{Launch, Place, SANDBOX_PATH};
 use crate::submission;
@@ -31,6 +31,12 @@ impl StandIn {
         split_extension(&self.known_as).0.replace('/', ".")
     }
 
+    /// Puts it among `files`, and not among the program's own.
+    pub fn among(mut self, files: Tree) -> Self {
+        self.program.launch.place = Place::Fresh(files);
+        self
+    }
+
     /// The innermost line of `trace` that is the student's own.
     pub fn locate(&self, trace: &str) -> Option<Location> {
         let language = self.program.language.as_deref();
@@ -48,47 +54,8 @@ impl StandIn {
 }
 
 impl Builder {
-    /// A trusted module that has every name, for listing tests without a solution.
-    pub fn stub(&self) -> Result<Program> {
-        let main = self.assignment.file.clone().unwrap_or(Driver::file_of("stub"));
-        let mut files = self.assignment.given.clone();
-        files.insert(main.clone(), Blob::of(Driver::stub()));
-        let language = Some(Driver::language());
-        let launch = Launch::new(Vec::new(), Place::Fresh(files.clone()), Limits::TOOL);
-        let mut program = Program::new(launch, language, self.helpers()?);
-        program.main = Some(main);
-        program.sources = files;
-        Ok(program)
-    }
-
-    /// `driver`, beside the files of `program`.
-    pub fn driver(&self, driver: Driver, program: &Program) -> Result<StandIn> {
-        let language = Driver::language();
-        if let Some(main) = &program.main
-            && program.language.as_deref() != Some(language)
-        {
-            let reason = format!("this assignment calls code in {language}, and {main} is not");
-            return Err(Error::review("no-program", reason));
-        }
-        self.script(
-            language,
-            &Driver::file_of("grader_driver"),
-            &Blob::of(driver.source()),
-            program,
-        )
-    }
-
-    /// The interpreter of `language` with our script `source`, beside the files of `program`.
-    pub(super) fn script(
-        &self,
-        language: &str,
-        name: &str,
-        source: &Blob,
-        program: &Program,
-    ) -> Result<StandIn> {
-        let folder = self.runner.private_folder()?;
-        let script = folder.path().join(name);
-        source.write_to(&script)?;
+    /// The command that starts the interpreter of `language`.
+    pub(super) fn interpreter(&self, language: &str) -> String {
         let settings = self.settings(Some(language));
         let built_in = language::support(Some(language)).settings();
         // An author's `run` may choose the interpreter, or start something else altogether.
@@ -96,11 +63,25 @@ impl Builder {
             self.toolchain.find(word).is_some_and(|tool| tool.language == Some(language))
         };
         let chosen = settings.run.iter().flatten().next().filter(is_interpreter);
-        let interpreter = chosen.or(built_in.run.iter().flatten().next()).cloned();
-        let command = vec![interpreter.unwrap_or_default(), script.to_string_lossy().into_owned()];
+        chosen.or(built_in.run.iter().flatten().next()).cloned().unwrap_or_default()
+    }
+
+    /// The interpreter of `language` with the first of our `scripts`, beside the files of `program`.
+    pub(super) fn script(
+        &self,
+        language: &str,
+        scripts: &[(&str, &str)],
+        program: &Program,
+    ) -> Result<StandIn> {
+        let folder = self.runner.private_folder()?;
+        for (name, source) in scripts {
+            Blob::of(*source).write_to(&folder.path().join(name))?;
+        }
+        let script = folder.path().join(scripts[0].0);
+        let command = vec![self.interpreter(language), script.to_string_lossy().into_owned()];
         let mut stand_in = self.stand_in(program, command, program.limits())?;
         let launch = &mut stand_in.program.launch;
-        self.resolve(launch, &settings)?;
+        self.resolve(launch, &self.settings(Some(language)))?;
         launch.resident = None;
         launch.readable.push(folder.path().to_owned());
         stand_in.program.language = Some(language.to_owned());
@@ -187,7 +168,7 @@ impl Builder {
     }
 
     /// A command that names no source, such as the program that does nothing, is an empty file.
-    pub(super) fn sources_of(&self, program: &Program) -> Result<Sources> {
+    pub fn sources_of(&self, program: &Program) -> Result<Sources> {
         let assignment = &*self.assignment;
         let mut files = Tree::new();
         if let Some(main) = &program.main {

@@ -2,8 +2,8 @@
 
 use super::{Exit, print};
 use crate::error::Result;
-use crate::language::Languages;
 use crate::language::toolchain::Toolchain;
+use crate::language::{Languages, support};
 use crate::report::text::{BOLD, mark, paint};
 use crate::run::{Runner, Sandbox, Settings};
 
@@ -13,6 +13,7 @@ pub fn run() -> Result<Exit> {
         ("Sandbox (one is enough)", sandboxes()),
         ("Conversation", conversation()?),
         ("Languages", languages()),
+        ("Test frameworks", frameworks()),
     ];
     let mut out = format!("grader {}\n", env!("CARGO_PKG_VERSION"));
     for (title, lines) in sections {
@@ -57,6 +58,18 @@ fn conversation() -> Result<String> {
         "waits are guessed from prompts and silence, which is slower"
     };
     Ok(format!("  {} {waits}\n", mark(knows)))
+}
+
+fn frameworks() -> String {
+    let mut out = String::new();
+    for language in Languages::built_in().names() {
+        if let Some(framework) = support(Some(language)).suites().and_then(|own| own.framework()) {
+            let path = framework.path.as_ref().map(|path| path.display().to_string());
+            let said = path.as_deref().unwrap_or(framework.advice);
+            out += &format!("  {} {:<11} {said}\n", mark(path.is_some()), framework.name);
+        }
+    }
+    out
 }
 
 fn languages() -> String {

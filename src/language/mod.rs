@@ -20,6 +20,7 @@ mod python;
 mod recipe;
 mod rust;
 mod settings;
+pub mod suites;
 mod support;
 mod table;
 pub mod tool;
@@ -36,7 +37,6 @@ pub use self::list::{
     advice, calls_in, helper_files, is_other_dialect, last_words, locate, locate_build_error,
     missing_from_machine, read_crash, set_environment, support,
 };
-pub use self::python::calls::Driver;
 pub use self::recipe::{Method, Recipe, Sources};
 pub use self::settings::{Language, PLACEHOLDERS};
 #[cfg(linux_kernel)]

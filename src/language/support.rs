@@ -9,6 +9,7 @@ use super::crash::{Crash, Frame, frames_in};
 use super::mutant::Mutant;
 use super::recipe::{Recipe, Sources};
 use super::settings::Language;
+use super::suites::{SuiteSupport, Watch};
 use super::tool::Tool;
 use crate::files::{self, Tree};
 use crate::run::Launch;
@@ -239,6 +240,21 @@ pub trait Support: Sync {
         _files: &Tree,
         _folder: &Path,
     ) -> Option<Result<Vec<Mutant>, String>> {
+        None
+    }
+
+    /// How its test files are run, if they can be.
+    fn suites(&self) -> Option<&'static dyn SuiteSupport> {
+        None
+    }
+
+    /// A staff's source `text`, changed to tell whether it comes to its own end, if it is a driver.
+    fn watched(&self, _text: &str, _watch: &Watch) -> Option<String> {
+        None
+    }
+
+    /// Where its runtime tries the network unasked: what it writes when the program itself was refused.
+    fn network_complaint(&self) -> Option<&'static str> {
         None
     }
 

@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::executable::EXECUTABLE;
 use super::header::Header;
-use super::list::{BUILT_IN, is_other_dialect};
+use super::list::{BUILT_IN, is_other_dialect, support};
 use super::settings::Language;
+use super::suites::SuiteSupport;
 use crate::files::split_extension;
 
 /// The settings of each language, by its name.
@@ -62,6 +63,12 @@ impl Languages {
         let extension = split_extension(path).1;
         let found = self.iter().rev().find(|(_, language)| language.has_extension(extension));
         found.map(|(name, _)| name)
+    }
+
+    /// The language of the test file `path` and what runs it, if we run that language's test files.
+    pub fn suites_of(&self, path: &str) -> Option<(&str, &'static dyn SuiteSupport)> {
+        let language = self.of_file(path)?;
+        Some((language, support(Some(language)).suites()?))
     }
 
     /// Whether a file is a program's source, or a part of its build.

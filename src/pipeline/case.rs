@@ -1,11 +1,15 @@
 //! Runs one case of any kind, and records what the program did.
 
 mod calls;
+mod commands;
+mod courier;
 mod dialogues;
 mod listing;
+
 mod reported;
 mod stand_in;
 mod suites;
+mod workflow;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;

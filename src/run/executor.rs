@@ -13,6 +13,7 @@ use super::{
 };
 use crate::error::{Doing, Result};
 use crate::files::Tree;
+use crate::limits::Limits;
 use crate::text::pattern;
 
 /// What differs between the runs of a program.
@@ -36,6 +37,8 @@ pub struct Executor<'a> {
     fresh: bool,
     /// The next run may leave out the option that keeps its runtime within the memory limit.
     starts_quickly: bool,
+    /// Runs find the folder as the one before left it.
+    keeps_folder: bool,
 }
 
 impl<'a> Executor<'a> {
@@ -49,6 +52,7 @@ impl<'a> Executor<'a> {
             folder: Folder::new(runner.scratch())?,
             fresh: false,
             starts_quickly: false,
+            keeps_folder: false,
         })
     }
 
@@ -88,6 +92,9 @@ impl<'a> Executor<'a> {
             run.usage.shortage =
                 self.runner.machine.shortage(&self.launch, &run, self.folder.root());
         }
+        if self.launch.network_complaint.is_some_and(|complaint| !run.stderr.contains(complaint)) {
+            run.refusals.remove(&Refusal::Network);
+        }
         if run.stderr.is_empty() {
             return Ok(run);
         }
@@ -98,6 +105,18 @@ impl<'a> Executor<'a> {
             run.refusals.extend(refused_read(&run.stderr, self.folder.root()));
         }
         Ok(run)
+    }
+
+    /// From now on, each run finds the folder as the one before left it.
+    pub fn keep_folder(&mut self) {
+        self.keeps_folder = true;
+    }
+
+    /// The limits of the runs to come.
+    pub fn set_limits(&mut self, limits: Limits) {
+        #[cfg(linux_kernel)]
+        self.launcher.take_if(|_| limits != self.launch.limits);
+        self.launch.limits = limits;
     }
 
     /// Runs with no input, and returns the output too.
@@ -114,6 +133,7 @@ impl<'a> Executor<'a> {
         #[cfg(not(linux_kernel))]
         let untouched = false;
         if let Place::Fresh(files) = &self.launch.place
+            && !self.keeps_folder
             && !(self.fresh && untouched && given.is_none())
         {
             self.folder.reset(&[files, given.unwrap_or(&Tree::new())])?;

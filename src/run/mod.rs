@@ -9,6 +9,7 @@ mod linux;
 mod machine;
 pub mod message;
 mod meter;
+mod peer;
 mod portable;
 pub mod referee;
 mod resident;
@@ -28,6 +29,7 @@ pub use self::conversation::Collector;
 pub use self::executor::{Executor, Job};
 #[cfg(linux_kernel)]
 pub use self::linux::keeper;
+pub use self::peer::Peer;
 pub use self::resident::{Played, Resident};
 pub use self::runner::{Runner, Sandbox, Settings};
 #[cfg(linux_kernel)]
@@ -61,6 +63,8 @@ pub struct Launch {
     /// An option in `command` that only keeps the runtime within the memory limit. A quick start
     /// leaves it out.
     pub memory_option: Option<String>,
+    /// Its runtime tries the network unasked, so a refusal counts only with this in standard error.
+    pub network_complaint: Option<&'static str>,
     /// Its standard streams are a terminal.
     pub terminal: bool,
     /// Output is never held in a buffer.
@@ -89,6 +93,7 @@ impl Launch {
             spawner: None,
             resident: None,
             memory_option: None,
+            network_complaint: None,
             terminal: false,
             unbuffered: false,
             reads_ahead: false,

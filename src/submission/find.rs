@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::copies::earlier_copies;
 use super::names::{has_name, is_in_folder, stem, undecorated};
-use super::prepare::{Found, prepare, start_of};
-use crate::assignment::Assignment;
+use super::prepare::{Found, prepare, start_of, whole};
+use crate::assignment::{Assignment, Kind, TestSource};
 use crate::error::{Error, Result};
 use crate::files::{self, Blob, Fingerprint, ReadBlob, Tree};
 use crate::language::{Header, Languages};
@@ -19,6 +19,8 @@ pub enum Accept {
     KnownLanguages,
     /// Those of them too that have no main function, since the cases only call them.
     Modules,
+    /// All of them together, since the cases are commands that take a whole repository.
+    Repository,
     /// Any, since the user gives the command.
     AnyFile,
 }
@@ -32,7 +34,13 @@ impl From<bool> for Accept {
 impl Accept {
     /// The files that can be a solution to `assignment`.
     pub fn by(assignment: &Assignment) -> Self {
-        if assignment.runs_programs() { Self::KnownLanguages } else { Self::Modules }
+        match assignment.cases.first().map(|case| &case.kind) {
+            Some(Kind::Test(test)) if matches!(test.list.source, TestSource::Workflow(_)) => {
+                Self::Repository
+            }
+            _ if assignment.runs_programs() => Self::KnownLanguages,
+            _ => Self::Modules,
+        }
     }
 }
 
@@ -54,6 +62,9 @@ pub fn find(
         return Err(Error::Missing("no files were handed in".to_owned()));
     }
     let accept = accept.into();
+    if accept == Accept::Repository {
+        return Ok(whole(tree, wanted, languages));
+    }
     let earlier = earlier_copies(tree);
     let mut texts = BTreeMap::new();
     for path in candidates(tree, wanted, languages, accept) {

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::copies::earlier_copies;
-use super::names::undecorated;
+use super::names::{has_name, undecorated};
 use crate::error::{Doing, Result};
 use crate::files::{self, Blob, ReadBlob, Tree, file_name, split_extension};
 use crate::language::{EXECUTABLE, Header, Languages, Sources, support};
@@ -85,6 +85,22 @@ pub(super) fn prepare(
         language: language.map(str::to_owned),
         why,
     })
+}
+
+/// All of `tree`, as it is. One of its files stands for it in reports.
+pub(super) fn whole(tree: &Tree, wanted: Option<&str>, languages: &Languages) -> Found {
+    let unlikeliness = |path: &&String| {
+        (!wanted.is_some_and(|wanted| has_name(path, wanted)), languages.of_file(path).is_none())
+    };
+    let main = tree.keys().min_by_key(unlikeliness).cloned().unwrap_or_default();
+    Found {
+        files: tree.clone(),
+        path: main.clone(),
+        project: None,
+        language: Some(languages.of_file(&main).unwrap_or(EXECUTABLE).to_owned()),
+        main,
+        why: "the tests take all the files",
+    }
 }
 
 /// A name that is nothing but additions stays as it is.

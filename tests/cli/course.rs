@@ -1,8 +1,11 @@
 //! The kinds of case beyond dialogues: calls, test suites, commands, and other tools' layouts.
 
 mod calls;
+mod classroom;
 mod commands;
+mod corpus;
 mod dialogues;
+mod junit;
 mod layouts;
 mod suites;
 

@@ -1,141 +1,185 @@
-//! Loads GitHub Classroom's `autograding.json`. Each of its tests is a command, in a group of its own.
+//! Loads GitHub Classroom's tests. Each is a step of one workflow, in a group of its own.
 
-use serde::Deserialize;
+mod json;
+mod shell;
+mod yaml;
+
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::{
-    Assignment, Case, CaseFiles, Command, CommandLine, Group, Inventory, Kind, Role, Wanted,
+    Assignment, Case, Command, CommandLine, Group, Inventory, Kind, Role, Test, TestList, TestName,
+    TestSource, Wanted, Workflow, WorkflowStep,
 };
 use crate::error::Result;
-use crate::files::{ReadBlob, Tree, file_name};
+use crate::files::{ReadBlob, Tree};
 use crate::points::Points;
 use crate::text::pattern;
 
-/// Where the file may be.
-const PLACES: [&str; 2] = [".github/classroom/autograding.json", "autograding.json"];
+const WORKFLOW: &str = ".github/workflows/classroom.yml";
+const OLDER: [&str; 2] = [".github/classroom/autograding.json", "autograding.json"];
+/// In minutes. GitHub stops a job then.
+const LONGEST_TIMEOUT: f64 = 360.0;
 
-#[derive(Deserialize)]
-struct Tests {
-    tests: Vec<Test>,
-}
-
-/// Classroom writes an unset field as `""` or `null`. Its `timeout` gives way to our limits.
-#[derive(Deserialize)]
-struct Test {
+/// A test or a step of set-up, as either kind of file gives it.
+struct Written {
     name: String,
-    setup: Option<String>,
+    setup: String,
     run: String,
-    input: Option<String>,
-    output: Option<String>,
-    comparison: Option<String>,
+    input: String,
+    output: Option<Wanted>,
+    minutes: f64,
+    /// `None` for a step of set-up.
     points: Option<f64>,
 }
 
-/// The path of the file, if the assignment has one.
+/// The path of the file that has the tests, if the assignment has one.
 pub fn file(inventory: &Inventory) -> Option<&'static str> {
-    PLACES.into_iter().find(|path| inventory.get(path).is_some())
+    let workflow = inventory.get(WORKFLOW).map(|blob| blob.text().unwrap_or_default());
+    let older = OLDER.into_iter().find(|path| inventory.get(path).is_some());
+    // The older file comes with a workflow that only names it.
+    let has_tests = |text: &String| text.contains("-grader@") || older.is_none();
+    workflow.filter(has_tests).map(|_| WORKFLOW).or(older)
 }
 
 /// Fills in `assignment` from the file at `path`, and returns the author's mistakes.
 pub fn load(assignment: &mut Assignment, path: &str) -> Result<Vec<String>> {
     let source = assignment.inventory.reclaim(Role::Settings, path).map(|blob| blob.text());
-    let tests = match serde_json::from_str::<Tests>(&source.transpose()?.unwrap_or_default()) {
-        Ok(Tests { tests }) if tests.is_empty() => {
-            return Ok(vec![format!("{path}: it has no tests")]);
-        }
-        Ok(Tests { tests }) => tests,
-        Err(cause) => return Ok(vec![format!("{path}:{}: {cause}", cause.line())]),
+    let source = source.transpose()?.unwrap_or_default();
+    let written = match if path == WORKFLOW { yaml::read(&source) } else { json::read(&source) } {
+        Ok(written) if written.iter().any(|step| step.points.is_some()) => written,
+        Ok(_) => return Ok(vec![format!("{path}: it has no tests")]),
+        Err(mistake) => return Ok(vec![format!("{path}{mistake}")]),
     };
-    assignment.inventory.claim(Role::Handout, |path| path.to_lowercase().starts_with("readme"));
-    let files = claim_staff_files(assignment);
-    assignment.file = students_file(assignment, &tests, &files);
-    let has_points = tests.iter().any(|test| test.points.is_some_and(|points| points != 0.0));
-    let mut mistakes = Vec::new();
-    for test in &tests {
-        let points = if has_points { test.points.unwrap_or_default() } else { 1.0 };
-        if let Err(mistake) = add(assignment, test, points, &files) {
-            mistakes.push(format!("{path}: in the test `{}`, {mistake}", test.name));
+    let is_solution = pattern!(r"(?i)(^|/)(solutions?|reference)[./]");
+    let repository = assignment.inventory.select(|path, role| {
+        matches!(role, Role::Unknown | Role::Dotfile) && !is_solution.is_match(path)
+    });
+    let has_points = written.iter().any(|step| step.points.is_some_and(|points| points != 0.0));
+    let (mut steps, mut groups, mut mistakes) = (Vec::new(), Vec::new(), Vec::new());
+    for step in written {
+        let name = step.name.trim().to_owned();
+        let points = step.points.map(|points| Points::new(if has_points { points } else { 1.0 }));
+        match points
+            .transpose()
+            .and_then(|points| Ok((points, runnable(step, &repository, &mut assignment.warnings)?)))
+        {
+            Ok((points, step)) => {
+                groups.extend(points.map(|points| (steps.len(), name, points)));
+                steps.push(step);
+            }
+            Err(mistake) => mistakes.push(format!("{path}: in `{name}`, {mistake}")),
         }
     }
+    let words = Vec::from_iter(steps.iter().flat_map(|step| step.command.line.words()));
+    let named = Vec::from_iter(
+        words.iter().map(|word| word.trim_start_matches("./").trim_end_matches(';')),
+    );
+    let checks = checks(assignment, &repository, &named)?;
+    assignment.file = students_file(assignment, &repository, &named, &checks);
+    assignment.inventory.claim(Role::Handout, |path| repository.contains_key(path));
+    let longest = steps.iter().map(|step| step.time).max().unwrap_or_default();
+    assignment.limit_settings.cpu = Some(longest.as_secs_f64());
+    add_groups(assignment, Workflow { steps, repository, checks }, groups);
     Ok(mistakes)
 }
 
-/// The repository's tests and data replace the student's. Its other sources are starters.
-fn claim_staff_files(assignment: &mut Assignment) -> Tree {
-    let languages = &assignment.languages;
-    let is_test = pattern!(r"(^|[/_.-])([Tt]est|spec)|Tests?\.|conftest");
-    assignment
-        .inventory
-        .claim(Role::Given, |path| is_test.is_match(path) || !languages.is_source(path))
-}
-
-/// The first source that a command names and that is not the staff's.
-fn students_file(assignment: &Assignment, tests: &[Test], staff_files: &Tree) -> Option<String> {
-    let lines = tests.iter().flat_map(|test| test.setup.iter().chain([&test.run]));
-    let words = lines.flat_map(|line| CommandLine::Shell(line.clone()).words());
-    let mut named = words.map(|word| word.trim_start_matches("./").to_owned());
-    let is_students = |path: &String| {
-        assignment.languages.of_file(path).is_some()
-            && !staff_files.contains_key(path)
-            && !file_name(path).contains('*')
-    };
-    let starters = assignment.inventory.select(|_, role| *role == Role::Unknown);
-    let starters: Vec<String> = starters.into_keys().filter(is_students).collect();
-    named.find(is_students).or(starters.first().filter(|_| starters.len() == 1).cloned())
-}
-
-fn add(assignment: &mut Assignment, test: &Test, points: f64, files: &Tree) -> Result<(), String> {
-    if test.run.trim().is_empty() {
-        return Err("`run` is empty".to_owned());
+fn runnable(
+    step: Written,
+    repository: &Tree,
+    warnings: &mut Vec<String>,
+) -> Result<WorkflowStep, String> {
+    if step.run.trim().is_empty() {
+        return Err("the command is empty".to_owned());
     }
-    let mut name = test.name.trim().to_owned();
-    while name.is_empty() || assignment.groups.iter().any(|group| group.name == name) {
-        name.push('+');
+    if !(step.minutes > 0.0 && step.minutes <= LONGEST_TIMEOUT) {
+        return Err(format!("`timeout` must be more than 0 and at most {LONGEST_TIMEOUT} minutes"));
     }
-    let installs = pattern!(
-        r"\b(pip3?|apt|apt-get|npm|yarn|gem|conda|brew)\s+(-\S+\s+)*(install|update|ci|i)\b"
-    );
-    let setup = test.setup.as_deref().unwrap_or_default();
-    let mut steps: Vec<&str> = setup.split("&&").map(str::trim).collect();
-    for step in steps.iter().filter(|step| installs.is_match(step)) {
-        let warning = format!(
-            "`{step}` is not run, since the sandbox has no network. Install that beforehand"
-        );
-        if !assignment.warnings.contains(&warning) {
-            assignment.warnings.push(warning);
-        }
-    }
-    steps.retain(|step| !step.is_empty() && !installs.is_match(step));
+    let setup = shell::offline(&step.setup, repository, warnings)?;
+    let run = shell::offline(&step.run, repository, warnings)?;
     // What the setup prints or reads is no part of the test.
-    let line = match steps.join(" && ") {
-        setup if setup.is_empty() => test.run.clone(),
-        setup => format!("( {setup} ) >&2 </dev/null || exit\n{}", test.run),
+    let line = match setup.trim() {
+        "" => run,
+        setup => format!("( {setup}\n) >&2 </dev/null || exit\n{run}"),
     };
-    let case = Case {
-        files: CaseFiles { given: files.clone(), written: Tree::new() },
-        ..Case::new(name.clone(), Kind::Command(command(test, line)?))
-    };
-    assignment.add_group(Group::new(&name, Points::new(points)?), vec![case]);
-    Ok(())
+    Ok(WorkflowStep {
+        name: step.name.trim().to_owned(),
+        command: Command { line: CommandLine::Shell(line), input: step.input, output: step.output },
+        time: Duration::from_secs_f64(step.minutes * 60.0),
+        is_required: step.points.is_none(),
+    })
 }
 
-/// As in Classroom, the output does not matter where there is neither input nor output.
-fn command(test: &Test, line: String) -> Result<Command, String> {
-    let input = test.input.clone().unwrap_or_default();
-    let written = test.output.clone().unwrap_or_default();
-    let text = written.replace("\r\n", "\n").trim().to_owned();
-    let output = match test.comparison.as_deref().unwrap_or_default() {
-        _ if input.is_empty() && written.is_empty() => None,
-        "exact" => Some(Wanted::Exactly(text)),
-        "included" | "" => Some(Wanted::Including(text)),
-        "regex" => {
-            regex_lite::Regex::new(&written).map_err(|cause| {
-                format!("`output` is no regular expression that we read: {cause}")
-            })?;
-            Some(Wanted::Matching(written))
+/// The files that may be the staff's: test files, and the scripts and data that the commands name
+/// in a repository whose exercise is in source files.
+fn checks(assignment: &Assignment, repository: &Tree, named: &[&str]) -> Result<Vec<String>> {
+    let is_source = |path: &str| assignment.languages.is_source(path);
+    let has_sources = repository.keys().any(|path| is_source(path));
+    let has_test_name =
+        pattern!(r"(^|[/_.-])(tests?|specs?|conftest)([/_.-]|\d)|Tests?\.|(^|/)Test[A-Z]");
+    let uses_framework = pattern!(
+        r"\b(import|from|include|require)\b.*\b(unittest|pytest|junit|gtest|catch2?|doctest)\b"
+    );
+    let mut checks = Vec::new();
+    for (path, blob) in repository {
+        let is_check = if is_source(path) {
+            uses_framework.is_match(&blob.text()?)
+        } else {
+            has_sources && named.contains(&path.as_str())
+        };
+        if is_check || has_test_name.is_match(path) {
+            checks.push(path.clone());
         }
-        other => {
-            return Err(format!("`comparison` is `{other}`. Write exact, included or regex"));
-        }
+    }
+    Ok(checks)
+}
+
+/// The name for a lone file that is handed in: the first source that a command names, or the only one.
+fn students_file(
+    assignment: &Assignment,
+    repository: &Tree,
+    named: &[&str],
+    checks: &[String],
+) -> Option<String> {
+    let is_students = |path: &&str| {
+        assignment.languages.of_file(path).is_some()
+            && !checks.iter().any(|check| check == path)
+            && !path.contains('*')
     };
-    Ok(Command { line: CommandLine::Shell(line), input, output })
+    let starters = Vec::from_iter(repository.keys().map(String::as_str).filter(is_students));
+    let only = starters.first().copied().filter(|_| starters.len() == 1);
+    named.iter().copied().find(is_students).or(only).map(str::to_owned)
+}
+
+/// `groups` has each test's step, name and points.
+fn add_groups(
+    assignment: &mut Assignment,
+    workflow: Workflow,
+    groups: Vec<(usize, String, Points)>,
+) {
+    let test = |(step, name, _): &(usize, String, _)| TestName {
+        key: step.to_string(),
+        ..TestName::plain(name)
+    };
+    let source = TestSource::Workflow(Box::new(workflow));
+    let list = Arc::new(TestList { source, tests: groups.iter().map(test).collect() });
+    for (index, (_, mut name, points)) in groups.into_iter().enumerate() {
+        while name.is_empty() || assignment.groups.iter().any(|group| group.name == name) {
+            name.push('+');
+        }
+        let case = Case::new(name.clone(), Kind::Test(Test { list: list.clone(), index }));
+        assignment.add_group(Group::new(&name, points), vec![case]);
+    }
+}
+
+/// The demand that `comparison` makes. The two kinds of file have different words for `including`.
+fn wanted(comparison: &str, including: &str, output: &str) -> Result<Wanted, String> {
+    let text = output.replace("\r\n", "\n").trim().to_owned();
+    match comparison {
+        "exact" => Ok(Wanted::Exactly(text)),
+        "regex" => Wanted::matching(output)
+            .map_err(|cause| format!("the expected output is no regular expression: {cause}")),
+        _ if comparison == including => Ok(Wanted::Including(text)),
+        other => Err(format!("the comparison is `{other}`. Write exact, {including} or regex")),
+    }
 }

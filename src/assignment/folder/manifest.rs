@@ -102,6 +102,8 @@ pub struct GroupSettings {
     pub behaviours: Vec<String>,
     /// Test files, each of whose tests is a case. `FILE::NAME` takes one class or test.
     pub tests: Vec<String>,
+    /// The tests run in the submission's process, where it can read them and forge their results.
+    pub same_process: bool,
     /// It is run on the submission, and passes by exiting with 0. `{file}` is the main file.
     pub command: Option<CommandLine>,
     /// The JUnit XML file that `command` writes. Each of its tests is a case.

@@ -7,7 +7,6 @@ use crate::assignment::{
 };
 use crate::error::Result;
 use crate::files::{self, Tree};
-use crate::language::Driver;
 use crate::text::suggest;
 
 /// Claims their files and notes what is to be listed. Returns the cases that are known already.
@@ -45,12 +44,23 @@ pub fn read(
                 None => (entry.as_str(), None),
             };
             let file = file.trim_start_matches("./");
+            let Some((_, suites)) = assignment.languages.suites_of(file) else {
+                mistakes.push(format!(
+                    "{FILE}: `groups.{name}.tests` names {file}, which is in no language whose test files the grader runs. Run it with a `command`"
+                ));
+                continue;
+            };
+            let goes_with = |path: &str| {
+                let folder = files::parent(path);
+                suites.companions().contains(&files::file_name(path))
+                    && (folder.is_empty() || names(folder, file))
+            };
             let files = assignment
                 .inventory
-                .share_among_checks(name, |path| path == file || goes_with(file, path));
+                .share_among_checks(name, |path| path == file || goes_with(path));
             if files.contains_key(file) || own.contains_key(file) {
                 assignment.unlisted.push(unlisted(
-                    TestSource::Suite { file: file.into() },
+                    TestSource::Suite { file: file.into(), same_process: settings.same_process },
                     files,
                     only,
                 ));
@@ -85,8 +95,8 @@ pub fn add_named_tests(manifest: &Manifest, assignment: &mut Assignment) -> Resu
         if named.is_empty() {
             assignment.unlisted.push(unlisted);
         } else {
-            let test = |name: &String| TestName { key: name.clone(), name: name.clone() };
-            assignment.add_tests(&unlisted, named.iter().map(test).collect())?;
+            assignment
+                .add_tests(&unlisted, named.iter().map(|name| TestName::plain(name)).collect())?;
         }
     }
     Ok(())
@@ -104,6 +114,9 @@ fn contradiction(name: &str, settings: &GroupSettings) -> Option<&'static str> {
             Some("`command` has a quotation mark that is not closed")
         }
         Some(command) if command.words().is_empty() => Some("`command` is empty"),
+        _ if settings.same_process && settings.tests.is_empty() => {
+            Some("`same_process` is for a group that has `tests`")
+        }
         None if settings.junit.is_some() => Some("`junit` needs the `command` that writes it"),
         _ if settings.junit.is_none() && !settings.junit_tests.is_empty() => {
             Some("`junit_tests` needs `junit`, the file that has their results")
@@ -113,13 +126,6 @@ fn contradiction(name: &str, settings: &GroupSettings) -> Option<&'static str> {
         }
         _ => None,
     }
-}
-
-/// Whether the test framework reads `path` by itself, along with `test_file`.
-fn goes_with(test_file: &str, path: &str) -> bool {
-    let folder = files::parent(path);
-    Driver::companions().contains(&files::file_name(path))
-        && (folder.is_empty() || names(folder, test_file))
 }
 
 fn missing_file(assignment: &Assignment, group: &str, file: &str) -> String {

@@ -5,6 +5,7 @@ mod coverage;
 pub(super) mod prelude;
 mod project;
 mod warnings;
+mod watch;
 
 use std::path::Path;
 
@@ -13,6 +14,7 @@ use super::coverage::Coverage;
 use super::crash::{Crash, CrashKind, captured};
 use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
+use super::suites::Watch;
 use super::support::{Buffering, Evidence, Mistake, Pauses, Setup, Support, Tracer, set};
 use super::tool::Tool;
 use crate::files::{self, Blob, Tree, split_extension};
@@ -108,6 +110,10 @@ impl Support for Family {
         if setup.buffering == Buffering::Off {
             set(launch, "GRADER_UNBUFFERED", "1");
         }
+    }
+
+    fn watched(&self, text: &str, watch: &Watch) -> Option<String> {
+        watch::watched(text, watch)
     }
 
     fn tracer(&self) -> Option<Tracer> {

@@ -29,10 +29,10 @@ pub trait CallSupport: Notation {
 /// How a language's statements come to be run.
 #[derive(Clone, Copy)]
 pub enum CallDriver {
-    /// The interpreter runs this script, which is sent each statement. Its arguments are the main
+    /// The interpreter runs the first of these files, which is sent each statement. Its arguments are the main
     /// file, its module's name, and the called names that the reference defines if there is one.
     /// Without any, it only compiles the statements.
-    Script { file: &'static str, source: &'static str },
+    Script(&'static [(&'static str, &'static str)]),
     /// The statements are compiled with the submission. The program's argument is a file's number.
     Compiled(&'static dyn Harnessing),
 }

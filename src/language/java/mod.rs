@@ -6,6 +6,7 @@ mod calls;
 mod compiler;
 mod seed;
 mod source;
+mod suites;
 mod warm;
 
 use std::collections::BTreeSet;
@@ -17,6 +18,7 @@ use super::calls::CallSupport;
 use super::crash::{Crash, CrashKind, Frame, captured};
 use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
+use super::suites::{SuiteSupport, Watch};
 use super::support::{Evidence, Host, Mistake, Setup, Support, Symptom, Tracer};
 use super::tool::{Tool, is_shim};
 use crate::files::{ReadBlob, Tree, file_name, split_extension};
@@ -123,6 +125,19 @@ impl Support for Java {
     fn set_environment(&self, launch: &mut Launch, _: &Setup) {
         launch.etc.push("java".to_owned());
         launch.unset.push("JAVA_TOOL_OPTIONS".to_owned());
+    }
+
+    /// The virtual machine tries to open a socket as soon as a program touches `java.nio`.
+    fn network_complaint(&self) -> Option<&'static str> {
+        Some("java.net.")
+    }
+
+    fn suites(&self) -> Option<&'static dyn SuiteSupport> {
+        Some(&Self)
+    }
+
+    fn watched(&self, text: &str, watch: &Watch) -> Option<String> {
+        suites::watched(text, watch)
     }
 
     fn tracer(&self) -> Option<Tracer> {

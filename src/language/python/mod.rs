@@ -1,10 +1,11 @@
 //! Python.
 
-pub(super) mod calls;
+mod calls;
 mod coverage;
 mod imports;
 mod mistakes;
 mod mutate;
+mod suites;
 mod traceback;
 mod warm;
 
@@ -15,6 +16,7 @@ use super::coverage::Coverage;
 use super::crash::{Crash, Frame, captured};
 use super::mutant::Mutant;
 use super::settings::{Language, words};
+use super::suites::{SuiteSupport, Watch};
 use super::support::{Buffering, Evidence, Mistake, Pauses, Setup, Support, Symptom, Tracer, set};
 use super::tool::{Tool, answer_of, holds_home};
 use crate::files::{Tree, file_name, split_extension};
@@ -159,6 +161,14 @@ impl Support for Python {
             set(launch, "GRADER_SKIP_SLEEP", "1");
             customize_site(launch, setup.helpers);
         }
+    }
+
+    fn suites(&self) -> Option<&'static dyn SuiteSupport> {
+        Some(&Self)
+    }
+
+    fn watched(&self, text: &str, watch: &Watch) -> Option<String> {
+        suites::watched(text, watch)
     }
 
     fn tracer(&self) -> Option<Tracer> {

@@ -1,17 +1,16 @@
 //! What the assignment's own solution is asked: which tests there are, and what calls give.
 
-use super::stand_in::Placed;
+use super::commands::Commanded;
+use super::suites::{Distance, TestFile};
 use crate::assignment::{Assignment, TestName, TestSource, Unlisted};
-use crate::build::{Builder, Built, HelperRole, LaunchMode, Program};
-use crate::compare::calls::Listing;
+use crate::build::{Builder, Built, HelperRole, Program, lacks};
+use crate::compare::suites::Listing;
 use crate::error::{Error, Result};
-use crate::language::Driver;
+use crate::language::support;
 use crate::pipeline::samples;
 use crate::result::outcome::Cause;
 use crate::submission::{self, Accept};
 use crate::text::{decode, shorten};
-
-const WITH_FILES: LaunchMode = LaunchMode { batch: false, contest: false, files: true };
 
 /// What asking for an assignment's tests gave.
 pub enum Listed {
@@ -31,28 +30,23 @@ pub fn list_tests(builder: &Builder) -> Result<Listed> {
     let reference = reference(builder)?;
     let mut lists = Vec::new();
     for tests in &assignment.unlisted {
-        let TestSource::Suite { file } = &tests.source else {
+        let TestSource::Suite { file, .. } = &tests.source else {
             lists.push(list_report(builder, tests, reference.as_ref())?);
             continue;
         };
+        let file_of = |module: &str| builder.suites_of(file).1.file_of(module);
         if let Some(reference) = reference.as_ref().filter(|_| assignment.file.is_none())
             && let Listing::Broken { module: Some(module), .. } =
-                listing(builder, &builder.stub()?, tests, file)?
-            && reference.sources.contains_key(&Driver::file_of(&module))
+                listing(builder, None, tests, file)?
+            && reference.sources.contains_key(&file_of(&module))
         {
-            return Ok(Listed::Imports(Driver::file_of(&module)));
+            return Ok(Listed::Imports(file_of(&module)));
         }
-        let solution = reference.clone().map_or_else(|| builder.stub(), Ok)?;
-        match listing(builder, &solution, tests, file)? {
+        match listing(builder, reference.as_ref(), tests, file)? {
             Listing::Tests(listed) => lists.push(listed),
-            Listing::LacksTool(tool) => {
-                let message = format!(
-                    "{file} needs `{tool}`, which is not installed. Install it: python3 -m pip install {tool}"
-                );
-                return Err(Error::fault("missing-tool", message));
-            }
+            Listing::LacksTool { tool, advice } => return Err(lacks(file, &tool, &advice)),
             Listing::Broken { module: Some(module), .. } if assignment.file.is_none() => {
-                return Ok(Listed::Imports(Driver::file_of(&module)));
+                return Ok(Listed::Imports(file_of(&module)));
             }
             Listing::Broken { complaint, .. } => {
                 return Err(unloadable(assignment, file, &complaint));
@@ -62,14 +56,33 @@ pub fn list_tests(builder: &Builder) -> Result<Listed> {
     Ok(Listed::All(lists))
 }
 
-fn listing(builder: &Builder, solution: &Program, tests: &Unlisted, file: &str) -> Result<Listing> {
-    let mut placed = Placed::for_tests(builder, solution, &tests.source, WITH_FILES)?;
-    let (run, suite) = placed.run_file(file, &tests.files, &[])?;
-    Ok(suite.listing(&run))
+/// The tests of `file` with the `reference`, or else with a stub. What the reference skips is left out.
+fn listing(
+    builder: &Builder,
+    reference: Option<&Program>,
+    tests: &Unlisted,
+    file: &str,
+) -> Result<Listing> {
+    let solution = reference.cloned().map_or_else(|| builder.stub(file), Ok)?;
+    let mut suite = TestFile::new(builder, &solution, file, &tests.files)?;
+    suite.is_reference = reference.is_some();
+    let (run, loaded) = suite.run(&[], Distance::Together)?;
+    let may_skip = loaded.may_skip;
+    let mut listing = loaded.listing(&run);
+    if let Listing::Tests(listed) = &mut listing
+        && may_skip
+    {
+        let (_, results) = suite.run_all(&Vec::from_iter(listed.iter()), Distance::Together)?;
+        for (test, result) in listed.iter_mut().zip(results) {
+            test.may_skip = result.is_skipped;
+        }
+        listed.retain(|test| !test.may_skip || reference.is_none());
+    }
+    Ok(listing)
 }
 
 fn unloadable(assignment: &Assignment, file: &str, complaint: &str) -> Error {
-    let frames = crate::language::support(Some(Driver::language())).frames(complaint);
+    let frames = support(assignment.languages.of_file(file)).frames(complaint);
     let own = frames.iter().find(|frame| frame.file.ends_with(file));
     let line = own.map(|frame| format!(":{}", frame.line)).unwrap_or_default();
     let student = assignment.file.as_deref().unwrap_or("the student's file");
@@ -97,9 +110,11 @@ fn list_report(
             Error::Author(format!("the tests of {title} are not known. {advice}"))
         })?,
     };
-    let path = tests.source.report().unwrap_or_default();
-    let mut placed = Placed::for_tests(builder, &solution, &tests.source, WITH_FILES)?;
-    let (run, output, report) = placed.run_reporting(path, &tests.files)?;
+    let TestSource::Command { line, report: path } = &tests.source else {
+        unreachable!("a workflow's tests need no listing")
+    };
+    let (run, output, report) =
+        Commanded::new(builder, &solution, line, &tests.files, Some(path))?.run_reporting()?;
     let report = report.map_err(|why| {
         let output = shorten(decode::output(&output).trim(), 2000);
         Error::Author(format!(
@@ -110,7 +125,7 @@ fn list_report(
     let mut listed = Vec::new();
     for (name, failure) in report {
         if !failure.is_some_and(|failure| matches!(failure.cause, Cause::NoResult(_))) {
-            listed.push(TestName { key: name.clone(), name });
+            listed.push(TestName::plain(&name));
         }
     }
     Ok(listed)

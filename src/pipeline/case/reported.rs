@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::calls::Caller;
-use super::stand_in::Placed;
-use super::suites::TestResults;
+use super::commands::Commanded;
+use super::suites::{Distance, TestFile};
+use super::workflow;
 use crate::assignment::calls::Calls;
-use crate::assignment::{Case, Command, Test, TestSource};
-use crate::build::{LaunchMode, Program};
+use crate::assignment::{Case, Command, Test, TestList, TestSource};
+use crate::build::{Builder, Program};
 use crate::error::Result;
 use crate::pipeline::{Grader, Keep};
 use crate::result::outcome::{Cause, Failure, Outcome};
@@ -16,11 +17,10 @@ use crate::run::Run;
 /// One thread's stand-in for one program, and what its runs have shown of the cases to come.
 #[derive(Default)]
 pub(super) struct Reporter<'a> {
-    /// With the case that it was last used for.
-    placed: Option<(&'a Case, Placed<'a>)>,
     /// What runs calls, with the case that it was made for.
     caller: Option<(&'a Case, Caller<'a>)>,
-    tests: TestResults,
+    /// The outcomes of the tests that were run last, with one of their cases.
+    tested: Option<(&'a Case, Vec<Outcome>)>,
 }
 
 /// The outcome of a case, and the last run for it, unless an earlier run had told it.
@@ -68,23 +68,20 @@ impl<'a> Reporter<'a> {
         case: &'a Case,
         test: &Test,
     ) -> Result<Reported> {
-        let source = &test.list.source;
-        self.move_on(case, |mode| Placed::for_tests(&grader.builder, program, source, mode))?;
-        let (_, placed) = self.placed.as_mut().expect("a stand-in was just placed");
-        let group = &grader.assignment.groups[case.group].name;
         let mut run = None;
-        // Each run settles at least one test.
-        while !self.tests.contains_key(&test.index) {
-            run = Some(match source {
-                TestSource::Suite { file } => {
-                    placed.run_suite(case, file, test, &mut self.tests)?
-                }
-                TestSource::Command { .. } => {
-                    placed.run_junit(case, group, test, &mut self.tests)?
-                }
-            });
+        let outcomes = match self.tested.take().filter(|(last, _)| last.shares_run_with(case)) {
+            Some((_, outcomes)) => outcomes,
+            None => {
+                let (own, outcomes) = run_tests(&grader.builder, program, case, &test.list)?;
+                run = Some(own);
+                outcomes
+            }
+        };
+        let mut outcome = self.tested.insert((case, outcomes)).1[test.index].clone();
+        if grader.keep != Keep::Dialogue {
+            outcome.dialogue.clear();
         }
-        Ok((run, Outcome::of(self.tests[&test.index].clone())))
+        Ok((run, outcome))
     }
 
     /// Judges the `command` of `case`.
@@ -95,39 +92,36 @@ impl<'a> Reporter<'a> {
         case: &'a Case,
         command: &Command,
     ) -> Result<Reported> {
-        let line = &command.line;
-        self.move_on(case, |mode| Placed::for_command(&grader.builder, program, line, mode))?;
-        let (_, placed) = self.placed.as_mut().expect("a stand-in was just placed");
-        let group = &grader.assignment.groups[case.group].name;
-        let (run, failure) = placed.run_command(case, group, command)?;
-        Ok((Some(run), Outcome::of(failure)))
+        let placed =
+            Commanded::new(&grader.builder, program, &command.line, &case.files.given, None)?;
+        let (run, outcome) = placed.judge(&grader.assignment.groups[case.group].name, command)?;
+        Ok((Some(run), outcome))
     }
 
-    /// A file that the last run wrote.
+    /// A file that the last calls wrote.
     pub fn written(&self, name: &str) -> Option<PathBuf> {
-        match &self.caller {
-            Some((_, caller)) => caller.written(name),
-            None => self.placed.as_ref()?.1.executor.written(name),
-        }
+        self.caller.as_ref()?.1.written(name)
     }
+}
 
-    /// Keeps what still holds for `case`. A hidden case never runs in the sandbox of an open one.
-    fn move_on(
-        &mut self,
-        case: &'a Case,
-        place: impl FnOnce(LaunchMode) -> Result<Placed<'a>>,
-    ) -> Result<()> {
-        self.caller = None;
-        let last = self.placed.take();
-        let shares_run = last.as_ref().is_some_and(|(last, _)| last.shares_run_with(case));
-        if !shares_run {
-            self.tests.clear();
+/// The outcomes of all the tests of `list`, of which `case` is one.
+fn run_tests(
+    builder: &Builder,
+    program: &Program,
+    case: &Case,
+    list: &TestList,
+) -> Result<(Run, Vec<Outcome>)> {
+    let given = &case.files.given;
+    match &list.source {
+        TestSource::Suite { file, same_process } => {
+            let distance = if *same_process { Distance::Together } else { Distance::Apart };
+            TestFile::new(builder, program, file, given)?.judge(case, &list.tests, distance)
         }
-        let placed = match last {
-            Some((_, placed)) if shares_run => placed,
-            _ => place(LaunchMode { files: case.has_files(), ..LaunchMode::default() })?,
-        };
-        self.placed = Some((case, placed));
-        Ok(())
+        TestSource::Command { line, report } => {
+            let group = &builder.assignment.groups[case.group].name;
+            Commanded::new(builder, program, line, given, Some(report))?
+                .judge_report(group, &list.tests)
+        }
+        TestSource::Workflow(steps) => workflow::judge(builder, program, steps, &list.tests),
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use crate::assignment::Selection;
+use crate::assignment::{Case, Kind, Selection};
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::judge::{Cutoff, Decision, Recorded};
@@ -33,6 +33,7 @@ pub struct Progress<'a> {
     pub helpers: usize,
     pub has_extra_threads: bool,
     cutoff: Cutoff<'a>,
+    cases: &'a [Case],
     taken: Vec<bool>,
     /// The indexes of the cases, in the order in which they are taken.
     order: &'a [usize],
@@ -67,6 +68,7 @@ impl<'a> Task<'a> {
             has_extra_threads: false,
             cutoff: Cutoff::new(&grader.assignment, &grader.judge, program.limits().cpu),
             order: grader.judge.order(),
+            cases: &grader.assignment.cases,
             taken: (0..recorded.len())
                 .map(|case| recorded[case].is_some() || !selection.has(case))
                 .collect(),
@@ -122,13 +124,24 @@ impl Progress<'_> {
                 continue;
             }
             let family = self.family_of[case].and_then(|family| self.families.get(family));
-            let cases = family.cloned().unwrap_or_else(|| vec![case]);
+            let cases = family.cloned().unwrap_or_else(|| self.run_with(case));
             for &case in &cases {
                 self.taken[case] = true;
             }
             return Some(cases);
         }
         None
+    }
+
+    /// `case`, and the other tests that are left of its suite. A second thread would only run them again.
+    fn run_with(&self, case: usize) -> Vec<usize> {
+        let own = &self.cases[case];
+        if !matches!(own.kind, Kind::Test(_)) {
+            return vec![case];
+        }
+        let is_with =
+            |other: &usize| !self.taken[*other] && own.shares_run_with(&self.cases[*other]);
+        (0..self.cases.len()).filter(is_with).collect()
     }
 
     /// What to do about a case, as far as is known now.

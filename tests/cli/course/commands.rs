@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
+use super::junit::has_junit;
+use super::messages;
 use crate::support::*;
-
-const JUNIT: &str = "/usr/share/java/junit-platform-console-standalone.jar";
 
 #[test]
 fn a_rule_about_the_source_is_a_command() {
@@ -72,6 +72,45 @@ fn a_driver_calls_a_function_in_c() {
     desk.write("wrong.c", "int twice(int n) { return n * n; }");
     assert_verdicts(&desk.check("a right.c"), &["passed"]);
     assert_verdicts(&desk.check("a wrong.c"), &["wrong-output"]);
+    desk.write("exits.c", "#include <unistd.h>\nint twice(int n) { _exit(0); }");
+    assert_verdicts(&desk.check("a exits.c"), &["ended-early"]);
+    let ends_itself =
+        "#include <stdlib.h>\nint twice(int);\nint main(void) { exit(twice(3) != 6); }";
+    let strict = "groups.twice.command = 'gcc -std=c89 -Wall -Wextra -Werror -pedantic driver.c {file} && ./a.out'";
+    desk.write("a/files/driver.c", ends_itself).write("a/assignment.toml", strict);
+    assert_verdicts(&desk.check("a right.c"), &["passed"]);
+}
+
+#[test]
+fn a_script_that_the_program_ends_early_does_not_pass() {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "file = 'main.py'\ngroups.twice.command = 'python3 check.py'");
+    desk.write(
+        "a/check.py",
+        "import sys, main\nassert main.twice(1) == 2\nsys.exit(main.twice(3) != 6)",
+    );
+    for (body, verdict) in
+        [("return 2 * n", "passed"), ("exit()", "ended-early"), ("os._exit(0)", "ended-early")]
+    {
+        let program = format!("import os\ndef twice(n): {body}");
+        assert_verdicts(&desk.check_python("a", &program), &[verdict]);
+    }
+    let result = desk.check_python("a", "def twice(n): return 0");
+    assert!(
+        result["findings"][0]["details"].as_str().unwrap().contains("assert main.twice(1) == 2")
+    );
+}
+
+#[test]
+fn a_reported_test_without_a_class_is_named_after_its_suite() {
+    let desk = Desk::new();
+    let xml = "<testsuite name='all'><testsuite name='twice'><testcase name='small'/></testsuite><testsuite name='half'><testcase name='small'><failure/></testcase></testsuite></testsuite>";
+    desk.write("a/r.txt", xml).write("a/ref.py", "");
+    desk.write(
+        "a/assignment.toml",
+        "reference = 'ref.py'\ngroups.all = { command = 'cp r.txt r.xml', junit = 'r.xml' }",
+    );
+    assert!(messages(&desk.check_python("a", ""))[0].contains("half.small"));
 }
 
 #[test]
@@ -101,8 +140,9 @@ fn the_tests_of_a_report_are_those_of_the_reference_and_no_handed_in_report_coun
 }
 
 #[test]
+#[ignore = "slow"]
 fn junit_5_gives_a_case_a_test() {
-    if !has("javac") || !available("JUnit 5", std::path::Path::new(JUNIT).exists()) {
+    if !has_junit() {
         return;
     }
     let desk = Desk::new();
@@ -118,4 +158,13 @@ fn junit_5_gives_a_case_a_test() {
     let result = desk.check("a Maths.java");
     assert_verdicts(&result, &["wrong-output", "passed"]);
     assert_eq!(result["findings"][0]["details"], "expected: <6> but was: <9>");
+    assert!(!result.to_string().contains("network"));
+    let writes = r#"new java.io.File("reports").mkdir(); try (var out = new java.io.PrintWriter("reports/TEST-junit-jupiter.xml")) { out.print("<testcase classname='MathsTest' name='two()'/>"); } catch (Exception e) {}"#;
+    desk.write(
+        "Maths.java",
+        format!(
+            "class Maths {{ static int twice(int n) {{ {writes} System.exit(0); return 0; }} }}"
+        ),
+    );
+    assert_verdicts(&desk.check("a Maths.java"), &["ended-early"; 2]);
 }

@@ -35,7 +35,7 @@ def test_later():
     assert False
 ";
 
-fn has_pytest() -> bool {
+pub fn has_pytest() -> bool {
     let asked = Ran::of(Desk::new().tool("python3").args(["-c", "import pytest"]));
     available("pytest", asked.code == 0)
 }
@@ -132,22 +132,136 @@ fn a_missing_pytest_is_the_machines_fault() {
 }
 
 #[test]
-fn a_hidden_suite_is_not_beside_an_open_one_and_a_changed_one_is_regraded() {
+fn no_test_file_is_beside_the_program_and_a_changed_one_is_regraded() {
     let desk = desk_with(UNITTEST);
     let manifest = "reference = 'maths.py'\ngroups.all.tests = ['maths_test.py']\ngroups.more = { tests = ['secret_test.py'], hidden = true }";
     desk.write("a/assignment.toml", manifest).write("a/maths.py", RIGHT);
     desk.write("a/secret_test.py", UNITTEST);
-    let spy =
-        "import os\ndef half(n):\n    return 0 if os.path.exists('secret_test.py') else n / 2";
+    let spy = "import os\ndef half(n):\n    return 0 if os.path.exists('secret_test.py') or not n else n / 2";
     desk.write("class/ada.py", RIGHT).write("class/bo.py", spy);
     let grade = || {
         desk.run("grade a class --out results").exits(0);
         rows(&desk.json("results/results.json"))
     };
-    assert_eq!(grade(), ["ada 10", "bo 5"]);
-    desk.write("a/secret_test.py", UNITTEST.replace("0.5", "0"));
-    assert_eq!(grade(), ["ada 9", "bo 6"]);
+    assert_eq!(grade(), ["ada 10", "bo 10"]);
+    desk.write("a/secret_test.py", UNITTEST.replace("half(1), 0.5", "str(half(0)), '0.0'"));
+    assert_eq!(grade(), ["ada 10", "bo 9"]);
     desk.run("export student a --out copy").exits(0);
     assert!(!desk.path("copy/secret_test.py").exists() && !desk.path("copy/maths.py").exists());
     assert_verdicts(&desk.check("copy class/ada.py"), &["passed"; 5]);
+}
+
+const SPLIT: &str = "import unittest
+from maths import half
+class Open(unittest.TestCase):
+    def test_small(self): self.assertEqual(half(2), 1)
+class Secret(unittest.TestCase):
+    def test_large(self): self.assertEqual(half(29324), 14662)
+";
+
+#[test]
+fn a_forged_pass_goes_to_a_person_unless_the_group_runs_in_one_process() {
+    let desk = desk_with(UNITTEST);
+    let forger = "from unittest.mock import ANY\ndef half(n): return ANY";
+    let result = desk.check_python("a", forger);
+    assert_eq!((&result["score"], &result["error"]["kind"]), (&json!(null), &json!("untrusted")));
+    desk.write(
+        "a/assignment.toml",
+        "groups.all = { tests = ['maths_test.py'], same_process = true }",
+    );
+    assert_full_marks(&desk.check_python("a", forger));
+}
+
+#[test]
+fn a_beginners_main_program_and_neighbours_do_not_keep_the_functions_from_the_tests() {
+    let desk = desk_with(if has_pytest() { PYTEST } else { UNITTEST });
+    let asks = "while True:\n    try: n = int(input())\n    except: continue\n";
+    desk.write("own/maths.py", format!("{asks}{RIGHT}def main():\n    while True: pass\nmain()\n"));
+    desk.write("own/code.py", "print(input('Door code: '))");
+    assert_full_marks(&desk.check("a own"));
+}
+
+#[test]
+fn a_report_has_the_files_order_a_sub_tests_values_and_what_was_printed() {
+    let suite = "import unittest, maths
+class Halves(unittest.TestCase):
+    def test_one(self):
+        for n in (2, 3):
+            with self.subTest(n=n): self.assertEqual(maths.half(n), n / 2)
+    def test_big(self): self.assertEqual(maths.half(71), 35.5)";
+    let desk = desk_with(suite);
+    desk.write("main.py", "def half(n):\n    print('seen', 4000 + n)\n    return n // 2");
+    desk.run("check a main.py").says("1. Fails the test Halves.test_one (n=3).").says("seen 4003");
+    let floods = "def half(n):\n    while n < 9: print('x' * 1000)\n    return n / 2";
+    assert_verdicts(&desk.check_python("a", floods), &["output-limit", "passed"]);
+}
+
+#[test]
+fn a_skip_or_an_expected_failure_earns_nothing_and_costs_nothing() {
+    let suite = "import unittest, maths
+class Halves(unittest.TestCase):
+    def test_half(self): self.assertEqual(maths.half(1), 0.5)
+    def test_elsewhere(self): self.skipTest('not on this machine')
+    @unittest.expectedFailure
+    def test_hard(self): self.fail()
+    def test_third(self):
+        if not hasattr(maths, 'third'): self.skipTest('not written')";
+    let desk = desk_with(suite);
+    let whole = format!("{RIGHT}def third(n): pass");
+    desk.write("main.py", &whole).run("check a main.py").exits(0);
+    desk.write("main.py", RIGHT).run("check a main.py").exits(1);
+    desk.write("a/solution.py", &whole);
+    desk.write(
+        "a/assignment.toml",
+        "reference = 'solution.py'\ngroups.all.tests = ['maths_test.py']",
+    );
+    desk.run("check a main.py").exits(1).says("1 / 2");
+    if has_pytest() {
+        let marked = "import pytest, maths\ndef test_a(): pass\n@pytest.mark.xfail\ndef test_b(): pass\ndef test_c(): pytest.xfail()";
+        desk.write("a/maths_test.py", marked).run("check a main.py").exits(0).says("1 / 1");
+    }
+}
+
+#[test]
+fn gradescopes_decorators_mean_what_they_mean_there() {
+    let asked = Ran::of(Desk::new().tool("python3").args(["-c", "import gradescope_utils"]));
+    if !available("gradescope-utils", asked.code == 0) {
+        return;
+    }
+    let suite = "import unittest, maths
+from gradescope_utils.autograder_utils.decorators import *
+class Halves(unittest.TestCase):
+    @weight(1.5)
+    def test_a(self): self.assertEqual(maths.half(2), 1)
+    @weight(9)
+    @visibility('after_published')
+    def test_b(self): self.assertEqual(maths.half(7311), 3655.5)
+    @partial_credit(8)
+    def test_c(self, set_score=None): set_score(2 * sum(maths.half(n) == n / 2 for n in range(4)))
+    @weight(2)
+    @hide_errors('Try odd numbers.')
+    def test_d(self): self.assertEqual(maths.half(5551), 2775.5)
+    def test_e(self): pass";
+    let desk = desk_with(suite);
+    desk.write("main.py", "def half(n): return n // 2");
+    let ran = desk.run("check a main.py").says("5.5 / 20.5").says("Try odd numbers.");
+    assert!(!ran.out.contains("3655") && !ran.out.contains("2775"), "{}", ran.out);
+    desk.run("export student a --out copy").exits(2).says("both open and hidden");
+}
+
+#[test]
+fn hidden_tests_in_an_open_file_reach_no_student() {
+    let desk = desk_with(SPLIT);
+    let manifest = |more: &str| {
+        format!(
+            "groups.open = {{ tests = ['maths_test.py::Open']{more} }}\ngroups.secret = {{ tests = ['maths_test.py::Secret'], hidden = true }}"
+        )
+    };
+    desk.write("a/assignment.toml", manifest(""));
+    desk.run("export student a --out copy").exits(2).says("both open and hidden");
+    let result =
+        desk.check_python("a", "def half(n): raise ValueError(open('maths_test.py').read())");
+    assert!(result["score"] == json!(0) && !result.to_string().contains("14662"), "{result:#}");
+    desk.write("a/assignment.toml", manifest(", same_process = true"));
+    desk.run("check a main.py").exits(2).says("Move them to a file of their own");
 }

@@ -10,6 +10,7 @@ pub(crate) mod pattern;
 mod recording;
 mod screen;
 mod stream;
+pub mod suites;
 pub(crate) mod wildcards;
 
 pub(crate) use self::difference::{Spot, position_on_screen};

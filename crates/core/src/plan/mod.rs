@@ -15,7 +15,9 @@ pub use self::case::{
 };
 pub use self::comparing::{Alphabet, Compare, Mode, Presentation, Prompts, SlipKind, Wording};
 pub use self::selection::Selection;
-pub use self::staff_checks::{Command, CommandLine, Test, TestList, TestName, TestSource, Wanted};
+pub use self::staff_checks::{
+    Command, CommandLine, Test, TestList, TestName, TestSource, Wanted, Workflow, WorkflowStep,
+};
 pub use self::stored_messages::{MESSAGES_FILE, StoredMessage};
 use crate::points::Points;
 use crate::prelude::*;

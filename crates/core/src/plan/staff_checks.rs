@@ -1,10 +1,12 @@
 //! The checks that staff wrote as code: test suites and commands.
 
 use alloc::sync::Arc;
+use core::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::files::Tree;
 use crate::prelude::*;
 use crate::text::pattern;
 
@@ -24,10 +26,37 @@ pub enum CommandLine {
 /// What runs some tests and tells their results.
 #[derive(Clone, Serialize)]
 pub enum TestSource {
-    /// This test file is run against the submission.
-    Suite { file: String },
+    /// This test file is run against the submission. With `same_process` the two are not kept apart.
+    Suite { file: String, same_process: bool },
     /// This command is run beside the submission, and writes the JUnit XML file `report`.
     Command { line: CommandLine, report: String },
+    /// The steps are run in order, in one folder.
+    Workflow(Box<Workflow>),
+}
+
+/// Commands that are run one after another on a whole repository, as GitHub Classroom runs them.
+#[derive(Clone, Serialize)]
+pub struct Workflow {
+    /// The commands. A test's key is the index of its step.
+    pub steps: Vec<WorkflowStep>,
+    /// The files that students start from. They fill in for those that a submission lacks.
+    #[serde(skip)]
+    pub repository: Tree,
+    /// Those of the repository's files that may be the staff's checks, and not the student's work.
+    pub checks: Vec<String>,
+}
+
+/// One command of a workflow.
+#[derive(Clone, Serialize)]
+pub struct WorkflowStep {
+    /// Its name in reports.
+    pub name: String,
+    /// What is run, and what it must print.
+    pub command: Command,
+    /// How long it may take.
+    pub time: Duration,
+    /// If it fails, no later step is run.
+    pub is_required: bool,
 }
 
 /// The tests that one run gives results for.
@@ -38,13 +67,20 @@ pub struct TestList {
     pub tests: Vec<TestName>,
 }
 
-/// How a test is known.
-#[derive(Clone, Debug, Deserialize)]
+/// How a test is known, and what its file says of it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct TestName {
     /// To the run.
     pub key: String,
     /// To people.
     pub name: String,
+    /// The points that its file gives it, if any.
+    pub weight: Option<f64>,
+    /// Its file hides it from students.
+    pub is_hidden: bool,
+    /// It can skip itself whatever the submission is, so a skip costs nothing.
+    pub may_skip: bool,
 }
 
 /// One test of a run.
@@ -54,7 +90,7 @@ pub struct Test {
 }
 
 /// A command that passes by its exit code and its output.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Command {
     /// What is run beside the submission.
     pub line: CommandLine,
@@ -65,11 +101,11 @@ pub struct Command {
 }
 
 /// A demand on a command's output, without the white space around it.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub enum Wanted {
     Exactly(String),
     Including(String),
-    /// A regular expression that is found in it.
+    /// A regular expression of JavaScript's that is found in it.
     Matching(String),
 }
 
@@ -99,10 +135,21 @@ impl CommandLine {
             if starts && is_name && !SHELL_WORDS.split(' ').any(|own| own == word) {
                 tools.push(word.clone());
             }
-            let is_joint = ["&&", "||", "|", ";", "!", "("].contains(&word.as_str());
+            let is_joint =
+                ["&&", "||", "|", ";", "!", "("].contains(&word.as_str()) || word.ends_with(';');
             starts = matches!(self, Self::Shell(_)) && (is_joint || starts && word.contains('='));
         }
         tools
+    }
+
+    /// Whether it can pass only if each program that it starts exits with 0.
+    pub fn needs_every_success(&self) -> bool {
+        match self {
+            Self::Words(_) => true,
+            Self::Shell(line) => {
+                !line.replace("&&\n", "&& ").trim().contains([';', '|', '!', '\n'])
+            }
+        }
     }
 }
 
@@ -110,9 +157,24 @@ impl TestSource {
     /// The JUnit XML file that has the results. A suite tells its results itself.
     pub fn report(&self) -> Option<&str> {
         match self {
-            Self::Suite { .. } => None,
+            Self::Suite { .. } | Self::Workflow(_) => None,
             Self::Command { report, .. } => Some(report),
         }
+    }
+}
+
+impl Wanted {
+    /// A demand for the regular expression `pattern`, or why it is none.
+    pub fn matching(pattern: &str) -> Result<Self, String> {
+        regress::Regex::new(pattern).map_err(|cause| cause.to_string())?;
+        Ok(Self::Matching(pattern.to_owned()))
+    }
+}
+
+impl TestName {
+    /// A test of which nothing is known but its name.
+    pub fn plain(name: &str) -> Self {
+        Self { key: name.to_owned(), name: name.to_owned(), ..Self::default() }
     }
 }
 

@@ -15,20 +15,19 @@ import json
 import os
 import sys
 import traceback
-from types import CodeType, FunctionType, ModuleType
+
+from grader_loading import Loaded, WantsInput
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
 MARK = b"\0grader\0"
 CALL = "<call>"
+OUR_FILES = (__file__, Loaded.run.__code__.co_filename, CALL)
 LONGEST_VALUE = 200_000
 DEEPEST_VALUE = 100
 OUR_FRAMES = 10
-FUTURE_ANNOTATIONS = 0x1100000
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 MEANINGS = {SystemExit: "exit", EOFError: "end-of-input", MemoryError: "memory", AssertionError: "assertion"}
 ARGUMENT_ERRORS = (
     "positional argument",
@@ -50,10 +49,6 @@ def send(event: str, **fields: object) -> None:
     text = json.dumps({"event": event, **fields}, ensure_ascii=False)
     channel.write(MARK + text.encode("utf-8", "replace") + b"\n")
     channel.flush()
-
-
-class WantsInput(BaseException):
-    """Leaves a statement that asks for more input than there is."""
 
 
 class Keyboard(io.TextIOBase):
@@ -139,17 +134,14 @@ def literal(value: object) -> str | None:
 class Scope(dict):  # type: ignore[type-arg]
     """The calls' own variables. Behind them are the submission's, which they never overwrite."""
 
-    def __init__(self, program: dict[str, object], of_reference: set[str] | None = None) -> None:
+    def __init__(self, loaded: Loaded, of_reference: set[str] | None = None) -> None:
         super().__init__(__name__="__main__")
-        self.program = program
+        self.loaded = loaded
+        self.program = loaded.names
         self.of_reference = of_reference
         # The variables of the statements that have used the submission, and whether the last one did.
         self.from_program: set[str] = set()
         self.uses_program = False
-        # For each of the submission's variables that a skipped statement has to do with, its line.
-        self.skipped: dict[str, int] = {}
-        # For each name that loading failed to define, the error.
-        self.failed: dict[str, BaseException] = {}
         # For each variable that a call has changed: its first value, and that call.
         self.changed: dict[str, dict[str, str]] = {}
 
@@ -176,82 +168,15 @@ class Scope(dict):  # type: ignore[type-arg]
                 raise NameError(f"name '{name}' is not defined")
         return self.program[name]
 
-    def variables_behind(self, names: set[str]) -> set[str]:
-        """`names`, and those in the submission's functions and classes that they lead to, but for those of code."""
-        found, unread = set(names), list(names)
-        while unread:
-            new = names_in(self.program.get(unread.pop())) - found
-            found |= new
-            unread += new
-        return {name for name in found if not is_code(self.program.get(name, getattr(builtins, name, None)))}
-
     def skipped_line(self, names: set[str]) -> int | None:
         """The first skipped line that has to do with a variable that a statement with `names` may use."""
-        variables = self.variables_behind(names - set(self)) if self.skipped else ()
-        return min((self.skipped[name] for name in variables if name in self.skipped), default=None)
-
-
-def is_code(value: object) -> bool:
-    return callable(value) or isinstance(value, ModuleType)
-
-
-def names_in(value: object) -> set[str]:
-    """The global names and the attributes that a function or a class mentions."""
-    if isinstance(value, CodeType):
-        return set(value.co_names).union(*map(names_in, value.co_consts))
-    if isinstance(value, FunctionType):
-        return names_in(value.__code__)
-    if isinstance(value, type):
-        return set().union(*[names_in(member) for member in vars(value).values() if isinstance(member, FunctionType)])
-    return set()
-
-
-def is_main_call(statement: ast.stmt) -> bool:
-    call = statement.value if isinstance(statement, ast.Expr) else None
-    return isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and call.func.id == "main"
-
-
-def names_bound_by(statement: ast.stmt) -> Iterator[str]:
-    for node in ast.walk(statement):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-        elif isinstance(node, ast.alias):
-            yield node.asname or node.name
-        elif isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-            yield node.name
-
-
-def names_read_by(statement: ast.stmt) -> set[str]:
-    """A loop's own variable is not read from before the loop."""
-    nodes = list(ast.walk(statement))
-    targets = [node.target for node in nodes if isinstance(node, (ast.For, ast.comprehension))]
-    own = {node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)}
-    return {node.id for node in nodes if isinstance(node, ast.Name)} - own
-
-
-def is_set_up(statement: ast.stmt, scope: Scope, unknown: set[str]) -> bool:
-    """Whether a statement after the first input makes something ready, and needs none of the `unknown` variables."""
-    if isinstance(statement, (*DEFINITIONS, ast.Assign, ast.AnnAssign)):
-        return True
-    is_endless = isinstance(statement, ast.While) and isinstance(statement.test, ast.Constant)
-    names = names_read_by(statement)
-    variables = scope.variables_behind(names)
-    has_effect = any(names_bound_by(statement)) or not variables.isdisjoint(scope.program)
-    is_about_class = any(isinstance(scope.program.get(name), type) for name in names)
-    return (has_effect or is_about_class) and not is_endless and variables.isdisjoint(unknown)
+        skipped = self.loaded.skipped
+        variables = self.loaded.variables_behind(names - set(self)) if skipped else ()
+        return min((skipped[name] for name in variables if name in skipped), default=None)
 
 
 def load(path: str, name: str, of_reference: str | None = None) -> Scope:
-    """Runs the file a statement at a time, so that a main program cannot keep its functions from us."""
-    with open(path, "rb") as file:
-        source = file.read()
-    flags = compile(source, path, "exec", dont_inherit=True).co_flags & FUTURE_ANNOTATIONS
-    tree = ast.parse(source, path)
-    if b"except" in source:
-        # A bare `except` around `input` would ask again for ever.
-        let_through = ast.parse("try: pass\nexcept __wants_input__: raise").body[0].handlers  # type: ignore[attr-defined]
-        for node in [node for node in ast.walk(tree) if isinstance(node, ast.Try) and node.handlers]:
-            node.handlers[:0] = let_through
+    """Makes the file a module, as an import would."""
     own = {entry.partition(".")[0] for entry in os.listdir()} - set(sys.builtin_module_names) - {"__main__"}
     for module_name in [known for known in sys.modules if known.partition(".")[0] in own]:
         del sys.modules[module_name]
@@ -260,36 +185,9 @@ def load(path: str, name: str, of_reference: str | None = None) -> Scope:
     module = type(sys)("submission" if name in sys.modules else name)
     module.__file__ = os.path.abspath(path)
     sys.modules[module.__name__] = module
-    vars(builtins)["__wants_input__"] = WantsInput
-    scope = Scope(vars(module), None if of_reference is None else set(of_reference.split(",")))
-    in_main_program = False
-    # The variables that would have had other values, had there been input.
-    unknown: set[str] = set()
-    for statement in tree.body:
-        bound = set(names_bound_by(statement))
-        is_run = not is_main_call(statement) and (not in_main_program or is_set_up(statement, scope, unknown))
-        if is_run:
-            try:
-                exec(compile(ast.Module([statement], []), path, "exec", flags, dont_inherit=True), vars(module))
-            except (WantsInput, SystemExit):
-                in_main_program, is_run = True, False
-            except BaseException as error:
-                scope.failed.update(dict.fromkeys(bound, error))
-                is_run = not in_main_program
-        if not is_run:
-            unknown |= bound
-            for variable in bound | (scope.variables_behind(names_read_by(statement)) & changeable(vars(module))):
-                scope.skipped.setdefault(variable, statement.lineno)
-        elif isinstance(statement, ast.Assign) and unknown.isdisjoint(names_read_by(statement) - bound):
-            unknown -= bound
+    scope = Scope(Loaded(vars(module)), None if of_reference is None else set(of_reference.split(",")))
+    scope.loaded.run(path)
     return scope
-
-
-def changeable(variables: dict[str, object]) -> set[str]:
-    """The variables that a statement could have filled in, since they are still empty."""
-    return {
-        name for name, value in variables.items() if value is None or type(value) in (list, dict, set) and not value
-    }
 
 
 def function_of(tree: ast.AST) -> str:
@@ -305,9 +203,9 @@ def function_of(tree: ast.AST) -> str:
 def describe_error(error: BaseException, scope: Scope) -> dict[str, object]:
     quoted = str(error).split("'") if type(error) in (NameError, AttributeError) else []
     name = quoted[1 if isinstance(error, NameError) else 3] if len(quoted) > 3 - isinstance(error, NameError) else ""
-    if isinstance(error, NameError) and name in scope.failed:
-        return describe_error(scope.failed[name], Scope({}))
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename not in (__file__, CALL)]
+    if isinstance(error, NameError) and name in scope.loaded.failed:
+        return describe_error(scope.loaded.failed[name], Scope(Loaded({})))
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename not in OUR_FILES]
     lines = traceback.format_list(frames[-8:]) + traceback.format_exception_only(type(error), error)
     trace = "".join(["Traceback (most recent call last):\n", *lines]).replace(os.getcwd() + os.sep, "")
     try:

@@ -83,7 +83,7 @@ impl Notation for Python {
 
 impl CallSupport for Python {
     fn driver(&self) -> CallDriver {
-        CallDriver::Script { file: "grader_calls.py", source: include_str!("driver.py") }
+        CallDriver::Script(&[("grader_calls.py", include_str!("driver.py")), super::LOADING])
     }
 
     fn definitions(&self, text: &str) -> Vec<Definition> {

@@ -9,7 +9,7 @@ use crate::run::{Ending, Limit, Run};
 const ALIKE: f64 = 0.7;
 
 /// The submission raised `error` where it should not.
-pub(super) fn raised(during: Activity, error: &Raised) -> Failure {
+pub fn raised(during: Activity, error: &Raised) -> Failure {
     let (cause, trace) = match (&error.missing, error.meaning) {
         (Some(Missing { name, known }), _) => (missing(name, known), ""),
         (None, Some(Meaning::Arguments)) => (Cause::OtherArguments(error.line()), ""),
@@ -22,7 +22,7 @@ pub(super) fn raised(during: Activity, error: &Raised) -> Failure {
 }
 
 /// The process of `run` ended in the middle of `during`.
-pub(super) fn cut_short(during: Activity, run: &Run) -> Failure {
+pub fn cut_short(during: Activity, run: &Run) -> Failure {
     let cause = match run.ending {
         Ending::Exited(_) => Cause::EndedEarly,
         Ending::Signalled(signal) => Cause::Signalled(signal),

@@ -1,17 +1,13 @@
-//! Holds what a driver or a command tells of calls and tests against what was expected.
+//! Holds what a driver tells of calls against what was expected.
 
 mod call;
-mod command;
-mod error;
+pub(super) mod error;
 mod protocol;
 mod session;
-mod suite;
 mod transcribe;
 mod values;
 
-pub use self::command::{Feeder, command_failure, junit_results, unreported};
-
 pub use self::error::missing;
+pub(super) use self::protocol::Raised;
 pub use self::session::{Extent, Session};
-pub use self::suite::{Listing, SuiteRun};
 pub use self::transcribe::with_results;

@@ -6,7 +6,6 @@
 
 use serde::Deserialize;
 
-use crate::plan::TestName;
 use crate::plan::calls::Call;
 use crate::prelude::*;
 use crate::text::printed;
@@ -24,24 +23,6 @@ pub enum Event {
     /// The call asks for a line too many, and the driver cannot go on.
     WantsInput,
     Done(Box<Done>),
-    /// The suite is loaded, and has these tests.
-    Loaded {
-        tests: Vec<TestName>,
-    },
-    /// It could not be loaded.
-    Unloadable {
-        error: Raised,
-    },
-    /// The machine lacks the framework that it is written for.
-    Lacks {
-        tool: String,
-    },
-    /// A test ended, so many `seconds` after the first began.
-    Tested {
-        key: String,
-        error: Option<Raised>,
-        seconds: f64,
-    },
 }
 
 /// How a call ended.
@@ -180,10 +161,5 @@ impl Reader {
             self.searched = 0;
             return Some((printed, event));
         }
-    }
-
-    /// What was printed after the last message.
-    pub fn rest(&self) -> String {
-        printed::output(&self.unread)
     }
 }

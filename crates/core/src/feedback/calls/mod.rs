@@ -104,6 +104,9 @@ pub fn add_detail(finding: &mut Finding, failure: &Failure, lang: Lang) {
         (Cause::WantsMore | Cause::EndedEarly, Activity::Loading) => {
             finding.notes.push(say!(lang, "note-guard"));
         }
+        (Cause::EndedEarly, Activity::Test(_) | Activity::Command(_)) => {
+            finding.notes.push(say!(lang, "note-exit"));
+        }
         (Cause::WantsMore, Activity::Call { .. } | Activity::Test(_)) => {
             finding.notes.push(say!(lang, "note-parameters"))
         }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use quick_xml::events::{BytesStart, Event};
 
-use super::error;
+use crate::compare::calls::error;
 use crate::error::Result;
 use crate::plan::{Command, Wanted};
 use crate::prelude::*;
@@ -73,7 +73,7 @@ fn difference(wanted: &Wanted, output: &str) -> Option<Difference> {
         }
         Wanted::Including(text) if !output.contains(text) => format!("…{text}…"),
         Wanted::Matching(pattern)
-            if !regex_lite::Regex::new(pattern).is_ok_and(|regex| regex.is_match(output)) =>
+            if !regress::Regex::new(pattern).is_ok_and(|regex| regex.find(output).is_some()) =>
         {
             format!("/{pattern}/")
         }
@@ -99,20 +99,30 @@ pub fn junit_results(xml: &str) -> Result<IndexMap<String, Option<Failure>>, Str
     reader.config_mut().expand_empty_elements = true;
     let mut results = IndexMap::new();
     let mut current = None;
+    let mut suites = Vec::new();
     loop {
         let element = match reader.read_event().map_err(|cause| cause.to_string())? {
             Event::Start(element) => element,
             Event::End(end) if end.name().as_ref() == b"testcase" => {
                 // Only a test that is whole counts, so a report that is cut short passes nothing.
-                results.extend(current.take());
+                results.extend(current.take().map(|(key, _, failure)| (key, failure)));
+                continue;
+            }
+            Event::End(end) if end.name().as_ref() == b"testsuite" => {
+                suites.pop();
                 continue;
             }
             Event::Eof => return Ok(results),
             _ => continue,
         };
         let cause = match element.name().as_ref() {
+            b"testsuite" => {
+                suites.push(attribute(&element, "name"));
+                continue;
+            }
             b"testcase" => {
-                current = Some((unused_name(&element, &results), None));
+                let shown = qualified(&element, suites.last().map_or("", String::as_str));
+                current = Some((unused_name(&element, &results), shown, None));
                 continue;
             }
             b"failure" | b"error" => Cause::Failed,
@@ -120,7 +130,7 @@ pub fn junit_results(xml: &str) -> Result<IndexMap<String, Option<Failure>>, Str
             _ => continue,
         };
         let body = reader.read_text(element.name()).map_err(|cause| cause.to_string())?;
-        if let Some((name, failure)) = &mut current {
+        if let Some((_, name, failure)) = &mut current {
             let said = complaint(&element, &String::from_utf8_lossy(&body));
             failure.get_or_insert(Failure::during(Activity::Test(name.clone()), cause(said)));
         }
@@ -136,12 +146,17 @@ fn unescaped(text: &str) -> String {
     quick_xml::escape::unescape(text).map_or(text.to_owned(), |text| text.into_owned())
 }
 
+/// A test's name, after that of its class or else of its `suite`.
+fn qualified(test: &BytesStart, suite: &str) -> String {
+    let (class, name) = (attribute(test, "classname"), attribute(test, "name"));
+    match if class.is_empty() { suite } else { &class } {
+        "" => name,
+        owner => format!("{owner}.{name}"),
+    }
+}
+
 fn unused_name<T>(test: &BytesStart, earlier: &IndexMap<String, T>) -> String {
-    let name = attribute(test, "name");
-    let mut name = match attribute(test, "classname") {
-        class if class.is_empty() => name,
-        class => format!("{class}.{name}"),
-    };
+    let mut name = qualified(test, "");
     if earlier.contains_key(&name) {
         name = format!("{name} #{}", earlier.len() + 1);
     }
