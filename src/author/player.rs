@@ -28,16 +28,29 @@ pub struct Player<'a> {
     has_declined: bool,
 }
 
-/// Has `work` play each of the mutants.
+/// Has `work` play each of the mutants. One resident serves mutant after mutant, since starting it
+/// takes longer than playing a suite.
 pub fn play_each<'m, T>(
     builder: &Builder,
     mutants: impl IntoIterator<Item = &'m Survivor>,
     mut work: impl FnMut(&mut Player) -> Result<T>,
 ) -> Result<Vec<T>> {
     let mut results = Vec::new();
-    for survivor in mutants {
+    let mut left = mutants.into_iter().peekable();
+    while let Some(first) = left.next() {
         let mut home = ResidentHome::default();
-        results.push(work(&mut Player::new(builder, &survivor.program, &mut home)?)?);
+        let mut player = Player::new(builder, &first.program, &mut home)?;
+        results.push(work(&mut player)?);
+        while let Some(Survivor { mutant, program }) = left.peek()
+            && program.main.as_ref() == Some(&mutant.file)
+            && let Some(resident) = &mut player.resident
+            && resident.switch_to(mutant.source.as_bytes())?
+        {
+            player.executor =
+                Executor::new(&builder.runner, program.launch(LaunchMode::default()))?;
+            results.push(work(&mut player)?);
+            left.next();
+        }
     }
     Ok(results)
 }

@@ -6,6 +6,7 @@
 //! | --- | --- | --- |
 //! | resident | `R` | It takes the program. Otherwise it exits. |
 //! | grader | `I`, `C`, `G` | A case: its lines of input, perhaps the end of input, and go. |
+//! | grader | `P`, `G` | Another source for the main file, where the language has mutants. `R` answers it. |
 //! | resident | `O`, `W`, `E` | Output, a wait, standard error. |
 //! | resident | `X`, `S`, `U` | The end: an exit code, stopped at the last wait, or unsure. |
 
@@ -68,6 +69,16 @@ impl<'a> Resident<'a> {
             Self { process, heard: Vec::new(), ending: None, output_limit: limits.output };
         let is_ready = resident.receive()?.is_some_and(|(kind, _)| kind == b'R');
         Ok(is_ready.then_some(resident))
+    }
+
+    /// Plays `source` from now on, in the place of the program's main file. If the resident does not
+    /// take it, this gives false, and the resident has ended.
+    pub fn switch_to(&mut self, source: &[u8]) -> Result<bool> {
+        let mut request = Vec::new();
+        message::put(&mut request, b'P', source);
+        message::put(&mut request, b'G', &[]);
+        self.process.send(&request);
+        Ok(self.receive()?.is_some_and(|(kind, _)| kind == b'R'))
     }
 
     /// The program gets `replies` at its waits, and is stopped at the next one.

@@ -29,6 +29,9 @@ const SEARCHED_ROADS: usize = 900;
 /// ones, up to twice as many.
 const LINES_FOR_FAULTS: usize = 2000;
 
+/// A resident does not time its cases. They are taken to need this long, which covers its start.
+const TIME_IN_A_RESIDENT: Duration = Duration::from_millis(100);
+
 /// The cases so far, and the means to find more.
 pub struct Strengthening<'a, 'e> {
     pub grader: &'a Grader,
@@ -149,7 +152,8 @@ impl Strengthening<'_, '_> {
             let mut player = Player::new(builder, reference, &mut home)?;
             let times = suite.iter().map(|&road| likeness.time_if_alike(&mut player, roads, road));
             let times = times.collect::<Result<Option<Vec<Duration>>>>()?;
-            Ok(times.and_then(|times| times.into_iter().max()))
+            let untimed = if likeness.must_be_quick { TIME_IN_A_RESIDENT } else { Duration::ZERO };
+            Ok(times.map(|times| times.into_iter().fold(untimed, Duration::max)))
         };
         survivors(self.grader, source, self.progress, slowest, |mutants| {
             Ok(self.differences(mutants, &suite, likeness)?.iter().map(Option::is_none).collect())

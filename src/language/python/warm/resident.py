@@ -161,9 +161,7 @@ class Inspector:
             self.inspect(node)
 
 
-def compiled(path: str) -> CodeType:
-    with open(path, "rb") as file:
-        source = file.read()
+def compiled(path: str, source: bytes) -> CodeType:
     source.decode("utf-8")
     sys.stderr = warnings = io.StringIO()
     tree: Any = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
@@ -193,6 +191,7 @@ class Play(io.RawIOBase):
 
     def __init__(self, requests: Any) -> None:
         self.inputs: list[bytes] = []
+        self.program: bytes | None = None
         self.closes = self.at_end = False
         self.output, self.errors = io.BytesIO(), io.BytesIO()
         self.heard = 0
@@ -205,6 +204,8 @@ class Play(io.RawIOBase):
             kind, body = header[:1], requests.read(int.from_bytes(header[1:], "big"))
             if kind == b"I":
                 self.inputs.append(body)
+            elif kind == b"P":
+                self.program = body
             self.closes |= kind == b"C"
         self.inputs.reverse()
 
@@ -264,7 +265,8 @@ class Play(io.RawIOBase):
 def main() -> None:
     require(len(sys.argv) == 2 and sys.stdout.encoding == "utf-8" and sys.stdout.errors == "strict")
     requests, answers = open(0, "rb", closefd=False), open(1, "wb", closefd=False)
-    code = compiled(sys.argv[1])
+    with open(sys.argv[1], "rb") as file:
+        code = compiled(sys.argv[1], file.read())
     setattr(builtins, UNCAUGHT, (Stop, RecursionError, MemoryError))
     # A program that comes near the true limit would meet it a few calls early here.
     sys.setrecursionlimit(sys.getrecursionlimit() // 2)
@@ -274,7 +276,10 @@ def main() -> None:
         answers.flush()
         play = Play(requests)
         _signal.setitimer(_signal.ITIMER_PROF, MOST_SECONDS)
-        answer = play.run(code)
+        if play.program is None:
+            answer = play.run(code)
+        else:
+            code, answer = compiled(sys.argv[1], play.program), message(b"R")
 
 
 main()
