@@ -96,6 +96,13 @@ fn traps_are_added_and_can_be_ruled_out_and_edited_cases_are_kept() {
 }
 
 #[test]
+fn skipping_the_lookalikes_keeps_an_edge_that_is_one_of_them() {
+    let desk = explorable("print(input('?'))", &format!("{ASK}skip = ['digits']"));
+    desk.run("generate a").exits(0);
+    assert!(desk.path("a/g/0.transcript").exists() && !desk.path("a/g/10.transcript").exists());
+}
+
+#[test]
 fn a_reference_that_cannot_be_explored_gets_a_clear_message_or_a_budget() {
     for (reference, message) in [
         ("import random\ninput(f'{random.random()}?')\ninput('?')", "random reference"),

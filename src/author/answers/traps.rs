@@ -45,8 +45,11 @@ fn of_numbers(field: &Field) -> Vec<Trap> {
     // Compared as text, 3 and 200 both lie between 20 and 40.
     let lookalikes =
         [(span.low + span.high) / 20, span.low.saturating_mul(10), span.high.saturating_mul(11)];
-    if span.places == 0 {
-        numbers.extend(lookalikes.map(|value| (DIGITS, value)));
+    for value in lookalikes.map(|value| value / span.step() * span.step()) {
+        // One that is an edge too must stay when this kind is skipped.
+        if span.places == 0 && numbers.iter().all(|(_, other)| *other != value) {
+            numbers.push((DIGITS, value));
+        }
     }
     let traps = numbers.into_iter().map(|(kind, value)| Trap { kind, text: span.spell(value) });
     let is_legal = |text: &str| {
