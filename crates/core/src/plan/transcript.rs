@@ -16,13 +16,6 @@ const COMMENT: &str = "[[#";
 /// How reports show the end of the input.
 const END_OF_INPUT: &str = "Ctrl-D";
 
-/// Stands until the tests of the old judge are gone.
-#[cfg(test)]
-pub enum Syntax {
-    Format1,
-    Format2,
-}
-
 /// A part of the expected output.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Piece {
@@ -116,12 +109,6 @@ impl Transcript {
     /// A dialogue after which the program ends.
     pub fn new(steps: Vec<Step>) -> Self {
         Self { steps, ..Self::default() }
-    }
-
-    /// Stands until the tests of the old judge are gone.
-    #[cfg(test)]
-    pub fn parse(source: &str, _: Syntax) -> Result<Self, Vec<(usize, String)>> {
-        Self::from_source(source)
     }
 
     /// Reads a transcript's file. On failure, gives every mistake with its line number.
