@@ -7,6 +7,7 @@ use tempfile::TempDir;
 use super::builder::Builder;
 use super::program::Program;
 use crate::error::Result;
+use crate::language::trace::Dialect;
 use crate::language::{self, Pauses, Tracer};
 use crate::run::{Ending, Job, Launch};
 
@@ -30,13 +31,15 @@ impl Builder {
         !self.assignment.given.contains_key(name) || program.main.as_deref() == Some(name)
     }
 
-    /// Readies a copy of `program` for finding the lines of its faults.
-    pub fn inspect(&self, program: &Program) -> Result<Inspection> {
+    /// Readies a copy of `program` for finding the lines of its findings. `needs_probes` is false
+    /// where it is enough to know what each line prints, which may spare a build.
+    pub fn inspect(&self, program: &Program, needs_probes: bool) -> Result<Inspection> {
         let mut traced = program.clone();
         traced.launch.resident = None;
         traced.launch.terminal = false;
         traced.pauses = Pauses::Skipped;
         let language = program.language.as_deref();
+        let probes = language.and_then(Dialect::of).filter(|_| needs_probes);
         match language::support(language).tracer() {
             Some(Tracer::Loaded(load)) => {
                 let is_own = |name: &&str| {
@@ -52,8 +55,14 @@ impl Builder {
                     return Ok(Inspection::default());
                 };
                 traced.launch.command = command;
+                if let Some(probed) = self.with_probes(&traced, probes, |_| {})? {
+                    return Ok(probed);
+                }
             }
-            Some(Tracer::Rebuilt(adjust)) => return self.rebuild(traced, adjust),
+            Some(Tracer::Rebuilt(adjust)) => {
+                let probed = self.with_probes(&traced, probes, adjust)?;
+                return probed.map_or_else(|| self.rebuild(traced, adjust), Ok);
+            }
             Some(Tracer::WarningsOnly(adjust)) => {
                 return Ok(Inspection { traced: None, ..self.rebuild(traced, adjust)? });
             }
@@ -62,7 +71,26 @@ impl Builder {
         Ok(Inspection { traced: Some(traced), ..Inspection::default() })
     }
 
-    fn rebuild(&self, mut program: Program, adjust: fn(&mut Launch)) -> Result<Inspection> {
+    /// `None` if the program does not compile with probes in it.
+    fn with_probes(
+        &self,
+        program: &Program,
+        probes: Option<&Dialect>,
+        adjust: fn(&mut Launch),
+    ) -> Result<Option<Inspection>> {
+        let Some(probes) = probes else { return Ok(None) };
+        let probed = self.rebuild(program.clone(), |build| {
+            adjust(build);
+            probes.add_probes(build);
+        })?;
+        Ok(probed.traced.is_some().then_some(probed))
+    }
+
+    fn rebuild(
+        &self,
+        mut program: Program,
+        adjust: impl FnOnce(&mut Launch),
+    ) -> Result<Inspection> {
         let Some(mut build) = program.build.as_deref().cloned() else {
             return Ok(Inspection::default());
         };
@@ -73,6 +101,16 @@ impl Builder {
         }
         program.launch.readable.push(folder.path().to_owned());
         adjust(&mut build);
+        #[cfg(linux_kernel)]
+        if let Some(language) = program.language.as_deref().filter(|_| !self.runner.settings.cold)
+            && self.build_warm(language, &build, folder.path())?
+        {
+            return Ok(Inspection {
+                traced: Some(program),
+                warnings: String::new(),
+                folder: Some(folder),
+            });
+        }
         let (run, _) = self.tool_executor(build)?.run_alone(Job::default())?;
         let traced = (run.ending == Ending::Exited(0)).then_some(program);
         Ok(Inspection { traced, warnings: run.stderr, folder: Some(folder) })

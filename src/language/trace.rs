@@ -11,8 +11,14 @@
 //!
 //! The program can forge records, so they are as little trusted as its output.
 
+mod code;
+mod dialects;
+mod probes;
+
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+pub use self::dialects::Dialect;
 use super::crash::Frame;
 
 /// The byte that ends a record.
@@ -29,14 +35,74 @@ pub enum Event {
     Decided(bool),
     /// A loop began a round, since its condition held or since it has none.
     Round,
-    /// A variable got a value, or a function returned one.
+    /// A loop over items began a round, and set its variable.
+    Lap,
+    /// A loop over items had no more.
+    Exhausted,
+    /// One of several branches was chosen by a value.
+    Chose,
+    /// A statement began. Its later records have seen what this one has.
+    Began,
+    /// A variable got a value or was changed, or a function returned a value.
     Set,
-    /// A statement that does nothing ran.
-    Idle,
+    /// A variable got a value from the input.
+    Typed,
+    /// A function's parameters got their values.
+    Passed,
+    /// A statement ran that is likely a mistake, whatever the exercise is.
+    Doubtful(Doubt),
     Raised,
     /// It ran for so long that from here on only printing and reading are told.
     Busy,
     Ended,
+}
+
+/// The classic mistakes that a tracer knows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Doubt {
+    /// `answer == "a" or "A"`
+    AlwaysTrue,
+    /// `answer.lower`
+    NotCalled,
+    /// `answer.lower()`, as a statement.
+    ResultIgnored,
+    /// A text is compared with a number.
+    TextAndNumber,
+    /// `==` compares where two texts are, and not what they say.
+    SameObject,
+    /// `if (choice = 1)`
+    Assigns,
+    /// `if (done);`
+    EmptyBody,
+    /// `pass`
+    DoesNothing,
+}
+
+impl Doubt {
+    const ALL: [Self; 8] = [
+        Self::AlwaysTrue,
+        Self::NotCalled,
+        Self::ResultIgnored,
+        Self::TextAndNumber,
+        Self::SameObject,
+        Self::Assigns,
+        Self::EmptyBody,
+        Self::DoesNothing,
+    ];
+
+    /// Its kind in a record.
+    fn name(self) -> &'static str {
+        match self {
+            Self::AlwaysTrue => "always-true",
+            Self::NotCalled => "not-called",
+            Self::ResultIgnored => "result-ignored",
+            Self::TextAndNumber => "text-and-number",
+            Self::SameObject => "same-object",
+            Self::Assigns => "assigns",
+            Self::EmptyBody => "empty-body",
+            Self::DoesNothing => "idle",
+        }
+    }
 }
 
 /// A variable's value as its language writes it. A function's name has `()` after it.
@@ -71,16 +137,60 @@ impl Event {
             "false" => Self::Decided(false),
             "round" => Self::Round,
             "set" => Self::Set,
-            "idle" => Self::Idle,
+            "lap" => Self::Lap,
+            "exhausted" => Self::Exhausted,
+            "chose" => Self::Chose,
+            "began" => Self::Began,
+            "typed" => Self::Typed,
+            "passed" => Self::Passed,
             "raised" => Self::Raised,
             "busy" => Self::Busy,
             "ended" => Self::Ended,
-            _ => return None,
+            _ => Self::Doubtful(Doubt::ALL.into_iter().find(|doubt| doubt.name() == kind)?),
         })
     }
 }
 
+impl<'a> Value<'a> {
+    /// Its name without the object that it is a field of.
+    pub fn own_name(&self) -> &'a str {
+        self.name.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Whether the two can be one variable with one value.
+    pub fn may_be(&self, other: &Value) -> bool {
+        let is_unknown = self.text.is_empty() || other.text.is_empty();
+        self.own_name() == other.own_name() && (is_unknown || self.text == other.text)
+    }
+}
+
 impl<'a> Step<'a> {
+    /// The steps of a run's records. Each has seen what its statement saw when it began.
+    pub fn read_all(records: &'a [String]) -> Vec<Self> {
+        let mut steps = Vec::new();
+        let mut seen_at: HashMap<_, Vec<Value>> = HashMap::new();
+        let mut latest = None;
+        for mut step in records.iter().filter_map(|record| Self::read(record)) {
+            let place = step.place().map(|frame| (frame.file, frame.line));
+            if step.event == Event::Began {
+                latest = place;
+                seen_at.insert(place, step.seen);
+                continue;
+            }
+            // A parameter gets its value on the caller's line, and a long statement prints on a later line.
+            let is_elsewhere = step.event == Event::Passed
+                || step.event == Event::Printed && !seen_at.contains_key(&place);
+            if let Some(seen) = seen_at.get(if is_elsewhere { &latest } else { &place }) {
+                step.seen.clone_from(seen);
+            }
+            if let Some((file, line)) = latest.filter(|_| step.event == Event::Passed) {
+                step.stack = vec![Frame { file, line }];
+            }
+            steps.push(step);
+        }
+        steps
+    }
+
     /// The step of one record, with or without what came before it and its last byte.
     pub fn read(record: &'a str) -> Option<Self> {
         let record = record.rsplit_once('\x1e')?.1.trim_end_matches(char::from(RECORD_END));
@@ -109,9 +219,19 @@ impl<'a> Step<'a> {
         self.place() == other.place()
     }
 
-    /// What an [`Event::Set`] set.
+    /// The variables that it set.
     pub fn set(&self) -> Vec<Value<'a>> {
-        if self.event == Event::Set { values(self.text) } else { Vec::new() }
+        let sets = matches!(self.event, Event::Set | Event::Typed | Event::Passed | Event::Lap);
+        if sets { values(self.text) } else { Vec::new() }
+    }
+
+    /// Whether the program could have gone another way here.
+    pub fn is_decision(&self) -> bool {
+        match self.event {
+            Event::Decided(_) | Event::Round => !self.text.is_empty(),
+            Event::Lap | Event::Exhausted | Event::Chose => true,
+            _ => false,
+        }
     }
 
     /// Whether the program read, or tried to.

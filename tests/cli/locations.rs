@@ -24,12 +24,12 @@ else:
 ";
 
 #[test]
-fn wrong_output_shows_the_line_that_printed_and_the_decision_before_it() {
+fn wrong_output_points_at_the_decision_and_shows_the_line_that_printed() {
     let desk = door("main.py", PYTHON);
     let result = desk.check("a main.py");
     assert_eq!(
         (line(&result), &result["findings"][0]["location"]["file"]),
-        (Some(5), &"main.py".into())
+        (Some(2), &"main.py".into())
     );
     let ran = desk.run("check a main.py").exits(1).says("print('Too young.')");
     ran.says("`age > 18` was false, with `age` = 18");
@@ -66,7 +66,7 @@ fn a_program_that_acts_otherwise_when_traced_gets_no_line_and_the_same_verdict()
 }
 
 #[test]
-fn c_and_java_show_the_line_that_printed() {
+fn c_and_java_point_at_the_decision_too() {
     let c = "#include <stdio.h>
 int main(void) {
     int age;
@@ -86,9 +86,80 @@ int main(void) {
 }";
     for (tool, name, program) in [("gcc", "main.c", c), ("javac", "Main.java", java)] {
         if has(tool) {
-            assert_eq!(line(&door(name, program).check(&format!("a {name}"))), Some(7), "{name}");
+            let finding = &door(name, program).check(&format!("a {name}"))["findings"][0];
+            assert_eq!(finding["trail"][0]["note"], "`age > 18` was false, with `age` = 18.");
+            assert_eq!(finding["trail"][1]["location"]["line"], 7, "{name}");
         }
     }
+}
+
+#[test]
+fn the_line_is_the_cause_and_not_the_last_that_ran() {
+    let java = "class Main { public static void main(String[] arguments) {
+        String word = new java.util.Scanner(System.in).nextLine();
+        int price = 1;
+        if (word == \"b\") price = 2;
+        System.out.println(\"Price \" + price);
+    } }";
+    let c = "#include <stdio.h>\nint main(void) { getchar();\nfor (int i = 1; i < 2; i++)\n  printf(\"%d\\n\", i);\nputs(\"Done\"); }";
+    let priced = |code: &str| format!("word = input()\nprice = 2\n{code}\nprint('Price', price)");
+    let price = "<<b>>\nPrice 2\n";
+    for (tool, name, program, transcript, expected, note) in [
+        (
+            "python3",
+            "main.py",
+            priced("if word == 'a' or 'A':\n    price = 1"),
+            price,
+            3,
+            "always true",
+        ),
+        (
+            "python3",
+            "main.py",
+            priced("if word.lower != 'b':\n    price = 1"),
+            price,
+            3,
+            "not called",
+        ),
+        (
+            "python3",
+            "main.py",
+            priced("word.upper()\nprice = len(word.strip('b')) * 2"),
+            price,
+            3,
+            "does not keep",
+        ),
+        (
+            "python3",
+            "main.py",
+            "input()\nprint('Age?')".to_owned(),
+            "Age?\n<<1>>\n",
+            1,
+            "Print first",
+        ),
+        ("javac", "Main.java", java.to_owned(), price, 4, "`equals`"),
+        ("gcc", "main.c", c.to_owned(), "<<b>>\n1\n2\nDone\n", 3, "`i < 2` was false"),
+    ] {
+        if has(tool) {
+            let desk = Desk::new();
+            let result = desk
+                .write("a/1.transcript", transcript)
+                .write(name, &program)
+                .check(&format!("a {name}"));
+            let trail = &result["findings"][0]["trail"];
+            assert_eq!(line(&result), Some(expected), "{program}\n{trail:#}");
+            assert!(trail[0]["note"].as_str().unwrap().contains(note), "{program}\n{trail:#}");
+        }
+    }
+}
+
+#[test]
+fn a_refereed_game_gets_lines() {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "referee = 'referee.py'").write("a/1.in", "");
+    desk.write("a/referee.py", "for n in range(30):\n    print(n, flush=True)\n    if int(input()) != 2 * n:\n        exit(43)\nexit(42)");
+    let program = "while True:\n    n = int(input())\n    twice = n * 2 % 50\n    print(twice)";
+    assert_eq!(line(&desk.check_python("a", program)), Some(3));
 }
 
 #[test]

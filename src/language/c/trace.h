@@ -1,16 +1,17 @@
-/* Comes before each source of a traced C program, and tells where it prints, reads and decides.
+/* Comes before each source of a traced C program, and tells where it prints and reads, and what its probes see.
    trace.rs describes the records. Every source gets a copy, so all that is shared is weak. */
 #define _GNU_SOURCE
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #ifdef __GLIBC__
 #define GRADER_SHARED __attribute__((weak))
-/* Past this many decisions, only printing and reading are followed. */
-#define GRADER_MOST_DECISIONS 5000
+/* Past this many notes, only printing and reading are followed. */
+#define GRADER_MOST_NOTES 12000
 
 GRADER_SHARED const char *grader_file;
-GRADER_SHARED int grader_line, grader_decisions;
+GRADER_SHARED int grader_line, grader_notes;
 GRADER_SHARED FILE *grader_records, *grader_input;
 
 GRADER_SHARED void grader_record(const char *kind, const char *text, size_t length) {
@@ -31,15 +32,36 @@ GRADER_SHARED void grader_leave(int *unused) {
     grader_file = NULL;
 }
 
-GRADER_SHARED int grader_decided(const char *if_held, const char *file, int line, const char *condition, int held) {
-    if (grader_decisions > GRADER_MOST_DECISIONS) return held;
-    grader_at(file, line);
-    /* `while (1)` has no condition to speak of. */
-    grader_record(held ? if_held : "false", condition, condition[0] == '1' && !condition[1] ? 0 : __builtin_strlen(condition));
-    grader_file = NULL;
-    if (++grader_decisions > GRADER_MOST_DECISIONS) grader_record("busy", "", 0);
+GRADER_SHARED int grader_note(const char *record, ...) {
+    va_list values;
+    if (!grader_records || grader_notes > GRADER_MOST_NOTES) return 1;
+    va_start(values, record);
+    vfprintf(grader_records, record, values);
+    va_end(values);
+    if (++grader_notes > GRADER_MOST_NOTES) grader_record("busy", "", 0);
+    return 1;
+}
+
+GRADER_SHARED int grader_decided(int held, const char *if_held, const char *if_not) {
+    grader_note("%s", held ? if_held : if_not);
     return held;
 }
+
+/* The text lasts for as long as one note needs it. */
+GRADER_SHARED const char *grader_text(const char *format, ...) {
+    static char texts[32][32];
+    static unsigned next;
+    char *text = texts[next++ % 32];
+    va_list value;
+    va_start(value, format);
+    vsnprintf(text, sizeof texts[0], format, value);
+    va_end(value);
+    return text;
+}
+
+#define grader_show(value) \
+    grader_text(_Generic((value), int: "%d", short: "%d", _Bool: "%d", unsigned: "%u", long: "%ld", long long: "%lld", \
+                         float: "%g", double: "%g", default: ""), value)
 
 GRADER_SHARED ssize_t grader_write(void *unused, const char *text, size_t length) {
     (void)unused;
@@ -94,6 +116,4 @@ __attribute__((constructor(102))) static void grader_start_tracing(void) {
 #define scanf(...) GRADER_HERE(grader_leave_read, scanf(__VA_ARGS__))
 #define fgets(...) GRADER_HERE(grader_leave_read, fgets(__VA_ARGS__))
 #define getchar() GRADER_HERE(grader_leave_read, fgetc(stdin))
-#define if(...) if (grader_decided("true", __FILE__, __LINE__, #__VA_ARGS__, !!(__VA_ARGS__)))
-#define while(...) while (grader_decided("round", __FILE__, __LINE__, #__VA_ARGS__, !!(__VA_ARGS__)))
 #endif

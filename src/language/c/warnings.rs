@@ -21,7 +21,7 @@ pub(super) fn turn_on(build: &mut Launch) {
     build.command.extend(options.split(' ').map(str::to_owned));
 }
 
-/// The same, for a build that also traces.
+/// Has a build warn, and make a program that tells where it prints and reads.
 pub(super) fn turn_on_with_tracing(build: &mut Launch) {
     turn_on(build);
     // Its own code decides nothing that a student should see.

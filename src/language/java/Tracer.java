@@ -12,9 +12,46 @@ import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** Runs a program, and tells where it prints and reads: Tracer CLASS ARGUMENTS... See trace.rs. */
+/** Runs a program, and tells where it prints and reads, and what its probes see: Tracer CLASS ARGUMENTS... See trace.rs. */
 public final class Tracer {
     private static final OutputStream RECORDS = new FileOutputStream(FileDescriptor.out);
+    /** Past this many notes, only printing and reading are followed. */
+    private static final int MOST_NOTES = 12000;
+    private static final int LONGEST_VALUE = 60;
+    private static int notes;
+
+    /** Writes a record, with one of the values for each %s in it. */
+    public static boolean note(String format, Object... values) {
+        if (notes > MOST_NOTES) return true;
+        StringBuilder record = new StringBuilder();
+        for (int at = 0, next = 0; at < format.length(); at++) {
+            boolean isValue = format.charAt(at) == '%' && format.charAt(++at) == 's';
+            record.append(isValue ? shown(values[next++]) : format.substring(at, at + 1));
+        }
+        if (++notes > MOST_NOTES) record.append("\u001ebusy\u001d");
+        try {
+            RECORDS.write(record.toString().getBytes(StandardCharsets.UTF_8));
+        } catch (IOException nobodyListens) {
+            notes = MOST_NOTES + 1;
+        }
+        return true;
+    }
+
+    /** Writes one of the two records, and returns the condition. */
+    public static boolean decided(boolean held, String ifHeld, String ifNot) {
+        note((held ? ifHeld : ifNot).replace("%", "%%"));
+        return held;
+    }
+
+    /** Nothing for a value that is long, or whose text the program's own code would make. */
+    private static String shown(Object value) {
+        boolean isSimple = value != null && value.getClass().getName().startsWith("java.lang.");
+        String text = isSimple ? value.toString() : "";
+        for (char letter : text.toCharArray()) {
+            if (letter < ' ' || text.length() > LONGEST_VALUE) return "";
+        }
+        return value instanceof String ? '"' + text + '"' : value instanceof Character ? "'" + text + "'" : text;
+    }
 
     private static void record(String kind, StackTraceElement[] stack, String text) throws IOException {
         StringBuilder record = new StringBuilder("\u001e").append(kind).append('\u001f');

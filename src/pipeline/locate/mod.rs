@@ -6,11 +6,12 @@ mod replay;
 mod spot;
 mod trail;
 
+use self::clues::Listing;
 use self::replay::{Replayer, swallows_end_of_input};
 use self::spot::Spot;
 use self::trail::Trail;
 use super::Grader;
-
+use crate::assignment::Kind;
 use crate::build::{Inspection, Program};
 use crate::error::{Error, Result};
 use crate::feedback;
@@ -41,11 +42,14 @@ impl Grader {
     }
 
     fn add_lines(&self, result: &mut Graded, program: &Program) -> Result<()> {
-        let Inspection { traced, warnings, folder: _folder } = self.builder.inspect(program)?;
+        let has_fault =
+            result.findings.iter().any(|one| is_traceable(one) && one.kind != Verdict::Wording);
+        let Inspection { traced, warnings, folder: _folder } =
+            self.builder.inspect(program, has_fault)?;
         let mut replayer = traced.as_ref().map(|traced| Replayer::new(self, traced));
         let mut sources = program.sources.clone();
         sources.retain(|name, _| self.builder.is_students(program, name));
-        let trail = Trail { sources: &sources, lang: self.lang };
+        let trail = Trail { sources: &sources, listing: Listing::of(&sources), lang: self.lang };
         let mut is_first_fault = true;
         let mut suspects = vec![Vec::new(); result.findings.len()];
         let findings = result.findings.iter_mut().zip(&mut suspects);
@@ -55,15 +59,16 @@ impl Grader {
             let index = self.shown_case(finding);
             let records = match (&mut replayer, index) {
                 (Some(replayer), Some(index)) if number < MOST_REPLAYS => {
-                    replayer.run(index, finding.kind)?
+                    replayer.run(index, finding)?
                 }
                 _ => Vec::new(),
             };
-            let steps: Vec<Step> = records.iter().filter_map(|record| Step::read(record)).collect();
+            let steps = Step::read_all(&records);
             let spot = Spot::of(finding, &steps);
             let at_fault = trail.add(finding, &steps, spot);
             let input_ends = index.is_some_and(|index| {
-                self.assignment.cases[index].kind.transcript().is_none_or(|own| own.closes)
+                let kind = &self.assignment.cases[index].kind;
+                !matches!(kind, Kind::Refereed(_)) && kind.transcript().is_none_or(|own| own.closes)
             });
             if input_ends && swallows_end_of_input(&steps) {
                 finding.notes.push(trail.note_on_end_of_input(&steps));

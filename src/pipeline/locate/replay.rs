@@ -10,6 +10,7 @@ use crate::files::{Blob, ReadBlob};
 use crate::language::trace::{Event, RECORD_END, Step};
 use crate::limits::{Limits, MEGABYTE};
 use crate::pipeline::Grader;
+use crate::result::Finding;
 use crate::result::outcome::Verdict;
 use crate::run::{Executor, Flow, Job, Partner, Readiness, Reply, Wait};
 
@@ -38,30 +39,31 @@ impl<'a> Replayer<'a> {
         Self { grader, program: traced.with_limits(limits), executor: None }
     }
 
-    /// The records of the case `index`, whose finding is of `kind`. None, if it cannot be replayed.
-    pub fn run(&mut self, index: usize, kind: Verdict) -> Result<Vec<String>> {
+    /// The records of the case `index`, which `finding` shows. None, if it cannot be replayed.
+    pub fn run(&mut self, index: usize, finding: &Finding) -> Result<Vec<String>> {
         let case = &self.grader.assignment.cases[index];
         let runner = &*self.grader.builder.runner;
         let folder = runner.private_folder()?;
+        let typed = |lines: &[&str]| {
+            let path = folder.path().join("input");
+            let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+            Blob::of(text).write_to(&path).map(|()| path)
+        };
         let input = match &case.kind {
-            Kind::Dialogue(dialogue) => {
-                let lines: String =
-                    dialogue.script.inputs().iter().map(|line| format!("{line}\n")).collect();
-                let path = folder.path().join("input");
-                Blob::of(lines).write_to(&path).map(|()| path)?
-            }
+            Kind::Dialogue(dialogue) => typed(&dialogue.script.inputs())?,
+            // A program that does as it did before would hear the same from the referee.
+            Kind::Refereed(_) => typed(&Vec::from_iter(finding.inputs.iter().map(String::as_str)))?,
             Kind::Batch(_) | Kind::Checked(_) => self.grader.case_files(index)?[0].clone(),
-            // What a referee or a driver says depends on what it hears.
-            Kind::Refereed(_) | Kind::Calls(_) | Kind::Test(_) | Kind::Command(_) => {
-                return Ok(Vec::new());
-            }
+            // A driver and not the program's own start runs these.
+            Kind::Calls(_) | Kind::Test(_) | Kind::Command(_) => return Ok(Vec::new()),
         };
         let mode = LaunchMode { files: case.has_files(), ..LaunchMode::default() };
         let executor = match &mut self.executor {
             Some((own, executor)) if *own == mode => executor,
             other => &mut other.insert((mode, Executor::new(runner, self.program.launch(mode))?)).1,
         };
-        let mut listener = Listener { kind, records: Vec::new(), rest: Vec::new(), empty_reads: 0 };
+        let mut listener =
+            Listener { kind: finding.kind, records: Vec::new(), rest: Vec::new(), empty_reads: 0 };
         let job = Job { args: case.args(), given: Some(&case.files.given), input: Some(&input) };
         executor.run(job, &mut listener)?;
         Ok(listener.records)

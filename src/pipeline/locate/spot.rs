@@ -20,6 +20,10 @@ pub(super) enum Spot {
     /// The text came more than once, so the line is known but not what led there.
     PrintedOften(usize),
     Waited(usize),
+    /// The program waited for an answer, and printed its question afterwards.
+    AskedLate(usize),
+    /// The last thing that was printed before a referee said no.
+    Rejected(usize),
     Ended(usize),
     Crashed(usize),
     Looped(usize),
@@ -63,25 +67,46 @@ impl Spot {
         let actual =
             finding.difference.as_ref().map_or("", |both| both.actual.trim_end_matches('…'));
         let seen = before.clone() + &squeezed(actual);
-        let has_seen = |index: &usize| output.text[..output.ends[*index]] == seen;
+        // Of a long game, the finding has only the last turns.
+        let has_seen = |index: &usize| {
+            let printed = &output.text[..output.ends[*index]];
+            if finding.cut_turns > 0 { printed.ends_with(&seen) } else { printed == seen }
+        };
+        let given = finding.inputs.iter().map(|input| input.lines().count().max(1)).sum();
+        let ending = steps.iter().position(|step| step.event == Event::Ended);
+        let ended = || ending.filter(has_seen).map(Self::Ended);
         let waited = || {
-            let given = finding.dialogue.iter().filter(|turn| turn.input.is_some()).count();
-            waiting_step(steps, given).filter(has_seen).map(Self::Waited)
+            let wait = waiting_step(steps, given).filter(has_seen)?;
+            let is_late = is_question_next(finding, &output.text[output.ends[wait]..]);
+            Some(if is_late { Self::AskedLate(wait) } else { Self::Waited(wait) })
+        };
+        let rejected = || {
+            let end = waiting_step(steps, given).or(ending)?;
+            let is_replayed = !seen.is_empty() && output.text[..output.ends[end]].contains(&seen);
+            let last = steps[..end]
+                .iter()
+                .rposition(|step| step.event == Event::Printed || step.is_read())?;
+            let has_printed = steps[last].event == Event::Printed;
+            (is_replayed && has_printed).then_some(Self::Rejected(last))
         };
         let printed = || printing_step(finding, steps, &output, &before, actual);
         match finding.kind {
             Verdict::Crashed => crashing_step(finding, steps).map(Self::Crashed),
             Verdict::TimeLimit | Verdict::OutputLimit => endless_loop(steps).map(Self::Looped),
-            Verdict::EndedEarly => {
-                let ended = steps.iter().position(|step| step.event == Event::Ended);
-                ended.filter(has_seen).map(Self::Ended)
-            }
+            Verdict::EndedEarly => ended(),
             Verdict::WantsMoreInput => waited().or_else(printed),
             // A slip with no text is a wait for Enter, or a line that is left out.
-            Verdict::Wording => printed(),
-            // A checker's or a referee's no says nothing of where the fault is.
-            Verdict::WrongOutput if finding.difference.is_none() => None,
-            Verdict::WrongOutput if actual.is_empty() => waited(),
+            Verdict::Wording => {
+                printed().or_else(|| waited().filter(|spot| matches!(spot, Self::AskedLate(_))))
+            }
+            // A checker's no comes with no dialogue, and says nothing of where the fault is.
+            Verdict::WrongOutput if finding.dialogue.is_empty() && finding.difference.is_none() => {
+                None
+            }
+            Verdict::WrongOutput if finding.difference.is_none() => {
+                rejected().or_else(waited).or_else(ended)
+            }
+            Verdict::WrongOutput if actual.is_empty() => waited().or_else(ended),
             Verdict::WrongOutput => printed(),
             _ => None,
         }
@@ -93,11 +118,19 @@ impl Spot {
             Self::Printed(index)
             | Self::PrintedOften(index)
             | Self::Waited(index)
+            | Self::AskedLate(index)
+            | Self::Rejected(index)
             | Self::Ended(index)
             | Self::Crashed(index)
             | Self::Looped(index) => index,
         }
     }
+}
+
+/// Whether the text that `finding` lacks is a question, with which the `later` output starts.
+fn is_question_next(finding: &Finding, later: &str) -> bool {
+    let missing = finding.difference.as_ref().map(|both| squeezed(&both.expected));
+    missing.is_some_and(|missing| missing.ends_with(['?', ':', '>']) && later.starts_with(&missing))
 }
 
 /// The read that wants more than `given` lines.

@@ -1,17 +1,18 @@
 //! Turns the steps that explain a finding into lines of the program, with a note on each.
 
-use super::clues::History;
+use super::clues::{History, Listing};
 use super::spot::Spot;
 use crate::files::{ReadBlob, Tree};
 use crate::language::crash::{Frame, Location};
-use crate::language::trace::{Event, Step, Value};
+use crate::language::trace::{Doubt, Event, Step, Value};
 use crate::result::{Finding, SourceNote};
 use crate::text::catalogue::{Lang, catalogue, say};
 use crate::text::shorten;
 
 catalogue!("messages.toml");
 
-const MOST_LINES: usize = 3;
+/// The line at which a finding shows comes after these, if it is not among them.
+const MOST_SUSPECTS: usize = 3;
 const MOST_VALUES: usize = 3;
 const LONGEST_LINE: usize = 200;
 const LONGEST_VALUE: usize = 40;
@@ -21,12 +22,13 @@ const LONGEST_CONDITION: usize = 100;
 pub(super) struct Trail<'a> {
     /// The student's own files.
     pub sources: &'a Tree,
+    pub listing: Listing,
     pub lang: Lang,
 }
 
 impl Trail<'_> {
-    /// Gives `finding` its lines, and returns those that are most likely at fault. One that its
-    /// runtime named needs no replay.
+    /// Gives `finding` its lines, the likeliest cause first, and returns that cause if it is more
+    /// than the place where the finding shows. A line that its runtime named needs no replay.
     pub fn add(&self, finding: &mut Finding, steps: &[Step], spot: Option<Spot>) -> Vec<Location> {
         let Some(spot) = spot else {
             let named = finding.location.clone();
@@ -34,30 +36,33 @@ impl Trail<'_> {
             return Vec::new();
         };
         let step = &steps[spot.index()];
-        let Some(location) = self.own_line(step) else { return Vec::new() };
-        finding.trail.extend(self.in_context(location.clone(), self.note_on_spot(spot, step)));
-        finding.location = Some(location);
         let difference = finding.difference.clone().unwrap_or_default();
-        let clues = History::new(steps, spot).clues(spot, &difference, self.sources);
-        for &index in clues.suspects.iter().chain(&clues.further) {
+        let mut lines: Vec<(Location, String)> = Vec::new();
+        for index in History::new(steps, spot, &self.listing).suspects(&difference) {
+            let is_spot = index == spot.index();
+            if lines.len() >= MOST_SUSPECTS && !is_spot {
+                continue;
+            }
             let Some(location) = self.own_line(&steps[index]) else { continue };
-            let note = self.note_on_clue(&steps[index]);
-            let is_here = |shown: &&mut SourceNote| shown.location.is_at(&location);
-            if let Some(shown) = finding.trail.iter_mut().find(is_here) {
-                // The program may end on a decision, which is then what there is to say.
-                if matches!(spot, Spot::Ended(_)) && shown.note == self.note_on_spot(spot, step) {
-                    shown.note = format!("{note} {}", shown.note);
-                }
-            } else if finding.trail.len() < MOST_LINES {
-                finding.trail.extend(self.in_context(location, note));
+            let note = if is_spot {
+                self.note_on_spot(spot, step)
+            } else {
+                self.note_on_clue(&steps[index])
+            };
+            match lines.iter_mut().find(|(shown, _)| shown.is_at(&location)) {
+                Some((_, shown)) if is_spot => *shown = format!("{shown} {note}"),
+                Some(_) => {}
+                None => lines.push((location, note)),
             }
         }
-        let mut suspects: Vec<Location> =
-            clues.suspects.iter().filter_map(|&index| self.own_line(&steps[index])).collect();
-        if matches!(spot, Spot::Looped(_)) {
-            suspects.extend(finding.location.clone());
-        }
-        suspects
+        let cause = lines.first().map(|(location, _)| location.clone());
+        finding.location = cause.clone().or(finding.location.take());
+        finding.trail.extend(lines.into_iter().filter_map(|(at, note)| self.in_context(at, note)));
+        let is_only_shown = |cause: &Location| {
+            !matches!(spot, Spot::Looped(_))
+                && self.own_line(step).is_some_and(|at| at.is_at(cause))
+        };
+        cause.filter(|cause| !is_only_shown(cause)).into_iter().collect()
     }
 
     /// Advice for a program that reads on for ever once its input has ended.
@@ -107,6 +112,8 @@ impl Trail<'_> {
         let lang = self.lang;
         match spot {
             Spot::Printed(_) | Spot::PrintedOften(_) => say!(lang, "printed"),
+            Spot::AskedLate(_) => say!(lang, "asked-late"),
+            Spot::Rejected(_) => say!(lang, "rejected"),
             Spot::Waited(_) => say!(lang, "waited"),
             Spot::Ended(_) => say!(lang, "ended"),
             Spot::Crashed(_) => say!(lang, "crashed", values = self.with(&step.seen)),
@@ -125,12 +132,35 @@ impl Trail<'_> {
             (Event::Decided(true) | Event::Round, _) => {
                 say!(lang, "true", condition = condition, values = values)
             }
-            (_, Some(Value { name, text: "" })) => say!(lang, "set-something", name = name),
+            (Event::Exhausted, _) => say!(lang, "exhausted", values = values),
+            (Event::Chose, _) => say!(lang, "chose", values = values),
+            (Event::Lap, _) => say!(lang, "lap", values = self.with(&step.set())),
+            (Event::Doubtful(doubt), _) => self.note_on_doubt(doubt),
+            (_, Some(Value { name, text: "" })) if name.ends_with("()") => {
+                say!(lang, "returned-something", values = values)
+            }
+            (_, Some(Value { name, text: "" })) => {
+                say!(lang, "set-something", name = name.trim_start_matches('.'))
+            }
             (_, Some(Value { name, text })) if name.ends_with("()") => {
                 say!(lang, "returned", value = shorten(text, LONGEST_VALUE), values = values)
             }
             (_, Some(_)) => say!(lang, "set", set = listed(&step.set()), values = values),
-            (_, None) => say!(lang, "idle"),
+            (_, None) => String::new(),
+        }
+    }
+
+    fn note_on_doubt(&self, doubt: Doubt) -> String {
+        let lang = self.lang;
+        match doubt {
+            Doubt::AlwaysTrue => say!(lang, "always-true"),
+            Doubt::NotCalled => say!(lang, "not-called"),
+            Doubt::ResultIgnored => say!(lang, "result-ignored"),
+            Doubt::TextAndNumber => say!(lang, "text-and-number"),
+            Doubt::SameObject => say!(lang, "same-object"),
+            Doubt::Assigns => say!(lang, "assigns"),
+            Doubt::EmptyBody => say!(lang, "empty-body"),
+            Doubt::DoesNothing => say!(lang, "idle"),
         }
     }
 

@@ -23,6 +23,11 @@ KEPT_STEPS = 200
 SIMPLE = (bool, int, float, str, type(None))
 ASSIGNMENTS = (_ast.Assign, _ast.AugAssign, _ast.AnnAssign)
 DEFINITIONS = (_ast.FunctionDef, _ast.ClassDef, _ast.Import, _ast.ImportFrom)
+CHANGING_METHODS = set("append extend insert remove pop clear sort reverse add discard update".split())
+# These change nothing, so a statement that only calls one does nothing.
+TEXT_METHODS = set("lower upper strip lstrip rstrip capitalize casefold split swapcase isdigit isalpha".split())
+PURE_METHODS = TEXT_METHODS | {"title", "replace"}
+PURE_FUNCTIONS = set("int float str round abs sorted reversed len sum min max".split())
 SEPARATORS = dict.fromkeys(range(0x1D, 0x20), "?")
 FILES = {os.path.realpath(name): name for name in os.environ["GRADER_TRACE"].split("\n")}
 
@@ -55,6 +60,56 @@ def names_in(node: Any) -> list[str]:
     for generator in getattr(node, "generators", []):
         bound += names_in(generator.target)
     return [name for name in names if name not in bound]
+
+
+def parts_of(node: Any) -> list[Any]:
+    parts = [node]
+    for part in parts:
+        parts += children(part)
+    return parts
+
+
+def variable_of(target: Any) -> str:
+    """The variable that an assignment to `target` changes."""
+    return variable_of(target.value) if isinstance(target, _ast.Subscript) else dotted(target)
+
+
+def is_true_constant(node: Any) -> bool:
+    return isinstance(node, _ast.Constant) and type(node.value) in (str, int) and bool(node.value)
+
+
+def doubt_in(statement: Any, expression: Any) -> str:
+    """The kind of classic mistake that a statement's text shows, if any."""
+    parts = parts_of(expression)
+    called = [part.func for part in parts if isinstance(part, _ast.Call)]
+    for part in parts:
+        is_method = isinstance(part, _ast.Attribute) and part.attr in TEXT_METHODS
+        # A method may be handed to a function, as `key=str.lower` is.
+        if is_method and part not in called and dotted(part.value) not in ("str", "self"):
+            return "not-called"
+        is_or = isinstance(part, _ast.BoolOp) and isinstance(part.op, _ast.Or)
+        if is_or and isinstance(part.values[0], _ast.Compare) and any(map(is_true_constant, part.values)):
+            return "always-true"
+    if not isinstance(statement, _ast.Expr):
+        return ""
+    if isinstance(expression, _ast.Call):
+        function = expression.func
+        is_pure = getattr(function, "attr", "") in PURE_METHODS or getattr(function, "id", "") in PURE_FUNCTIONS
+        return "result-ignored" if is_pure else ""
+    if dotted(expression):
+        return "not-called"
+    return "result-ignored" if isinstance(expression, (_ast.BinOp, _ast.Compare)) else ""
+
+
+def compares_text_with_number(test: Any, frame: FrameType) -> bool:
+    for part in parts_of(test):
+        if isinstance(part, _ast.Compare) and isinstance(part.left, _ast.Name):
+            value = frame.f_locals.get(part.left.id, frame.f_globals.get(part.left.id))
+            other = part.comparators[0]
+            kinds = {type(value), type(other.value) if isinstance(other, _ast.Constant) else None}
+            if kinds == {str, int} and isinstance(part.ops[0], (_ast.Eq, _ast.NotEq)):
+                return True
+    return False
 
 
 def shown(value: Any) -> str:
@@ -90,6 +145,8 @@ class Source:
     def __init__(self, path: str, name: str) -> None:
         self.name = name
         self.statements: dict[int, Any] = {}
+        # For each statement that has run: the names that it reads, and the mistake that it shows.
+        self.studies: dict[Any, tuple[list[str], str]] = {}
         with open(path, "rb") as file:
             text = file.read()
         self.lines = text.splitlines()
@@ -102,6 +159,18 @@ class Source:
                 for line in range(node.lineno, last + 1):
                     self.statements.setdefault(line, node)
             nodes += [child for child in children(node) if not isinstance(child, _ast.expr)][::-1]
+
+    def study(self, statement: Any) -> tuple[list[str], str]:
+        if statement not in self.studies:
+            expression = next(
+                filter(None, (getattr(statement, name, None) for name in ("test", "iter", "value"))), None
+            )
+            targets = getattr(statement, "targets", [])
+            read = [expression, *(target for target in targets if isinstance(target, _ast.Subscript))]
+            read += [statement.target] if isinstance(statement, _ast.AugAssign) else []
+            names = [name for part in read if part for name in names_in(part)]
+            self.studies[statement] = names, doubt_in(statement, expression) if expression else ""
+        return self.studies[statement]
 
     def text_of(self, node: Any) -> str:
         lines = self.lines[node.lineno - 1 : node.end_lineno]
@@ -126,8 +195,8 @@ class Call:
             log.step("raised", f"{self.source.name}:{frame.f_lineno}", "", self.seen)
             self.statement = None
         elif event == "return":
-            if isinstance(self.statement, _ast.Return) and shown(argument):
-                log.step("set", self.place(), f"{frame.f_code.co_name}()={shown(argument)}", self.seen)
+            if isinstance(self.statement, _ast.Return) and self.statement.value:
+                self.returned(frame, argument)
             self.finish(frame, 0)
         elif event == "line":
             if statement is not self.statement:
@@ -143,9 +212,25 @@ class Call:
         self.statement = statement
         if statement is not None:
             log.last_place = "" if isinstance(statement, DEFINITIONS) else self.place()
-            read = [getattr(statement, "test", None) or getattr(statement, "value", None)]
-            read += [statement.target] if isinstance(statement, _ast.AugAssign) else []
-            self.seen = values_of([name for part in read if part for name in names_in(part)], frame)
+            names, doubt = self.source.study(statement)
+            self.seen = values_of(names, frame)
+            if not doubt and hasattr(statement, "test") and compares_text_with_number(statement.test, frame):
+                doubt = "text-and-number"
+            if doubt:
+                log.step(doubt, self.place(), "", self.seen)
+
+    def note_set(self, values: str) -> None:
+        is_typed = "input()=" in self.seen or "readline()=" in self.seen
+        log.step("typed" if is_typed else "set", self.place(), values, self.seen)
+
+    def returned(self, frame: FrameType, value: object) -> None:
+        name = frame.f_code.co_name
+        self.note_set(f"{name}()={shown(value)}")
+        caller = frame.f_back and frame.f_back.f_trace
+        if isinstance(caller, Call) and isinstance(caller.statement, _ast.Expr) and value is not None:
+            called = getattr(caller.statement.value, "func", None)
+            if name in (getattr(called, "id", ""), getattr(called, "attr", "")):
+                log.step("result-ignored", caller.place(), "", caller.seen)
 
     def finish(self, frame: FrameType, following: int) -> None:
         node = self.statement
@@ -158,12 +243,21 @@ class Call:
                 log.step(kind, self.place(), self.source.text_of(node.test), self.seen, extents)
         elif isinstance(node, _ast.While):
             log.step("round", self.place(), "", "", extent([node]))
-        elif isinstance(node, ASSIGNMENTS):
-            targets = node.targets if isinstance(node, _ast.Assign) else [node.target]
-            names = [dotted(part) for target in targets for part in getattr(target, "elts", [target])]
-            log.step("set", self.place(), values_of([name for name in names if name], frame), self.seen)
         elif isinstance(node, _ast.Pass):
             log.step("idle", self.place())
+        elif isinstance(node, _ast.For):
+            if node.body[0].lineno <= following <= (node.body[-1].end_lineno or 0):
+                log.step("lap", self.place(), values_of(names_in(node.target), frame), self.seen, extent([node]))
+            else:
+                log.step("exhausted", self.place(), "", self.seen, f"{extent([node])} {extent(node.body)}")
+        elif isinstance(node, ASSIGNMENTS):
+            targets = node.targets if isinstance(node, _ast.Assign) else [node.target]
+            names = [variable_of(part) for target in targets for part in getattr(target, "elts", [target])]
+            self.note_set(values_of([name for name in names if name], frame))
+        elif isinstance(node, _ast.Expr) and isinstance(node.value, _ast.Call):
+            method = node.value.func
+            if isinstance(method, _ast.Attribute) and method.attr in CHANGING_METHODS and variable_of(method.value):
+                self.note_set(values_of([variable_of(method.value)], frame))
 
 
 class Log:
@@ -183,7 +277,13 @@ class Log:
     def enter(self, frame: FrameType, event: str, argument: object) -> Call | None:
         source = self.source_of(frame)
         is_expression = frame.f_code.co_name.startswith("<") and frame.f_code.co_name != "<module>"
-        return Call(source) if source and not is_expression else None
+        if not source or is_expression:
+            return None
+        caller = frame.f_back and frame.f_back.f_trace
+        parameters = list(frame.f_code.co_varnames[: frame.f_code.co_argcount])
+        if parameters and isinstance(caller, Call) and caller.statement:
+            self.step("passed", caller.place(), values_of(parameters, frame), caller.seen)
+        return Call(source)
 
     def count_line(self) -> None:
         self.lines += 1
