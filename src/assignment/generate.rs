@@ -121,7 +121,7 @@ impl Generate {
         groups
     }
 
-    /// Whether it describes calls, and no way to run the reference as a program.
+    /// Whether the table describes calls, and no way to run the reference as a program.
     pub fn has_only_calls(&self) -> bool {
         !self.calls.is_empty()
             && self.prompts.is_empty()

@@ -30,7 +30,7 @@ pub struct LimitSettings {
 pub struct DerivedLimit {
     /// The limit is this many times the slowest one's time.
     pub multiplier: f64,
-    /// It is rounded up to a multiple of this many seconds.
+    /// The limit is rounded up to a multiple of this many seconds.
     pub resolution: f64,
 }
 

@@ -17,17 +17,17 @@ const ADDED: &str = "Added";
 
 /// How a case came to be written.
 #[derive(Clone, Copy)]
-pub enum Origin<'a> {
+pub enum CaseOrigin<'a> {
     Explored,
     /// For this purpose: "to run line 7".
     Added(&'a str),
-    /// It is the author's from now on, and has this comment.
+    /// The case is the author's from now on, and has this comment.
     Adopted(&'a str),
 }
 
 /// The text of each file of some cases, by its path.
 #[derive(Clone, Default)]
-pub struct CaseFiles(BTreeMap<String, String>);
+pub struct GeneratedFiles(BTreeMap<String, String>);
 
 /// The paths that writing the cases would touch.
 #[derive(Default)]
@@ -70,13 +70,13 @@ fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or_default()
 }
 
-impl CaseFiles {
+impl GeneratedFiles {
     /// Adds the case that follows a road, and returns its name.
-    pub fn add(&mut self, roads: &Roads, road: Road, group: &str, origin: Origin) -> String {
+    pub fn add(&mut self, roads: &Roads, road: Road, group: &str, origin: CaseOrigin) -> String {
         let comment = match origin {
-            Origin::Explored => format!("{MARK} {METHOD}"),
-            Origin::Added(purpose) => format!("{MARK} {ADDED} {purpose}."),
-            Origin::Adopted(comment) => comment.to_owned(),
+            CaseOrigin::Explored => format!("{MARK} {METHOD}"),
+            CaseOrigin::Added(purpose) => format!("{MARK} {ADDED} {purpose}."),
+            CaseOrigin::Adopted(comment) => comment.to_owned(),
         };
         let arguments = roads.arguments(road);
         let name = format!("{group}/{}", case_name(&arguments, &roads.inputs(road)));
@@ -125,7 +125,7 @@ impl CaseFiles {
         self.0.values().any(|text| first_line(text).contains(METHOD))
     }
 
-    /// How many cases they are.
+    /// How many cases the files hold.
     pub fn count(&self) -> usize {
         self.0.keys().filter(|path| !path.ends_with(".toml")).count()
     }

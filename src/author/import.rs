@@ -27,14 +27,14 @@ fn after<'a>(text: &'a str, output: &str) -> Option<&'a str> {
         .try_fold(text, |text, character| text.trim_start().strip_prefix(character))
 }
 
-struct Search<'a, 'b> {
+struct InputSearch<'a, 'b> {
     executor: &'b mut Executor<'a>,
     tries: usize,
     /// Where the text and the reference parted, on the road that got furthest.
     furthest: (usize, String),
 }
 
-impl Search<'_, '_> {
+impl InputSearch<'_, '_> {
     /// Goes on from `inputs`, with `text` to account for. Returns the run, and the text after it.
     fn follow<'t>(
         &mut self,
@@ -116,8 +116,11 @@ pub fn import(
                 .find(|&at| !opening.trim().is_empty() && after(&piece[at..], &opening).is_some()),
         };
         while let Some(start) = find_start(piece).filter(|_| !piece.trim().is_empty()) {
-            let mut search =
-                Search { executor: &mut executor, tries: 0, furthest: (usize::MAX, String::new()) };
+            let mut search = InputSearch {
+                executor: &mut executor,
+                tries: 0,
+                furthest: (usize::MAX, String::new()),
+            };
             let mismatch = |what: &str| {
                 Error::Usage(format!(
                     "run {} does not match the reference: {what}. Correct the text or the reference",

@@ -12,14 +12,14 @@ use crate::run::{Ending, Executor, Job, Played, Reply, Resident, Run};
 const PLAYS_PER_FORK: usize = 6;
 
 /// What a program printed before each input and after the last, and how the run ended.
-pub type Heard = (Vec<String>, Run);
+pub type Conversation = (Vec<String>, Run);
 
-/// The place that a [`Player`]'s resident runs in, which must outlive the player.
+/// The place that a [`QuickRunner`]'s resident runs in, which must outlive the player.
 #[derive(Default)]
 pub struct ResidentHome<'r>(Option<Executor<'r>>);
 
 /// One program, ready for dialogues.
-pub struct Player<'a> {
+pub struct QuickRunner<'a> {
     executor: Executor<'a>,
     resident: Option<Resident<'a>>,
     /// The program starts by a fork of its interpreter.
@@ -33,13 +33,13 @@ pub struct Player<'a> {
 pub fn play_each<'m, T>(
     builder: &Builder,
     mutants: impl IntoIterator<Item = &'m Survivor>,
-    mut work: impl FnMut(&mut Player) -> Result<T>,
+    mut work: impl FnMut(&mut QuickRunner) -> Result<T>,
 ) -> Result<Vec<T>> {
     let mut results = Vec::new();
     let mut left = mutants.into_iter().peekable();
     while let Some(first) = left.next() {
         let mut home = ResidentHome::default();
-        let mut player = Player::new(builder, &first.program, &mut home)?;
+        let mut player = QuickRunner::new(builder, &first.program, &mut home)?;
         results.push(work(&mut player)?);
         while let Some(Survivor { mutant, program }) = left.peek()
             && program.main.as_ref() == Some(&mutant.file)
@@ -55,7 +55,7 @@ pub fn play_each<'m, T>(
     Ok(results)
 }
 
-impl<'a> Player<'a> {
+impl<'a> QuickRunner<'a> {
     /// Starts the resident of `program`, if it has one.
     pub fn new<'r: 'a>(
         builder: &'r Builder,
@@ -79,7 +79,7 @@ impl<'a> Player<'a> {
     }
 
     /// The dialogue in which `lines` are typed, if the resident can play it.
-    fn in_resident(&mut self, lines: &[String]) -> Result<Option<Heard>> {
+    fn in_resident(&mut self, lines: &[String]) -> Result<Option<Conversation>> {
         let Some(resident) = &mut self.resident else { return Ok(None) };
         let replies: Vec<Reply> = lines.iter().map(|line| Reply::line(line)).collect();
         match resident.play(&replies)? {
@@ -98,7 +98,7 @@ impl<'a> Player<'a> {
         args: &[String],
         lines: &[String],
         must_be_quick: bool,
-    ) -> Result<Option<Heard>> {
+    ) -> Result<Option<Conversation>> {
         if args.is_empty() && self.resident.is_some() {
             let heard = self.in_resident(lines)?;
             if heard.is_some() || must_be_quick {
@@ -116,7 +116,7 @@ impl<'a> Player<'a> {
         args: &[String],
         mut foreseen: Vec<String>,
         mut choose: impl FnMut(&str) -> Result<Option<String>>,
-    ) -> Result<Heard> {
+    ) -> Result<Conversation> {
         let mut typed: Vec<String> = Vec::new();
         let most_plays = if self.forks { PLAYS_PER_FORK } else { usize::MAX };
         'plays: for _ in (0..most_plays).take_while(|_| args.is_empty()) {

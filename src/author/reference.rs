@@ -21,7 +21,7 @@ pub fn executor<'a>(builder: &'a Builder, program: &Program) -> Result<Executor<
 }
 
 /// The partner that asks a function for each input.
-struct Asking<F> {
+struct Questioner<F> {
     /// What was printed before each input, and after the last.
     outputs: Vec<Vec<u8>>,
     choose: F,
@@ -34,7 +34,7 @@ pub fn converse(
     job: Job,
     choose: impl FnMut(usize, &str) -> Result<Option<String>>,
 ) -> Result<(Vec<String>, Run)> {
-    let mut partner = Asking { outputs: vec![Vec::new()], choose };
+    let mut partner = Questioner { outputs: vec![Vec::new()], choose };
     let run = executor.run(job, &mut partner)?;
     Ok((partner.outputs.iter().map(|output| decode::output(output)).collect(), run))
 }
@@ -52,7 +52,7 @@ pub fn went_well(run: &Run) -> bool {
         && !matches!(run.ending, Ending::Exited(1..) if !run.stderr.is_empty())
 }
 
-impl<F: FnMut(usize, &str) -> Result<Option<String>>> Partner for Asking<F> {
+impl<F: FnMut(usize, &str) -> Result<Option<String>>> Partner for Questioner<F> {
     fn hear(&mut self, output: &[u8]) -> Result<Flow> {
         if let Some(last) = self.outputs.last_mut() {
             last.extend(output);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::case_files::{CaseFiles, Origin};
+use super::case_files::{CaseOrigin, GeneratedFiles};
 use super::explore::{Road, Roads};
 use crate::assignment::{Assignment, Compare};
 use crate::build::{Builder, Program};
@@ -34,9 +34,9 @@ pub struct Trials {
 impl Trials {
     /// Adds the cases to a copy of the assignment.
     pub fn new(assignment: &Assignment, roads: &Roads, list: &[Road]) -> Result<Self> {
-        let mut files = CaseFiles::default();
+        let mut files = GeneratedFiles::default();
         let names: Vec<String> =
-            list.iter().map(|&road| files.add(roads, road, GROUP, Origin::Explored)).collect();
+            list.iter().map(|&road| files.add(roads, road, GROUP, CaseOrigin::Explored)).collect();
         let assignment = assignment.with_files(files.tree())?;
         let by_name: HashMap<&str, usize> = assignment
             .cases

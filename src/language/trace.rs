@@ -3,7 +3,7 @@
 //! A tracer writes records to standard output in the place of the program's text. A record lies
 //! between the bytes 1E and 1D, and 1F separates its fields, of which the last may be left out:
 //!
-//! 1. the kind, as [`Event::read`] spells it;
+//! 1. the kind, as [`StepKind::read`] spells it;
 //! 2. `file:line`, and the same for its callers, a line each;
 //! 3. the text that was printed or read, the condition, or what was set as `name=value` lines;
 //! 4. the variables that the statement saw, as `name=value` lines;
@@ -26,11 +26,11 @@ pub const RECORD_END: u8 = 0x1d;
 
 /// What happened in a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
+pub enum StepKind {
     Printed,
     /// With no text, the input had ended.
     Read,
-    /// It read up to the end of the input.
+    /// The program read up to the end of the input.
     ReadAll,
     Decided(bool),
     /// A loop began a round, since its condition held or since it has none.
@@ -52,7 +52,7 @@ pub enum Event {
     /// A statement ran that is likely a mistake, whatever the exercise is.
     Doubtful(Doubt),
     Raised,
-    /// It ran for so long that from here on only printing and reading are told.
+    /// The program ran for so long that from here on only printing and reading are told.
     Busy,
     Ended,
 }
@@ -90,7 +90,7 @@ impl Doubt {
         Self::DoesNothing,
     ];
 
-    /// Its kind in a record.
+    /// The doubt's kind in a record.
     fn name(self) -> &'static str {
         match self {
             Self::AlwaysTrue => "always-true",
@@ -107,7 +107,7 @@ impl Doubt {
 
 /// A variable's value as its language writes it. A function's name has `()` after it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Value<'a> {
+pub struct Variable<'a> {
     pub name: &'a str,
     /// Empty if it cannot be shown.
     pub text: &'a str,
@@ -115,19 +115,19 @@ pub struct Value<'a> {
 
 /// One record of a trace.
 #[derive(Clone, Debug)]
-pub struct Step<'a> {
-    pub event: Event,
+pub struct TracedStep<'a> {
+    pub event: StepKind,
     /// The innermost first.
     pub stack: Vec<Frame<'a>>,
     pub text: &'a str,
-    pub seen: Vec<Value<'a>>,
+    pub seen: Vec<Variable<'a>>,
     /// The lines of a decision's or a loop's whole statement.
     pub extent: RangeInclusive<usize>,
     /// The lines of the branch that a decision did not take.
     pub skipped: RangeInclusive<usize>,
 }
 
-impl Event {
+impl StepKind {
     fn read(kind: &str) -> Option<Self> {
         Some(match kind {
             "printed" => Self::Printed,
@@ -151,39 +151,39 @@ impl Event {
     }
 }
 
-impl<'a> Value<'a> {
-    /// Its name without the object that it is a field of.
+impl<'a> Variable<'a> {
+    /// The variable's name without the object that it is a field of.
     pub fn own_name(&self) -> &'a str {
         self.name.rsplit('.').next().unwrap_or_default()
     }
 
     /// Whether the two can be one variable with one value.
-    pub fn may_be(&self, other: &Value) -> bool {
+    pub fn may_be(&self, other: &Variable) -> bool {
         let is_unknown = self.text.is_empty() || other.text.is_empty();
         self.own_name() == other.own_name() && (is_unknown || self.text == other.text)
     }
 }
 
-impl<'a> Step<'a> {
+impl<'a> TracedStep<'a> {
     /// The steps of a run's records. Each has seen what its statement saw when it began.
     pub fn read_all(records: &'a [String]) -> Vec<Self> {
         let mut steps = Vec::new();
-        let mut seen_at: HashMap<_, Vec<Value>> = HashMap::new();
+        let mut seen_at: HashMap<_, Vec<Variable>> = HashMap::new();
         let mut latest = None;
         for mut step in records.iter().filter_map(|record| Self::read(record)) {
             let place = step.place().map(|frame| (frame.file, frame.line));
-            if step.event == Event::Began {
+            if step.event == StepKind::Began {
                 latest = place;
                 seen_at.insert(place, step.seen);
                 continue;
             }
             // A parameter gets its value on the caller's line, and a long statement prints on a later line.
-            let is_elsewhere = step.event == Event::Passed
-                || step.event == Event::Printed && !seen_at.contains_key(&place);
+            let is_elsewhere = step.event == StepKind::Passed
+                || step.event == StepKind::Printed && !seen_at.contains_key(&place);
             if let Some(seen) = seen_at.get(if is_elsewhere { &latest } else { &place }) {
                 step.seen.clone_from(seen);
             }
-            if let Some((file, line)) = latest.filter(|_| step.event == Event::Passed) {
+            if let Some((file, line)) = latest.filter(|_| step.event == StepKind::Passed) {
                 step.stack = vec![Frame { file, line }];
             }
             steps.push(step);
@@ -195,7 +195,7 @@ impl<'a> Step<'a> {
     pub fn read(record: &'a str) -> Option<Self> {
         let record = record.rsplit_once('\x1e')?.1.trim_end_matches(char::from(RECORD_END));
         let mut fields = record.split('\x1f');
-        let event = Event::read(fields.next()?)?;
+        let event = StepKind::read(fields.next()?)?;
         let mut field = || fields.next().unwrap_or_default();
         let frame = |place: &'a str| {
             let (file, line) = place.rsplit_once(':')?;
@@ -215,32 +215,35 @@ impl<'a> Step<'a> {
     }
 
     /// Whether the two happened on one line.
-    pub fn is_on_line_of(&self, other: &Step) -> bool {
+    pub fn is_on_line_of(&self, other: &TracedStep) -> bool {
         self.place() == other.place()
     }
 
-    /// The variables that it set.
-    pub fn set(&self) -> Vec<Value<'a>> {
-        let sets = matches!(self.event, Event::Set | Event::Typed | Event::Passed | Event::Lap);
+    /// The variables that the step set.
+    pub fn set(&self) -> Vec<Variable<'a>> {
+        let sets = matches!(
+            self.event,
+            StepKind::Set | StepKind::Typed | StepKind::Passed | StepKind::Lap
+        );
         if sets { values(self.text) } else { Vec::new() }
     }
 
     /// Whether the program could have gone another way here.
     pub fn is_decision(&self) -> bool {
         match self.event {
-            Event::Decided(_) | Event::Round => !self.text.is_empty(),
-            Event::Lap | Event::Exhausted | Event::Chose => true,
+            StepKind::Decided(_) | StepKind::Round => !self.text.is_empty(),
+            StepKind::Lap | StepKind::Exhausted | StepKind::Chose => true,
             _ => false,
         }
     }
 
     /// Whether the program read, or tried to.
     pub fn is_read(&self) -> bool {
-        matches!(self.event, Event::Read | Event::ReadAll)
+        matches!(self.event, StepKind::Read | StepKind::ReadAll)
     }
 }
 
-fn values(lines: &str) -> Vec<Value<'_>> {
+fn values(lines: &str) -> Vec<Variable<'_>> {
     let pairs = lines.lines().filter_map(|line| line.split_once('='));
-    pairs.map(|(name, text)| Value { name, text }).collect()
+    pairs.map(|(name, text)| Variable { name, text }).collect()
 }

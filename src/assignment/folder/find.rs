@@ -19,7 +19,7 @@ const FOREIGN_SETTINGS: [&str; 3] = ["pyproject", "Cargo", "ruff"];
 
 /// The paths of a case's files, by their part: an ending in lower case.
 pub type Paths = BTreeMap<String, String>;
-type Found = BTreeMap<String, Paths>;
+type PathsByCase = BTreeMap<String, Paths>;
 
 /// The group that the case of this name is in.
 pub fn group_of(case: &str) -> &str {
@@ -68,8 +68,8 @@ pub fn cases(
     found
 }
 
-fn by_ending(paths: &BTreeSet<&str>, endings: &[&str]) -> Found {
-    let mut found = Found::new();
+fn by_ending(paths: &BTreeSet<&str>, endings: &[&str]) -> PathsByCase {
+    let mut found = PathsByCase::new();
     for &path in paths {
         let (name, ending) = split_extension(path);
         let ending = ending.to_lowercase();

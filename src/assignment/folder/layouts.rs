@@ -9,13 +9,13 @@ use crate::text::pattern;
 const NEUTRAL_ENDINGS: [&str; 3] = ["", "txt", "dat"];
 
 /// The paths of a pair's two files.
-pub struct Pair {
+pub struct PairPaths {
     pub input: String,
     pub answer: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Side {
+enum PairSide {
     Input,
     /// Where both exist, a file that is called expected wins over one that is called output.
     Expected,
@@ -23,20 +23,20 @@ enum Side {
     Unmarked,
 }
 
-fn side_of(word: &str) -> Option<Side> {
+fn side_of(word: &str) -> Option<PairSide> {
     match word.to_lowercase().replace(['_', '-', ' '], "").as_str() {
-        "in" | "inp" | "input" | "inputs" | "stdin" => Some(Side::Input),
-        "out" | "output" | "outputs" | "stdout" => Some(Side::Output),
+        "in" | "inp" | "input" | "inputs" | "stdin" => Some(PairSide::Input),
+        "out" | "output" | "outputs" | "stdout" => Some(PairSide::Output),
         "ans" | "answer" | "answers" | "exp" | "expected" | "expectedoutput"
-        | "expectedoutputs" | "sol" => Some(Side::Expected),
+        | "expectedoutputs" | "sol" => Some(PairSide::Expected),
         _ => None,
     }
 }
 
 /// Which side a file is, and its path without the words that say so.
-fn classify(path: &str) -> Option<(Side, String)> {
+fn classify(path: &str) -> Option<(PairSide, String)> {
     let (stem, ending) = split_extension(files::file_name(path));
-    let mut side = Side::Unmarked;
+    let mut side = PairSide::Unmarked;
     let mut parts = Vec::new();
     for folder in files::parent(path).split_terminator('/') {
         match side_of(folder) {
@@ -54,7 +54,7 @@ fn classify(path: &str) -> Option<(Side, String)> {
     }
     match side_of(ending) {
         Some(said) => side = said,
-        None if ending == "a" => side = Side::Expected,
+        None if ending == "a" => side = PairSide::Expected,
         // As in `input.1`.
         None if ending.parse::<u32>().is_ok() => stem += ending,
         None if NEUTRAL_ENDINGS.contains(&ending.to_lowercase().as_str()) => {}
@@ -67,8 +67,8 @@ fn classify(path: &str) -> Option<(Side, String)> {
 }
 
 /// The whole pairs among `paths`, by the names of their cases.
-pub fn pairs<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeMap<String, Pair> {
-    let mut found: BTreeMap<String, BTreeMap<Side, Vec<&str>>> = BTreeMap::new();
+pub fn pairs<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeMap<String, PairPaths> {
+    let mut found: BTreeMap<String, BTreeMap<PairSide, Vec<&str>>> = BTreeMap::new();
     for path in paths {
         if let Some((side, name)) = classify(path) {
             found.entry(name).or_default().entry(side).or_default().push(path);
@@ -76,13 +76,16 @@ pub fn pairs<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeMap<String, Pair>
     }
     let mut pairs = BTreeMap::new();
     for (name, sides) in found {
-        let input = sides.get(&Side::Input).or(sides.get(&Side::Unmarked));
-        let answer = sides.get(&Side::Expected).or(sides.get(&Side::Output));
+        let input = sides.get(&PairSide::Input).or(sides.get(&PairSide::Unmarked));
+        let answer = sides.get(&PairSide::Expected).or(sides.get(&PairSide::Output));
         // Where two files could be one side, a person would have to guess too.
         if let (Some([input]), Some([answer])) =
             (input.map(Vec::as_slice), answer.map(Vec::as_slice))
         {
-            pairs.insert(name, Pair { input: (*input).to_owned(), answer: (*answer).to_owned() });
+            pairs.insert(
+                name,
+                PairPaths { input: (*input).to_owned(), answer: (*answer).to_owned() },
+            );
         }
     }
     pairs

@@ -1,7 +1,7 @@
 //! The differences that were found in a class, and taking them into the suite.
 
 use crate::assignment::Assignment;
-use crate::author::case_files::CaseFiles;
+use crate::author::case_files::GeneratedFiles;
 use crate::error::{Error, Result};
 use crate::result::outcome::Outcome;
 use crate::text::{count, json_name, shorten, suggest};
@@ -9,10 +9,10 @@ use crate::text::{count, json_name, shorten, suggest};
 const MOST_NAMED: usize = 8;
 
 /// One way in which some programs differ from the reference.
-pub struct Difference {
+pub struct Lesson {
     /// The name that its case would have.
     pub name: String,
-    pub case: CaseFiles,
+    pub case: GeneratedFiles,
     /// The reference's side, as a transcript.
     pub dialogue: String,
     /// What the first student's program did there.
@@ -26,11 +26,11 @@ pub struct Lessons {
     pub passing: usize,
     pub roads: usize,
     pub ran_out_of_time: bool,
-    /// Those that concern the most students come first.
-    pub differences: Vec<Difference>,
+    /// The differences that concern the most students come first.
+    pub differences: Vec<Lesson>,
 }
 
-impl Difference {
+impl Lesson {
     fn account(&self) -> String {
         let mut named = self
             .students
@@ -74,7 +74,7 @@ impl Lessons {
         if self.ran_out_of_time {
             account += "The time ran out before every program had been tried in full. --seconds gives more.\n";
         }
-        account.extend(self.differences.iter().map(Difference::account));
+        account.extend(self.differences.iter().map(Lesson::account));
         account
     }
 
@@ -90,7 +90,7 @@ impl Lessons {
         let mut taken = 0;
         for difference in &self.differences {
             if names.is_empty() || names.contains(&difference.name) {
-                difference.case.write(assignment, CaseFiles::default())?;
+                difference.case.write(assignment, GeneratedFiles::default())?;
                 taken += 1;
             }
         }

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexSet;
 
-use self::lessons::{Difference, Lessons};
+use self::lessons::{Lesson, Lessons};
 use super::answers::numbers_in;
-use super::case_files::{CaseFiles, Origin};
+use super::case_files::{CaseOrigin, GeneratedFiles};
 use super::explore::shrink::{shrink, size};
-use super::explore::{Explorer, LONGEST_WALK, Road, Roads, Vocabulary, Walker};
+use super::explore::{Explorer, LONGEST_WALK, RandomWalker, Road, Roads, Vocabulary};
 use super::generate::{checked_prompts, follow_seeds};
 use super::player::ResidentHome;
 use super::progress::Progress;
@@ -34,7 +34,7 @@ pub struct Bounds {
     pub time: Duration,
 }
 
-struct Student {
+struct PassingProgram {
     id: String,
     program: Program,
     /// The first road on which the program was seen to differ.
@@ -42,7 +42,7 @@ struct Student {
 }
 
 /// The student's program, if it passes every case before the deadline. Slips do not count.
-fn passing(grader: &Grader, hand_in: &HandIn, deadline: Instant) -> Result<Option<Student>> {
+fn passing(grader: &Grader, hand_in: &HandIn, deadline: Instant) -> Result<Option<PassingProgram>> {
     if Instant::now() > deadline {
         return Ok(None);
     }
@@ -59,12 +59,12 @@ fn passing(grader: &Grader, hand_in: &HandIn, deadline: Instant) -> Result<Optio
     let failure =
         first_failure(grader, &program, cases.map(|index| ((), index)), Strictness::FailuresOnly)?;
     let passes = failure.is_none() && Instant::now() < deadline;
-    Ok(passes.then(|| Student { id: hand_in.who.id.clone(), program, difference: None }))
+    Ok(passes.then(|| PassingProgram { id: hand_in.who.id.clone(), program, difference: None }))
 }
 
 /// Prefers the numbers that the programs hold, and types no trap that the suite does not.
-fn walker(grader: &Grader, students: &[Student], seed: u64) -> Walker {
-    let mut walker = Walker::seeded(seed);
+fn walker(grader: &Grader, students: &[PassingProgram], seed: u64) -> RandomWalker {
+    let mut walker = RandomWalker::seeded(seed);
     for blob in students.iter().flat_map(|student| student.program.sources.values()) {
         walker.hint_at(numbers_in(&blob.text().unwrap_or_default()));
     }
@@ -82,18 +82,18 @@ fn walker(grader: &Grader, students: &[Student], seed: u64) -> Walker {
 }
 
 /// One search of one class.
-struct Search<'a, 'e> {
+struct ClassSearch<'a, 'e> {
     grader: &'a Grader,
     explorer: Explorer<'e>,
     progress: &'a Progress,
-    students: Vec<Student>,
+    students: Vec<PassingProgram>,
 }
 
-impl Search<'_, '_> {
+impl ClassSearch<'_, '_> {
     /// Gives each student the first difference that is found. Returns how many roads there were.
     fn try_roads(
         &mut self,
-        mut walker: Walker,
+        mut walker: RandomWalker,
         seeds: &[Road],
         deadline: Instant,
     ) -> Result<usize> {
@@ -137,10 +137,11 @@ impl Search<'_, '_> {
     /// Shrinks one student's difference, and takes out of `others` those that it concerns too.
     fn condense(
         &mut self,
-        others: &mut Vec<Student>,
+        others: &mut Vec<PassingProgram>,
         deadline: Instant,
     ) -> Result<Option<(Road, Outcome, Vec<String>)>> {
-        let Some(Student { id, program, difference: Some((road, first_outcome)) }) = others.pop()
+        let Some(PassingProgram { id, program, difference: Some((road, first_outcome)) }) =
+            others.pop()
         else {
             return Ok(None);
         };
@@ -198,10 +199,10 @@ pub fn learn(
         progress.advance();
         passing(grader, hand_in, search_deadline)
     })?;
-    let students: Vec<Student> = students.into_iter().flatten().collect();
+    let students: Vec<PassingProgram> = students.into_iter().flatten().collect();
     let passing = students.len();
     let walker = walker(grader, &students, bounds.seed);
-    let mut search = Search { grader, explorer, progress, students };
+    let mut search = ClassSearch { grader, explorer, progress, students };
     let roads = if passing > 0 { search.try_roads(walker, &seeds, search_deadline)? } else { 0 };
     let ran_out_of_time = Instant::now() > search_deadline;
 
@@ -224,14 +225,14 @@ pub fn learn(
     let groups = Groups::new(&search.explorer, &vocabulary, settings.ending_group.as_deref());
     let mut differences = Vec::new();
     for (road, outcome, students) in condensed {
-        let mut case = CaseFiles::default();
-        let name = case.add(known, road, groups.of(road), Origin::Adopted(COMMENT));
+        let mut case = GeneratedFiles::default();
+        let name = case.add(known, road, groups.of(road), CaseOrigin::Adopted(COMMENT));
         let arguments = known.arguments(road);
         let mut dialogue = known.transcript(road).source(None);
         if !arguments.is_empty() {
             dialogue = format!("With the arguments {arguments:?}:\n{dialogue}");
         }
-        differences.push(Difference { name, case, dialogue, outcome, students });
+        differences.push(Lesson { name, case, dialogue, outcome, students });
     }
     differences.sort_by_key(|difference| std::cmp::Reverse(difference.students.len()));
     Ok(Lessons { submissions: hand_ins.len(), passing, roads, ran_out_of_time, differences })

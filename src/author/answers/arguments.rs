@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::field::Field;
-use super::form::{Form, ListEnd};
+use super::form::{AnswerForm, ListEnd};
 use super::rows;
 use crate::assignment::generate::CallPattern;
 use crate::random::Random;
@@ -60,7 +60,7 @@ pub fn calls(pattern: &CallPattern, thresholds: &[i64]) -> Result<Vec<String>, S
 fn lists_of(field: &Field, skipped: &[String], random: &mut Random) -> Vec<Vec<String>> {
     let may_be_empty = !skipped.iter().any(|kind| kind == "empty");
     let list = Some(ListEnd { separator: BREAK.to_owned(), sentinel: String::new(), may_be_empty });
-    let form = Form { fields: vec![field.clone()], separator: String::new(), list };
+    let form = AnswerForm { fields: vec![field.clone()], separator: String::new(), list };
     let items = |answer: &String| answer.split_terminator(BREAK).map(str::to_owned).collect();
     form.answers(random).iter().map(items).collect()
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::field::{Field, Part, SKIPPABLE};
-use super::form::{Form, ListEnd};
+use super::field::{Field, FieldPart, SKIPPABLE};
+use super::form::{AnswerForm, ListEnd};
 use super::range::number;
 use super::traps::{self, DIGITS, SHOWN, Trap};
 use crate::assignment::generate::{Answer, Prompt};
@@ -24,8 +24,8 @@ pub enum Destination {
 }
 
 /// The answers and traps of one table, and the groups that they count for.
-pub struct Entry {
-    pub form: Form,
+pub struct AnswerTable {
+    pub form: AnswerForm,
     pub group: String,
     pub trap_group: String,
     /// The legal answers to try in every situation.
@@ -36,15 +36,15 @@ pub struct Entry {
     pub listed_traps: Vec<String>,
     pub made_traps: Vec<String>,
     skipped: Vec<String>,
-    /// It has `answers`, from which traps are made, and no `fields` or `until`.
+    /// The table has `answers`, from which traps are made, and no `fields` or `until`.
     is_plain: bool,
 }
 
 /// Every value of a list in which nothing is left to choose.
-fn spell_out(parts: &[Part]) -> Result<Vec<String>, String> {
+fn spell_out(parts: &[FieldPart]) -> Result<Vec<String>, String> {
     let mut spelled = Vec::new();
     for part in parts {
-        let Part::Numbers(range) = *part else {
+        let FieldPart::Numbers(range) = *part else {
             spelled.extend(part.notable());
             continue;
         };
@@ -62,10 +62,14 @@ fn spell_out(parts: &[Part]) -> Result<Vec<String>, String> {
 
 /// The values of `traps` or `skip`.
 pub fn listed(answers: &[Answer]) -> Result<Vec<String>, String> {
-    spell_out(&answers.iter().map(Part::parse).collect::<Result<Vec<_>, _>>()?)
+    spell_out(&answers.iter().map(FieldPart::parse).collect::<Result<Vec<_>, _>>()?)
 }
 
-fn form(prompt: &Prompt, skipped: &[String], destination: Destination) -> Result<Form, String> {
+fn form(
+    prompt: &Prompt,
+    skipped: &[String],
+    destination: Destination,
+) -> Result<AnswerForm, String> {
     let sentinel = prompt.until.as_ref().map(Answer::to_string);
     let is_plain = prompt.fields.is_empty() && sentinel.is_none();
     let mut left_out = skipped.to_vec();
@@ -96,7 +100,7 @@ fn form(prompt: &Prompt, skipped: &[String], destination: Destination) -> Result
         sentinel,
         may_be_empty: !skipped.iter().any(|skip| skip == "empty"),
     });
-    Ok(Form { fields, separator, list })
+    Ok(AnswerForm { fields, separator, list })
 }
 
 /// The traps that `skip` leaves. It may name nothing that could not have come.
@@ -133,16 +137,16 @@ pub fn command_line(line: &str) -> Result<String, String> {
     Ok(words.join(ARGUMENT_BREAK))
 }
 
-impl Entry {
+impl AnswerTable {
     /// An error says what is wrong with the table.
     pub fn new(prompt: &Prompt, destination: Destination) -> Result<Self, String> {
         let skipped = listed(&prompt.skip)?;
         let form = form(prompt, &skipped, destination)?;
         let is_plain = prompt.fields.is_empty() && form.list.is_none();
-        let is_finite = |part: &Part| match part {
-            Part::Numbers(range) => range.places == 0,
-            Part::Keyword(_) => true,
-            Part::AnyWord | Part::AnyText => false,
+        let is_finite = |part: &FieldPart| match part {
+            FieldPart::Numbers(range) => range.places == 0,
+            FieldPart::Keyword(_) => true,
+            FieldPart::AnyWord | FieldPart::AnyText => false,
         };
         let mut answers = Vec::new();
         let mut samples = Vec::new();

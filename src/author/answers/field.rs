@@ -14,14 +14,14 @@ const LARGEST_SMALL: u64 = 6;
 
 /// One of the things that an author lists.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Part {
+pub enum FieldPart {
     Numbers(Range),
     Keyword(String),
     AnyWord,
     AnyText,
 }
 
-impl Part {
+impl FieldPart {
     /// An error says what is wrong with the answer.
     pub fn parse(answer: &Answer) -> Result<Self, String> {
         match answer {
@@ -80,7 +80,7 @@ impl Part {
 /// What an author lists for one place, less what is skipped. It is never empty.
 #[derive(Clone, Debug)]
 pub struct Field {
-    pub parts: Vec<Part>,
+    pub parts: Vec<FieldPart>,
     /// Values, and kinds from [`SKIPPABLE`].
     skipped: Vec<String>,
 }
@@ -88,7 +88,7 @@ pub struct Field {
 impl Field {
     /// An error says what is wrong with the answers.
     pub fn new(answers: &[Answer], skipped: &[String]) -> Result<Self, String> {
-        let parts = answers.iter().map(Part::parse).collect::<Result<_, _>>()?;
+        let parts = answers.iter().map(FieldPart::parse).collect::<Result<_, _>>()?;
         let field = Self { parts, skipped: skipped.to_vec() };
         if field.notable().is_empty() {
             return Err("a field has no values. List some, or skip fewer".to_owned());
@@ -107,7 +107,8 @@ impl Field {
             "spaces" => value.contains("  "),
             _ => skip == value || size.is_some() && number(skip) == size,
         };
-        let is_listed = |part: &Part| matches!(part, Part::Keyword(word) if word == value);
+        let is_listed =
+            |part: &FieldPart| matches!(part, FieldPart::Keyword(word) if word == value);
         self.parts.iter().any(is_listed) || !self.skipped.iter().any(rules_out)
     }
 
@@ -120,11 +121,11 @@ impl Field {
 
     /// Each keyword, each edge, and a selection of free text.
     pub fn notable(&self) -> Vec<String> {
-        let values: IndexSet<String> = self.parts.iter().flat_map(Part::notable).collect();
+        let values: IndexSet<String> = self.parts.iter().flat_map(FieldPart::notable).collect();
         values.into_iter().filter(|value| self.allows(value)).collect()
     }
 
-    /// Any of its values. Numbers at and next to the `hints` come more often.
+    /// Any of the field's values. Numbers at and next to the `hints` come more often.
     pub fn draw(&self, random: &mut Random, hints: &[i64]) -> String {
         for _ in 0..50 {
             let part = &self.parts[random.between(0, self.parts.len() as u64 - 1) as usize];
@@ -136,7 +137,7 @@ impl Field {
         self.notable().swap_remove(0)
     }
 
-    /// Its numbers at and next to these.
+    /// The field's numbers at and next to these.
     pub fn around(&self, numbers: &[i64]) -> Vec<String> {
         let mut values = IndexSet::new();
         for range in self.ranges() {
@@ -172,10 +173,10 @@ impl Field {
         Some(range.spell(range.nearest(small))).filter(|text| self.allows(text))
     }
 
-    /// Its ranges and single numbers.
+    /// The field's ranges and single numbers.
     pub fn ranges(&self) -> impl Iterator<Item = Range> {
         self.parts.iter().filter_map(|part| match part {
-            Part::Numbers(range) => Some(*range),
+            FieldPart::Numbers(range) => Some(*range),
             _ => None,
         })
     }
@@ -201,7 +202,7 @@ impl Field {
         {
             let nearer = [0, size / 2, size - size.signum() * range.step()];
             plainer.extend(nearer.map(|near| range.spell(range.nearest(near))));
-        } else if self.parts.contains(&Part::AnyText) {
+        } else if self.parts.contains(&FieldPart::AnyText) {
             let words: Vec<&str> = value.split(' ').collect();
             for left_out in 0..words.len() {
                 plainer.push([&words[..left_out], &words[left_out + 1..]].concat().join(" "));

@@ -13,7 +13,7 @@ const TELLING_LISTS: usize = 40;
 
 /// The legal answers of one entry in the manifest.
 #[derive(Clone, Debug)]
-pub struct Form {
+pub struct AnswerForm {
     pub fields: Vec<Field>,
     /// What stands between the fields.
     pub separator: String,
@@ -35,7 +35,7 @@ fn is_same_value(one: &str, other: &str) -> bool {
     one == other || number(one).is_some_and(|size| number(other) == Some(size))
 }
 
-impl Form {
+impl AnswerForm {
     /// The answer with these values, row after row.
     fn spell(&self, values: &[String]) -> String {
         let mut rows: Vec<String> =

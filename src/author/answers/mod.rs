@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 pub use self::arguments::calls;
 pub use self::entry::{ARGUMENT_BREAK, command_line};
-use self::entry::{Destination, Entry};
-use self::form::Form;
+use self::entry::{AnswerTable, Destination};
+use self::form::AnswerForm;
 pub use self::range::{number, numbers_in};
 use crate::assignment::generate::{Generate, Prompt};
 use crate::error::{Error, Result};
@@ -27,7 +27,7 @@ pub const UNDESCRIBED: usize = 1;
 
 /// Whether the author's rules allow an answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum Legality {
     Legal,
     Trap,
 }
@@ -37,7 +37,7 @@ pub enum Role {
 pub struct Choice {
     pub prompt: usize,
     pub text: Arc<str>,
-    pub role: Role,
+    pub role: Legality,
     /// Which of the prompt's entries it comes from.
     entry: usize,
 }
@@ -50,13 +50,13 @@ pub struct PromptKind {
     pub choices: Vec<Choice>,
     /// Further legal answers, which are tried once each.
     pub samples: Vec<Choice>,
-    entries: Vec<Entry>,
+    entries: Vec<AnswerTable>,
 }
 
 /// Every kind of prompt, by its number.
-pub struct Prompts(Vec<PromptKind>);
+pub struct PromptKinds(Vec<PromptKind>);
 
-impl std::ops::Deref for Prompts {
+impl std::ops::Deref for PromptKinds {
     type Target = [PromptKind];
 
     fn deref(&self) -> &[PromptKind] {
@@ -75,7 +75,7 @@ impl PromptKind {
     /// A text that two entries give belongs to the first, and is a trap only if it is legal in none.
     fn gather_choices(&mut self, prompt: usize) {
         let mut seen = std::collections::HashSet::new();
-        let mut gather = |role: Role, texts_of: fn(&Entry) -> Vec<String>| {
+        let mut gather = |role: Legality, texts_of: fn(&AnswerTable) -> Vec<String>| {
             let mut choices = Vec::new();
             for (entry, texts) in self.entries.iter().map(texts_of).enumerate() {
                 for text in texts.into_iter().filter(|text| seen.insert(text.clone())) {
@@ -84,26 +84,26 @@ impl PromptKind {
             }
             choices
         };
-        self.choices = gather(Role::Legal, |entry| entry.answers.clone());
-        self.samples = gather(Role::Legal, |entry| entry.samples.clone());
-        self.choices.extend(gather(Role::Trap, |entry| {
+        self.choices = gather(Legality::Legal, |entry| entry.answers.clone());
+        self.samples = gather(Legality::Legal, |entry| entry.samples.clone());
+        self.choices.extend(gather(Legality::Trap, |entry| {
             [&entry.listed_traps[..], &entry.made_traps].concat()
         }));
     }
 
-    /// How many of its samples a suite should have.
+    /// How many of the prompt's samples a suite should have.
     pub fn telling_samples(&self) -> usize {
         let sampled = self.entries.iter().filter(|entry| !entry.samples.is_empty());
         sampled.map(|entry| entry.form.telling()).sum()
     }
 
-    /// Its choices of one role.
-    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Choice> {
+    /// The prompt's choices of one role.
+    pub fn with_role(&self, role: Legality) -> impl Iterator<Item = &Choice> {
         self.choices.iter().filter(move |choice| choice.role == role)
     }
 }
 
-impl Prompts {
+impl PromptKinds {
     /// Checks the manifest's tables, and makes their answers.
     pub fn of(settings: &Generate) -> Result<Self> {
         let entry = |prompt: &Prompt, destination: Destination| {
@@ -111,7 +111,7 @@ impl Prompts {
                 Destination::Input => format!("at the prompt \"{}\"", prompt.text),
                 Destination::CommandLine => "in generate.arguments".to_owned(),
             };
-            Entry::new(prompt, destination)
+            AnswerTable::new(prompt, destination)
                 .map_err(|what| Error::Author(format!("assignment.toml: {place}, {what}")))
         };
         let mut kinds = vec![PromptKind::default(), PromptKind::default()];
@@ -144,27 +144,33 @@ impl Prompts {
         fitting.max_by_key(|&kind| self[kind].text.len())
     }
 
-    fn entry(&self, choice: &Choice) -> Option<&Entry> {
+    fn entry(&self, choice: &Choice) -> Option<&AnswerTable> {
         self[choice.prompt].entries.get(choice.entry)
     }
 
     /// The group for a case that ends on this choice in this role, if a table names one.
-    pub fn group(&self, choice: &Choice, role: Role) -> Option<&str> {
+    pub fn group(&self, choice: &Choice, role: Legality) -> Option<&str> {
         let entry = self.entry(choice)?;
-        Some(if role == Role::Trap { &entry.trap_group } else { &entry.group })
+        Some(if role == Legality::Trap { &entry.trap_group } else { &entry.group })
     }
 
     /// The choice that types this text: a known one, or else one that is taken to be legal.
     pub fn choice(&self, prompt: usize, text: &str) -> Choice {
         let mut known = self[prompt].choices.iter().chain(&self[prompt].samples);
         let known = known.find(|choice| &*choice.text == text).cloned();
-        known.unwrap_or_else(|| Choice { prompt, text: text.into(), role: Role::Legal, entry: 0 })
+        known.unwrap_or_else(|| Choice {
+            prompt,
+            text: text.into(),
+            role: Legality::Legal,
+            entry: 0,
+        })
     }
 
     /// Whether the choice is a trap that we made, and that the author did not list.
     pub fn is_made_trap(&self, choice: &Choice) -> bool {
-        let lists_it = |entry: &Entry| entry.listed_traps.iter().any(|trap| *trap == *choice.text);
-        choice.role == Role::Trap && !self.entry(choice).is_some_and(lists_it)
+        let lists_it =
+            |entry: &AnswerTable| entry.listed_traps.iter().any(|trap| *trap == *choice.text);
+        choice.role == Legality::Trap && !self.entry(choice).is_some_and(lists_it)
     }
 
     /// If the legal choice is a sample of a wide form: any answer of that form. Otherwise itself.
@@ -183,9 +189,9 @@ impl Prompts {
         ends.map(|ends| ends.map(|text| choice.retyped(Some(text)))).collect()
     }
 
-    fn wide_form(&self, choice: &Choice) -> Option<&Form> {
+    fn wide_form(&self, choice: &Choice) -> Option<&AnswerForm> {
         let entry = self.entry(choice).filter(|entry| !entry.samples.is_empty())?;
-        (choice.role == Role::Legal).then_some(&entry.form)
+        (choice.role == Legality::Legal).then_some(&entry.form)
     }
 
     /// A legal answer on the way from one legal answer to another, unless they are neighbours.
@@ -196,7 +202,7 @@ impl Prompts {
 
     /// Legal answers that are a little plainer than this one.
     pub fn plainer(&self, choice: &Choice) -> Vec<Choice> {
-        let entry = self.entry(choice).filter(|_| choice.role == Role::Legal);
+        let entry = self.entry(choice).filter(|_| choice.role == Legality::Legal);
         let texts = entry.map(|entry| entry.form.plainer(&choice.text)).unwrap_or_default();
         texts.into_iter().map(|text| choice.retyped(Some(text))).collect()
     }
@@ -207,7 +213,7 @@ impl Prompts {
             let trap = |text: String| {
                 let known =
                     self[prompt].choices.iter().find(|choice| *choice.text == text).cloned();
-                let role = if table.is_in_range(&text) { Role::Legal } else { Role::Trap };
+                let role = if table.is_in_range(&text) { Legality::Legal } else { Legality::Trap };
                 known.unwrap_or(Choice { prompt, text: text.into(), role, entry })
             };
             let traps: Vec<Choice> = table.shown_traps(shown).into_iter().map(trap).collect();

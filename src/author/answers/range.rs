@@ -57,17 +57,17 @@ impl Range {
         ONE / 10_i64.pow(self.places)
     }
 
-    /// How many numbers it holds.
+    /// How many numbers the range holds.
     pub fn count(self) -> i64 {
         (self.high - self.low) / self.step() + 1
     }
 
-    /// Whether it holds the value.
+    /// Whether the range holds the value.
     pub fn holds(self, value: i64) -> bool {
         (self.low..=self.high).contains(&value) && value % self.step() == 0
     }
 
-    /// Its number that is next to the value.
+    /// The number of the range that is next to the value.
     pub fn nearest(self, value: i64) -> i64 {
         (value / self.step() * self.step()).clamp(self.low, self.high)
     }
@@ -90,7 +90,7 @@ impl Range {
         short.trim_end_matches('.').to_owned()
     }
 
-    /// One of its numbers that is 1, 2 or 5 times a power of ten, with which arithmetic is exact.
+    /// A number of the range that is 1, 2 or 5 times a power of ten, with which arithmetic is exact.
     pub fn roundest(self) -> Option<i64> {
         let powers = || (0..12).rev().map(|power| ONE * 10_i64.pow(power));
         let mut round =
@@ -98,7 +98,7 @@ impl Range {
         round.find(|&value| self.holds(value))
     }
 
-    /// A whole number well inside it, which is what a person would try first.
+    /// A whole number well inside the range, which is what a person would try first.
     pub fn ordinary(self) -> Option<i64> {
         let near = self.low + (self.high - self.low) / 3;
         [10 * ONE, ONE]
@@ -116,7 +116,7 @@ impl Range {
         values.into_iter().chain(inner).filter(|&value| self.holds(value)).collect()
     }
 
-    /// Any of its numbers. Short and round ones come more often than by chance.
+    /// Any number of the range. Short and round ones come more often than by chance.
     pub fn draw(self, random: &mut Random) -> i64 {
         let steps = random.between(0, self.count() as u64 - 1) as i64;
         let value = self.low + steps * self.step();

@@ -1,6 +1,6 @@
 //! The traps that are made from an author's answers: what lies just outside them.
 
-use super::field::{Field, Part};
+use super::field::{Field, FieldPart};
 use super::range::{Range, number};
 
 /// The kind of trap, for `skip`, that types a number which the program has just shown.
@@ -90,7 +90,7 @@ fn of_keyword(word: &str) -> Vec<Trap> {
 pub fn of(field: &Field) -> Vec<Trap> {
     let mut traps = of_numbers(field);
     for part in &field.parts {
-        if let Part::Keyword(word) = part {
+        if let FieldPart::Keyword(word) = part {
             traps.extend(of_keyword(word));
         }
     }

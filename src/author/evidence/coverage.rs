@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tempfile::TempDir;
 
-use super::source::Source;
+use super::source::ReferenceSource;
 use crate::build::{Builder, HelperRole, Program};
 use crate::error::{Error, Result};
 use crate::language::coverage::{Coverage, Spot, SpotKind};
@@ -16,7 +16,7 @@ const MOST_LISTED: usize = 20;
 pub type Reached = BTreeSet<usize>;
 
 /// A copy of the reference that notes what it runs.
-pub struct Measured {
+pub struct MeasuredReference {
     pub program: Program,
     coverage: Box<dyn Coverage>,
     _folder: TempDir,
@@ -24,16 +24,16 @@ pub struct Measured {
 
 /// Whether the reference can be measured.
 pub enum Measuring {
-    Ready(Box<Measured>),
+    Ready(Box<MeasuredReference>),
     /// Not in its language.
     Unsupported,
     /// Not with this machine's tools, for this reason.
     Failed(String),
 }
 
-impl Measured {
+impl MeasuredReference {
     /// Makes and builds the copy.
-    pub fn of(builder: &Builder, source: &Source) -> Result<Measuring> {
+    pub fn of(builder: &Builder, source: &ReferenceSource) -> Result<Measuring> {
         // A harness is built from the sources, so it would not run a measured program.
         if builder.assignment.has_compiled_calls() {
             return Ok(Measuring::Unsupported);
@@ -85,7 +85,7 @@ impl Measured {
     }
 
     /// One line for each line of the reference that has something unreached.
-    pub fn gaps(&self, source: &Source, reached: &Reached) -> Vec<String> {
+    pub fn gaps(&self, source: &ReferenceSource, reached: &Reached) -> Vec<String> {
         let missed =
             self.spots().iter().enumerate().filter(|(number, _)| !reached.contains(number));
         let mut missed: Vec<&Spot> = missed.map(|(_, spot)| spot).collect();

@@ -4,4 +4,4 @@ pub mod coverage;
 pub mod mutants;
 mod source;
 
-pub use self::source::Source;
+pub use self::source::ReferenceSource;

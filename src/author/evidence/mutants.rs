@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::source::Source;
+use super::source::ReferenceSource;
 use crate::author::progress::Progress;
 use crate::author::trials::{Strictness, first_failure, in_parallel};
 use crate::build::{Built, Program};
@@ -32,7 +32,7 @@ pub enum Mutation {
     },
     /// None can be made in the reference's language.
     Unsupported,
-    /// They could not be tried, for this reason.
+    /// The mutants could not be tried, for this reason.
     Failed(String),
 }
 
@@ -48,7 +48,7 @@ impl Survivor {
 /// does: nobody has read it. `slowest` times the reference as a submission, unless it fails.
 pub fn survivors(
     grader: &Grader,
-    source: &Source,
+    source: &ReferenceSource,
     progress: &Progress,
     slowest: impl FnOnce(&Program) -> Result<Option<Duration>>,
     pass: impl FnOnce(&[Survivor]) -> Result<Vec<bool>>,
@@ -88,7 +88,7 @@ pub fn survivors(
 /// Tries every mutant on the cases with these indexes.
 pub fn mutate(
     grader: &Grader,
-    source: &Source,
+    source: &ReferenceSource,
     mut cases: Vec<usize>,
     jobs: Jobs,
     progress: &Progress,

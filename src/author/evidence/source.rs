@@ -10,14 +10,14 @@ use crate::language::{Support, support};
 use crate::submission::{self, Found};
 
 /// A reference whose source the assignment holds.
-pub struct Source {
+pub struct ReferenceSource {
     pub found: Found,
     pub language: &'static dyn Support,
-    /// Its compiler, or else its interpreter.
+    /// The language's compiler, or else its interpreter.
     pub tool: Arc<Tool>,
 }
 
-impl Source {
+impl ReferenceSource {
     /// `None` for a reference that is only a command. A command of two words may name a source.
     pub fn of(builder: &Builder) -> Option<Self> {
         let assignment = &*builder.assignment;

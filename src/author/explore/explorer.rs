@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::roads::{Reaction, Road, Roads, arguments, describe};
-use crate::author::answers::{COMMAND_LINE, Choice, Prompts, UNDESCRIBED};
-use crate::author::player::{Player, ResidentHome};
+use crate::author::answers::{COMMAND_LINE, Choice, PromptKinds, UNDESCRIBED};
+use crate::author::player::{QuickRunner, ResidentHome};
 use crate::author::progress::Progress;
 use crate::author::reference::{self, went_well};
 use crate::build::Builder;
@@ -14,9 +14,9 @@ use crate::text::{last_line, shorten};
 
 /// The reference, and the roads that it has been led along.
 pub struct Explorer<'a> {
-    player: Player<'a>,
+    player: QuickRunner<'a>,
     pub progress: &'a Progress,
-    pub prompts: &'a Prompts,
+    pub prompts: &'a PromptKinds,
     pub roads: Roads,
     /// How often the reference has been started.
     pub runs: usize,
@@ -27,7 +27,7 @@ pub struct Explorer<'a> {
 
 /// One run of the reference, while it goes on.
 struct Visit<'a> {
-    prompts: &'a Prompts,
+    prompts: &'a PromptKinds,
     roads: &'a mut Roads,
     road: Road,
     /// The answer that is being typed, what is left of it, and the output after its lines so far.
@@ -87,10 +87,10 @@ impl<'a> Explorer<'a> {
     pub fn of_reference<'r: 'a>(
         builder: &'r Builder,
         home: &'a mut ResidentHome<'r>,
-        prompts: &'a Prompts,
+        prompts: &'a PromptKinds,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let player = Player::new(builder, &reference::program(builder)?, home)?;
+        let player = QuickRunner::new(builder, &reference::program(builder)?, home)?;
         let demands_exit_codes =
             builder.assignment.generate.as_ref().is_some_and(|table| table.exit_codes);
         Ok(Self {

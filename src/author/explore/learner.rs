@@ -27,11 +27,11 @@ pub struct Situation {
     pub road: Road,
     pub prompt: usize,
     /// One for each of the prompt's choices.
-    pub moves: Vec<Move>,
+    pub moves: Vec<Transition>,
 }
 
 /// One choice in one situation.
-pub struct Move {
+pub struct Transition {
     pub choice: Choice,
     /// The situation's road, and then the choice.
     pub road: Road,
@@ -41,7 +41,7 @@ pub struct Move {
 
 /// The situations that were told apart.
 #[derive(Default)]
-pub struct Machine {
+pub struct SituationMap {
     /// The first is the start. There are none if the program asks nothing.
     pub situations: Vec<Situation>,
     /// Every situation was reached, and no test found another.
@@ -61,7 +61,7 @@ enum Budget {
 }
 
 /// Finds up to `most_situations`, those nearest to the start.
-pub fn learn(explorer: &mut Explorer, most_situations: Option<usize>) -> Result<Machine> {
+pub fn learn(explorer: &mut Explorer, most_situations: Option<usize>) -> Result<SituationMap> {
     if most_situations.is_none() {
         let machine = learn_within(explorer, Budget::All(MOST_SITUATIONS))?;
         if machine.complete {
@@ -71,7 +71,7 @@ pub fn learn(explorer: &mut Explorer, most_situations: Option<usize>) -> Result<
     learn_within(explorer, Budget::Nearest(most_situations.unwrap_or(NEAREST_SITUATIONS).max(1)))
 }
 
-fn learn_within(explorer: &mut Explorer, budget: Budget) -> Result<Machine> {
+fn learn_within(explorer: &mut Explorer, budget: Budget) -> Result<SituationMap> {
     let mut probes: Vec<Vec<Probe>> = Vec::new();
     for kind in explorer.prompts.iter() {
         probes.push(vec![kind.choices.iter().take(1).cloned().collect()]);
@@ -82,7 +82,7 @@ fn learn_within(explorer: &mut Explorer, budget: Budget) -> Result<Machine> {
         probes[probe[0].prompt].push(probe);
         machine = hypothesis(explorer, &probes, budget)?;
     }
-    Ok(Machine { complete: false, ..machine })
+    Ok(SituationMap { complete: false, ..machine })
 }
 
 /// The reactions to the choices, given after a road.
@@ -101,12 +101,16 @@ fn reactions(
     Ok(reactions)
 }
 
-fn hypothesis(explorer: &mut Explorer, probes: &[Vec<Probe>], budget: Budget) -> Result<Machine> {
+fn hypothesis(
+    explorer: &mut Explorer,
+    probes: &[Vec<Probe>],
+    budget: Budget,
+) -> Result<SituationMap> {
     let (Budget::All(most_situations) | Budget::Nearest(most_situations)) = budget;
     explorer.progress.begin("Finding the reference's situations", most_situations);
-    let mut machine = Machine { situations: Vec::new(), complete: true };
+    let mut machine = SituationMap { situations: Vec::new(), complete: true };
     let mut by_behaviour = HashMap::new();
-    let mut situation_at = |explorer: &mut Explorer, machine: &mut Machine, road: Road| {
+    let mut situation_at = |explorer: &mut Explorer, machine: &mut SituationMap, road: Road| {
         let Some(prompt) = explorer.roads.prompt(road) else { return Ok(None) };
         if let Some(mistake) = explorer.undescribed(road) {
             return Err(Error::Author(mistake));
@@ -136,10 +140,14 @@ fn hypothesis(explorer: &mut Explorer, probes: &[Vec<Probe>], budget: Budget) ->
             })?;
             let road = explorer.follow(from, std::slice::from_ref(choice))?;
             let target = situation_at(explorer, &mut machine, road)?;
-            machine.situations[next].moves.push(Move { choice: choice.clone(), road, target });
+            machine.situations[next].moves.push(Transition {
+                choice: choice.clone(),
+                road,
+                target,
+            });
         }
         if !machine.complete && matches!(budget, Budget::All(_)) {
-            return Ok(Machine::default());
+            return Ok(SituationMap::default());
         }
         explorer.progress.advance();
         next += 1;
@@ -149,14 +157,14 @@ fn hypothesis(explorer: &mut Explorer, probes: &[Vec<Probe>], budget: Budget) ->
 
 /// A walk through the machine. Every third repeats its answers where it can, to find a counter.
 fn random_walk<'a>(
-    machine: &'a Machine,
+    machine: &'a SituationMap,
     number: usize,
     random: &mut Random,
-) -> Vec<(&'a Situation, &'a Move)> {
+) -> Vec<(&'a Situation, &'a Transition)> {
     let mut situation = &machine.situations[number % machine.situations.len()];
-    let mut steps: Vec<(&Situation, &Move)> = Vec::new();
+    let mut steps: Vec<(&Situation, &Transition)> = Vec::new();
     for _ in 0..random.between(2, LONGEST_WALK) {
-        let going_on: Vec<&Move> =
+        let going_on: Vec<&Transition> =
             situation.moves.iter().filter(|made| made.target.is_some()).collect();
         let last = steps.last().map(|(_, made)| &made.choice).filter(|_| number.is_multiple_of(3));
         let again = going_on.iter().find(|made| {
@@ -176,7 +184,7 @@ fn random_walk<'a>(
 }
 
 /// Tests the machine on seeded walks. Returns a probe that splits one of its situations.
-fn refute(explorer: &mut Explorer, machine: &Machine) -> Result<Option<Probe>> {
+fn refute(explorer: &mut Explorer, machine: &SituationMap) -> Result<Option<Probe>> {
     if machine.situations.is_empty() {
         return Ok(None);
     }

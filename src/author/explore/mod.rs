@@ -11,4 +11,4 @@ mod walker;
 pub use self::explorer::Explorer;
 pub use self::roads::{Road, Roads};
 pub use self::vocabulary::Vocabulary;
-pub use self::walker::{LONGEST_WALK, Walker};
+pub use self::walker::{LONGEST_WALK, RandomWalker};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::assignment::transcript::Transcript;
-use crate::author::answers::{ARGUMENT_BREAK, COMMAND_LINE, Choice, Role};
+use crate::author::answers::{ARGUMENT_BREAK, COMMAND_LINE, Choice, Legality};
 use crate::author::reference::steps;
 
 /// A sequence of answers that has been given to the reference, the command line first.
@@ -25,7 +25,7 @@ pub struct Reaction {
     pub outputs: Vec<String>,
     /// The kind of prompt that it then waits at. `None` if it has ended.
     pub prompt: Option<usize>,
-    /// Its exit code, if it has ended and that is to be demanded.
+    /// The reference's exit code, if it has ended and that is to be demanded.
     pub exit_code: Option<i32>,
 }
 
@@ -76,7 +76,7 @@ impl Roads {
     pub fn add(&mut self, before: Road, choice: Choice, reaction: Reaction) -> Road {
         let road = Road(self.ends.len());
         let lines = self.length(before) + reaction.outputs.len();
-        let traps = self.traps(before) + usize::from(choice.role == Role::Trap);
+        let traps = self.traps(before) + usize::from(choice.role == Legality::Trap);
         let known = self.shortest.get_key_value(&reaction);
         let is_shortest = known.is_none_or(|(_, &other)| lines < self.length(other));
         let reaction = known.map_or_else(|| Arc::new(reaction), |(known, _)| known.clone());
@@ -103,12 +103,12 @@ impl Roads {
         self.ends[road.0].last.as_ref().map(|(before, choice)| (*before, choice))
     }
 
-    /// How many lines it types. The command line counts as one.
+    /// How many lines the road types. The command line counts as one.
     pub fn length(&self, road: Road) -> usize {
         self.ends[road.0].lines
     }
 
-    /// How many of its answers are traps.
+    /// How many of the road's answers are traps.
     pub fn traps(&self, road: Road) -> usize {
         self.ends[road.0].traps
     }
@@ -124,7 +124,7 @@ impl Roads {
         stages
     }
 
-    /// Its answers, in order.
+    /// The road's answers, in order.
     pub fn choices(&self, road: Road) -> Vec<Choice> {
         self.stages(road)
             .into_iter()
@@ -142,7 +142,7 @@ impl Roads {
         self.choices(road).first().map(|choice| arguments(&choice.text)).unwrap_or_default()
     }
 
-    /// The lines that it types.
+    /// The lines that the road types.
     pub fn inputs(&self, road: Road) -> Vec<String> {
         let mut inputs = Vec::new();
         for stage in self.stages(road).into_iter().skip(1) {
@@ -153,7 +153,7 @@ impl Roads {
         inputs
     }
 
-    /// What the reference prints on it: before each line, and after the last.
+    /// What the reference prints on the road: before each line, and after the last.
     pub fn outputs(&self, road: Road) -> Vec<&String> {
         self.stages(road).into_iter().flat_map(|stage| &self.reaction(stage).outputs).collect()
     }

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::explorer::Explorer;
-use super::learner::Machine;
+use super::learner::SituationMap;
 use super::roads::{Road, Roads};
-use super::vocabulary::{Message, Vocabulary};
-use super::walker::{LONGEST_WALK, Walker};
+use super::vocabulary::{MessageNumber, Vocabulary};
+use super::walker::{LONGEST_WALK, RandomWalker};
 use crate::error::Result;
 use crate::random::Random;
 
@@ -23,8 +23,8 @@ const VARIATIONS: usize = 25;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Sight {
     /// The outline of a last reaction, and its last message.
-    Ending(Vec<Message>, Option<Message>),
-    Message(Message),
+    Ending(Vec<MessageNumber>, Option<MessageNumber>),
+    Message(MessageNumber),
 }
 
 /// The roads that end on each sight, the endings first.
@@ -46,7 +46,7 @@ pub fn sights(roads: &Roads, vocabulary: &Vocabulary) -> IndexMap<Sight, Vec<Roa
 
 /// Walks on from the author's seeds, and from the reactions that are new, the latest above all.
 pub fn beyond(explorer: &mut Explorer, seeds: &[Road]) -> Result<()> {
-    let mut walker = Walker::seeded(4);
+    let mut walker = RandomWalker::seeded(4);
     let start = explorer.start()?;
     let seeds: Vec<Road> = seeds.iter().flat_map(|&seed| explorer.roads.stages(seed)).collect();
     let mut lines = 0;
@@ -73,7 +73,7 @@ pub fn beyond(explorer: &mut Explorer, seeds: &[Road]) -> Result<()> {
 }
 
 /// For each situation, how many moves it is from `goal`.
-fn distances(machine: &Machine, goal: &HashSet<usize>) -> Vec<Option<usize>> {
+fn distances(machine: &SituationMap, goal: &HashSet<usize>) -> Vec<Option<usize>> {
     let mut distances: Vec<Option<usize>> =
         (0..machine.situations.len()).map(|at| goal.contains(&at).then_some(0)).collect();
     for distance in 0..machine.situations.len() {
@@ -91,7 +91,7 @@ fn distances(machine: &Machine, goal: &HashSet<usize>) -> Vec<Option<usize>> {
 /// Steers through the machine to a move among `ends`, by a random road with few traps.
 fn steer(
     explorer: &mut Explorer,
-    machine: &Machine,
+    machine: &SituationMap,
     ends: &HashSet<Road>,
     random: &mut Random,
 ) -> Result<()> {
@@ -121,9 +121,9 @@ fn steer(
 }
 
 /// Finds more roads to each ending, and to the messages that have few.
-pub fn more_roads(explorer: &mut Explorer, machine: &Machine) -> Result<()> {
+pub fn more_roads(explorer: &mut Explorer, machine: &SituationMap) -> Result<()> {
     let sights = sights(&explorer.roads, &Vocabulary::of(&explorer.roads, explorer.prompts));
-    let mut walker = Walker::seeded(5);
+    let mut walker = RandomWalker::seeded(5);
     let endings = sights.iter().filter(|(sight, _)| matches!(sight, Sight::Ending(..)));
     for (_, roads) in endings.take(MOST_RARE) {
         steer(explorer, machine, &roads.iter().copied().collect(), &mut walker.random)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::roads::{Reaction, Road, Roads};
-use crate::author::answers::{Prompts, numbers_in};
+use crate::author::answers::{PromptKinds, numbers_in};
 use crate::text::pattern;
 
 /// A message with no more forms than this is a message in each: "X wins", "O wins".
@@ -15,17 +15,17 @@ const FEW_FORMS: usize = 8;
 const MANY_ANAGRAMS: usize = 6;
 
 /// The number of a message.
-pub type Message = usize;
+pub type MessageNumber = usize;
 
 /// What one reaction says.
 #[derive(Default)]
 pub struct Said {
-    /// Its messages in order, each once.
-    pub messages: Vec<Message>,
-    /// Its messages, with the few forms of one counting as the same.
-    pub outline: Vec<Message>,
+    /// The reaction's messages in order, each once.
+    pub messages: Vec<MessageNumber>,
+    /// The reaction's messages, with the few forms of one counting as the same.
+    pub outline: Vec<MessageNumber>,
     /// The numbers in its lines that differ from time to time, each with its line's outline.
-    pub values: Vec<(Message, i64)>,
+    pub values: Vec<(MessageNumber, i64)>,
 }
 
 /// What each known reaction says.
@@ -91,7 +91,7 @@ fn shorten_to_labels(outlines: &mut [String], plain: &[String]) {
 
 impl Vocabulary {
     /// Reads every reaction on the roads.
-    pub fn of(roads: &Roads, prompts: &Prompts) -> Self {
+    pub fn of(roads: &Roads, prompts: &PromptKinds) -> Self {
         let reactions = || roads.shortest_by_reaction().keys();
         let exact: IndexSet<&str> = reactions().flat_map(|reaction| lines(reaction)).collect();
         let plain: Vec<String> = exact.iter().map(|line| without_numbers(line)).collect();
@@ -151,7 +151,7 @@ impl Vocabulary {
     }
 
     /// How the road's last answer is treated, whatever the values.
-    pub fn treatment(&self, roads: &Roads, road: Road) -> (&[Message], Option<usize>) {
+    pub fn treatment(&self, roads: &Roads, road: Road) -> (&[MessageNumber], Option<usize>) {
         (&self.said(roads, road).outline, roads.prompt(road))
     }
 
@@ -165,7 +165,7 @@ impl Vocabulary {
 
     /// The last few values that the reference has shown on the road, the latest first.
     pub fn shown(&self, roads: &Roads, road: Road) -> Vec<i64> {
-        let mut latest: IndexMap<Message, Vec<i64>> = IndexMap::new();
+        let mut latest: IndexMap<MessageNumber, Vec<i64>> = IndexMap::new();
         for stage in roads.stages(road).into_iter().rev().take(6) {
             let values = &self.said(roads, stage).values;
             for run in values.chunk_by(|one, next| one.0 == next.0).rev() {

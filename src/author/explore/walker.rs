@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::explorer::Explorer;
 use super::roads::{Road, Roads};
-use crate::author::answers::{Choice, Prompts, Role, numbers_in};
+use crate::author::answers::{Choice, Legality, PromptKinds, numbers_in};
 use crate::error::Result;
 use crate::random::Random;
 
@@ -15,7 +15,7 @@ pub const LONGEST_WALK: u64 = 30;
 const LONGEST_ROAD: usize = 200;
 
 /// Chooses answers by chance. The same seed gives the same walks.
-pub struct Walker {
+pub struct RandomWalker {
     pub random: Random,
     /// Numbers worth typing where a wide range allows them.
     hints: Vec<i64>,
@@ -30,7 +30,7 @@ struct Habits {
     weights: HashMap<Arc<str>, u64>,
 }
 
-impl Walker {
+impl RandomWalker {
     /// With no hints, and every trap allowed.
     pub fn seeded(seed: u64) -> Self {
         Self { random: Random::seeded(seed), hints: Vec::new(), allowed_traps: None }
@@ -52,7 +52,7 @@ impl Walker {
     }
 
     /// Whether the choice may be typed.
-    pub fn allows(&self, prompts: &Prompts, choice: &Choice) -> bool {
+    pub fn allows(&self, prompts: &PromptKinds, choice: &Choice) -> bool {
         let is_allowed = |traps: &HashSet<String>| traps.contains(&*choice.text);
         !prompts.is_made_trap(choice) || self.allowed_traps.as_ref().is_none_or(is_allowed)
     }
@@ -60,20 +60,20 @@ impl Walker {
     fn choose(
         &mut self,
         habits: &mut Habits,
-        prompts: &Prompts,
+        prompts: &PromptKinds,
         roads: &Roads,
         road: Road,
     ) -> Option<Choice> {
         let kind = &prompts[roads.prompt(road)?];
         if habits.takes_traps && self.random.between(0, 5) == 0 {
             let traps: Vec<&Choice> =
-                kind.with_role(Role::Trap).filter(|trap| self.allows(prompts, trap)).collect();
+                kind.with_role(Legality::Trap).filter(|trap| self.allows(prompts, trap)).collect();
             if let Some(&trap) = self.random.pick(&traps) {
                 return Some(trap.clone());
             }
         }
         let mut lots = Vec::new();
-        for choice in kind.with_role(Role::Legal) {
+        for choice in kind.with_role(Legality::Legal) {
             let fresh = if habits.is_even { 1 } else { *self.random.pick(&[1, 6, 36])? };
             let weight = *habits.weights.entry(choice.text.clone()).or_insert(fresh);
             lots.extend(std::iter::repeat_n(choice, weight as usize));

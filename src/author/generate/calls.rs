@@ -7,8 +7,8 @@ use crate::assignment::Kind;
 use crate::assignment::calls::{Call, CallsFile, Last, Notation};
 use crate::assignment::generate::Generate;
 use crate::author::answers;
-use crate::author::case_files::CaseFiles;
-use crate::author::evidence::Source;
+use crate::author::case_files::GeneratedFiles;
+use crate::author::evidence::ReferenceSource;
 use crate::author::folder::own_folder;
 use crate::error::{Error, Result};
 use crate::files::{self, ReadBlob, Tree};
@@ -19,7 +19,7 @@ use crate::text::{count, pattern};
 /// Fills in the results that the author's files lack. `None` if there is no such file.
 pub fn fill_in(grader: &Grader) -> Result<Option<String>> {
     let assignment = &*grader.assignment;
-    let generated = CaseFiles::marked_in(assignment)?.tree();
+    let generated = GeneratedFiles::marked_in(assignment)?.tree();
     let mut own = Vec::new();
     for case in &assignment.cases {
         if let Kind::Calls(calls) = &case.kind
@@ -49,14 +49,20 @@ pub fn fill_in(grader: &Grader) -> Result<Option<String>> {
 /// The numbers in the reference's source, and their negatives: a minus sign may stand apart.
 fn numbers_of_reference(grader: &Grader) -> Result<Vec<i64>> {
     let mut numbers = IndexSet::new();
-    for blob in Source::of(&grader.builder).iter().flat_map(|source| source.found.files.values()) {
+    for blob in
+        ReferenceSource::of(&grader.builder).iter().flat_map(|source| source.found.files.values())
+    {
         numbers.extend(answers::numbers_in(&blob.text()?).flat_map(|number| [number, -number]));
     }
     Ok(numbers.into_iter().collect())
 }
 
 /// Adds a file for each pattern, in which each call is a case, and says how many they are.
-pub fn add(grader: &Grader, settings: &Generate, files: &mut CaseFiles) -> Result<Vec<String>> {
+pub fn add(
+    grader: &Grader,
+    settings: &Generate,
+    files: &mut GeneratedFiles,
+) -> Result<Vec<String>> {
     if settings.calls.is_empty() {
         return Ok(Vec::new());
     }

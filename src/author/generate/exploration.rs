@@ -2,17 +2,17 @@
 
 use crate::assignment::generate::Generate;
 use crate::author::answers::{COMMAND_LINE, command_line};
-use crate::author::case_files::{CaseFiles, Origin};
-use crate::author::explore::learner::{self, Machine};
+use crate::author::case_files::{CaseOrigin, GeneratedFiles};
+use crate::author::explore::learner::{self, SituationMap};
 use crate::author::explore::{Explorer, Road, search};
-use crate::author::selection::{Request, Selection, select};
+use crate::author::selection::{ChosenCases, Request, select};
 use crate::error::{Error, Result};
 use crate::text::count;
 
 /// The cases that exploring gives.
 pub struct Explored {
     pub roads: Vec<Road>,
-    pub files: CaseFiles,
+    pub files: GeneratedFiles,
     /// Lines that say what was covered and what was not.
     pub account: Vec<String>,
 }
@@ -49,8 +49,8 @@ pub fn follow_seeds(explorer: &mut Explorer, settings: &Generate) -> Result<Vec<
 fn account(
     explorer: &Explorer,
     settings: &Generate,
-    machine: &Machine,
-    selection: &Selection,
+    machine: &SituationMap,
+    selection: &ChosenCases,
 ) -> Vec<String> {
     let situations = count(machine.situations.len(), "situation");
     let mut lines =
@@ -91,10 +91,10 @@ fn account(
     lines
 }
 
-/// The same reference and settings give the same cases on any machine.
+/// Explores the reference and chooses cases. One reference and table give one suite on any machine.
 pub fn explore(explorer: &mut Explorer, settings: &Generate) -> Result<Explored> {
     let seeds = follow_seeds(explorer, settings)?;
-    let mut machine = Machine { situations: Vec::new(), complete: true };
+    let mut machine = SituationMap { situations: Vec::new(), complete: true };
     if !explorer.prompts.described().is_empty()
         || !explorer.prompts[COMMAND_LINE].choices.is_empty()
     {
@@ -115,9 +115,9 @@ pub fn explore(explorer: &mut Explorer, settings: &Generate) -> Result<Explored>
         fits_the_exercise: settings.max_cases.is_none(),
     };
     let selection = select(explorer, &machine, &request)?;
-    let mut files = CaseFiles::default();
+    let mut files = GeneratedFiles::default();
     for (&road, group) in &selection.cases {
-        files.add(&explorer.roads, road, group, Origin::Explored);
+        files.add(&explorer.roads, road, group, CaseOrigin::Explored);
     }
     let account = account(explorer, settings, &machine, &selection);
     Ok(Explored { roads: selection.cases.into_keys().collect(), files, account })

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::assignment::Compare;
 use crate::author::explore::{Road, Roads};
-use crate::author::player::Player;
+use crate::author::player::QuickRunner;
 use crate::author::reference::went_well;
 use crate::compare::Comparison;
 use crate::error::Result;
@@ -12,7 +12,7 @@ use crate::run::{Ending, Partner};
 
 /// What it takes to behave as the reference does.
 #[derive(Clone, Copy)]
-pub struct Likeness {
+pub struct Imitation {
     /// What counts as the same text.
     pub compare: Compare,
     /// The reference ran in a resident throughout, so a program that the resident gives up on has
@@ -20,7 +20,7 @@ pub struct Likeness {
     pub must_be_quick: bool,
 }
 
-impl Likeness {
+impl Imitation {
     fn is_same_text(self, expected: &str, actual: &str) -> Result<bool> {
         if expected == actual {
             return Ok(true);
@@ -35,7 +35,7 @@ impl Likeness {
     /// The CPU time that a program takes on a road, unless it differs from the reference there.
     pub fn time_if_alike(
         self,
-        player: &mut Player,
+        player: &mut QuickRunner,
         roads: &Roads,
         road: Road,
     ) -> Result<Option<Duration>> {
@@ -64,7 +64,7 @@ impl Likeness {
     /// The first road of `list` on which a program differs from the reference.
     pub fn first_difference(
         self,
-        player: &mut Player,
+        player: &mut QuickRunner,
         roads: &Roads,
         list: &[Road],
     ) -> Result<Option<Road>> {

@@ -10,8 +10,8 @@ pub use self::exploration::follow_seeds;
 use self::exploration::{Explored, explore};
 use self::outputs::Refresh;
 use self::strengthening::Strengthening;
-use super::answers::Prompts;
-use super::case_files::{CaseFiles, Origin};
+use super::answers::PromptKinds;
+use super::case_files::{CaseOrigin, GeneratedFiles};
 use super::explore::{Explorer, Vocabulary};
 use super::player::ResidentHome;
 use super::progress::Progress;
@@ -23,7 +23,7 @@ use crate::pipeline::Grader;
 use crate::text::pattern;
 
 /// The prompts of a `[generate]` table whose groups can all be folders.
-pub fn checked_prompts(settings: &Generate) -> Result<Prompts> {
+pub fn checked_prompts(settings: &Generate) -> Result<PromptKinds> {
     for group in settings.groups() {
         if !pattern!(r"^[^./\\:][^/\\:]*$").is_match(group)
             || ["files", "submissions"].contains(&group)
@@ -33,7 +33,7 @@ pub fn checked_prompts(settings: &Generate) -> Result<Prompts> {
             )));
         }
     }
-    Prompts::of(settings)
+    PromptKinds::of(settings)
 }
 
 /// The cases that exploring gives now, without those that measuring the reference would add.
@@ -41,9 +41,9 @@ pub fn explored_cases(
     grader: &Grader,
     settings: &Generate,
     progress: &Progress,
-) -> Result<CaseFiles> {
+) -> Result<GeneratedFiles> {
     let prompts = checked_prompts(settings)?;
-    let mut files = CaseFiles::default();
+    let mut files = GeneratedFiles::default();
     if !settings.has_only_calls() {
         let mut home = ResidentHome::default();
         let mut explorer = Explorer::of_reference(&grader.builder, &mut home, &prompts, progress)?;
@@ -62,7 +62,7 @@ fn write_cases(grader: &Grader, settings: &Generate, progress: &Progress) -> Res
         dialogues(grader, settings, &prompts, progress)?
     };
     account.extend(calls::add(grader, settings, &mut files)?);
-    account.push(files.write(&grader.assignment, CaseFiles::marked_in(&grader.assignment)?)?);
+    account.push(files.write(&grader.assignment, GeneratedFiles::marked_in(&grader.assignment)?)?);
     Ok(account.join("\n"))
 }
 
@@ -70,9 +70,9 @@ fn write_cases(grader: &Grader, settings: &Generate, progress: &Progress) -> Res
 fn dialogues(
     grader: &Grader,
     settings: &Generate,
-    prompts: &Prompts,
+    prompts: &PromptKinds,
     progress: &Progress,
-) -> Result<(CaseFiles, Vec<String>)> {
+) -> Result<(GeneratedFiles, Vec<String>)> {
     let mut home = ResidentHome::default();
     let mut explorer = Explorer::of_reference(&grader.builder, &mut home, prompts, progress)?;
     let Explored { roads, mut files, mut account } = explore(&mut explorer, settings)?;
@@ -91,7 +91,7 @@ fn dialogues(
         let vocabulary = Vocabulary::of(&explorer.roads, prompts);
         let groups = Groups::new(&explorer, &vocabulary, settings.ending_group.as_deref());
         for (road, purpose) in &added {
-            files.add(&explorer.roads, *road, groups.of(*road), Origin::Added(purpose));
+            files.add(&explorer.roads, *road, groups.of(*road), CaseOrigin::Added(purpose));
         }
     }
     Ok((files, account))

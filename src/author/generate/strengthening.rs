@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use super::likeness::Likeness;
+use super::likeness::Imitation;
 use crate::author::answers::numbers_in;
-use crate::author::evidence::Source;
-use crate::author::evidence::coverage::{Measured, Measuring, Reached};
+use crate::author::evidence::ReferenceSource;
+use crate::author::evidence::coverage::{MeasuredReference, Measuring, Reached};
 use crate::author::evidence::mutants::{Mutation, Survivor, survivors};
 use crate::author::explore::shrink::shrink;
-use crate::author::explore::{Explorer, LONGEST_WALK, Road, Roads, Walker};
-use crate::author::player::{Player, ResidentHome, play_each};
+use crate::author::explore::{Explorer, LONGEST_WALK, RandomWalker, Road, Roads};
+use crate::author::player::{QuickRunner, ResidentHome, play_each};
 use crate::author::progress::Progress;
 use crate::author::reference::{self, converse};
 use crate::author::trials::{Trials, in_parallel};
@@ -45,7 +45,7 @@ pub struct Strengthening<'a, 'e> {
 
 /// The measured reference, ready to be led along roads.
 struct Gauge<'a> {
-    measured: &'a Measured,
+    measured: &'a MeasuredReference,
     executor: Executor<'a>,
 }
 
@@ -71,7 +71,7 @@ impl Strengthening<'_, '_> {
     }
 
     /// A new road, or one much like `model`.
-    fn next_road(&mut self, walker: &mut Walker, model: Option<Road>) -> Result<Road> {
+    fn next_road(&mut self, walker: &mut RandomWalker, model: Option<Road>) -> Result<Road> {
         self.progress.advance();
         let start = self.explorer.start()?;
         match model {
@@ -84,7 +84,7 @@ impl Strengthening<'_, '_> {
     fn cover(
         &mut self,
         gauge: &mut Gauge,
-        walker: &mut Walker,
+        walker: &mut RandomWalker,
         covered: &mut Reached,
     ) -> Result<()> {
         self.progress.begin("Searching for the lines that the suite misses", SEARCHED_ROADS);
@@ -137,19 +137,19 @@ impl Strengthening<'_, '_> {
         gauge.reached_by(&self.explorer.roads, &[shortest])
     }
 
-    fn likeness(&self) -> Result<Likeness> {
+    fn likeness(&self) -> Result<Imitation> {
         let trials = Trials::new(&self.grader.assignment, &self.explorer.roads, &self.suite[..1])?;
-        Ok(Likeness { compare: trials.compare(), must_be_quick: self.explorer.is_quick() })
+        Ok(Imitation { compare: trials.compare(), must_be_quick: self.explorer.is_quick() })
     }
 
-    fn mutation(&self, source: &Source, likeness: Likeness) -> Result<Mutation> {
+    fn mutation(&self, source: &ReferenceSource, likeness: Imitation) -> Result<Mutation> {
         let (builder, roads) = (&self.grader.builder, &self.explorer.roads);
         // Neighbouring cases are alike, so a shuffled suite finds a fault sooner.
         let mut suite = self.suite.clone();
         Random::seeded(8).shuffle(&mut suite);
         let slowest = |reference: &Program| {
             let mut home = ResidentHome::default();
-            let mut player = Player::new(builder, reference, &mut home)?;
+            let mut player = QuickRunner::new(builder, reference, &mut home)?;
             let times = suite.iter().map(|&road| likeness.time_if_alike(&mut player, roads, road));
             let times = times.collect::<Result<Option<Vec<Duration>>>>()?;
             let untimed = if likeness.must_be_quick { TIME_IN_A_RESIDENT } else { Duration::ZERO };
@@ -165,7 +165,7 @@ impl Strengthening<'_, '_> {
         &self,
         mutants: &[Survivor],
         list: &[Road],
-        likeness: Likeness,
+        likeness: Imitation,
     ) -> Result<Vec<Option<Road>>> {
         let (grader, roads, progress) = (self.grader, &self.explorer.roads, self.progress);
         let share = mutants.len().div_ceil(grader.jobs.threads).max(1);
@@ -180,7 +180,7 @@ impl Strengthening<'_, '_> {
     }
 
     /// Roads outside the suite: some that exploring has found, and new ones.
-    fn other_roads(&mut self, walker: &mut Walker) -> Result<Vec<Road>> {
+    fn other_roads(&mut self, walker: &mut RandomWalker) -> Result<Vec<Road>> {
         self.progress.begin("Searching for the faults that get through", SEARCHED_ROADS);
         let mut known = self.explorer.roads.leaves();
         walker.random.shuffle(&mut known);
@@ -208,8 +208,8 @@ impl Strengthening<'_, '_> {
     fn catch(
         &mut self,
         survivors: &[Survivor],
-        walker: &mut Walker,
-        likeness: Likeness,
+        walker: &mut RandomWalker,
+        likeness: Imitation,
     ) -> Result<usize> {
         let others = self.other_roads(walker)?;
         self.progress.begin("Telling faults from the reference", survivors.len());
@@ -238,8 +238,8 @@ impl Strengthening<'_, '_> {
     /// Returns the lines of the account. There are none if the reference cannot be looked into.
     pub fn run(&mut self) -> Result<Vec<String>> {
         let builder = &self.grader.builder;
-        let Some(source) = Source::of(builder) else { return Ok(Vec::new()) };
-        let measured = match Measured::of(builder, &source)? {
+        let Some(source) = ReferenceSource::of(builder) else { return Ok(Vec::new()) };
+        let measured = match MeasuredReference::of(builder, &source)? {
             Measuring::Ready(measured) => measured,
             Measuring::Unsupported => return Ok(Vec::new()),
             Measuring::Failed(reason) => {
@@ -251,7 +251,7 @@ impl Strengthening<'_, '_> {
             executor: reference::executor(builder, &measured.program)?,
         };
         let mut covered = gauge.reached_by(&self.explorer.roads, &self.suite)?;
-        let mut walker = Walker::seeded(9);
+        let mut walker = RandomWalker::seeded(9);
         for blob in source.found.files.values() {
             walker.hint_at(numbers_in(&blob.text()?));
         }

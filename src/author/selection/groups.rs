@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::author::answers::{Choice, Prompts, Role, number};
+use crate::author::answers::{Choice, Legality, PromptKinds, number};
 use crate::author::explore::{Explorer, Road, Roads, Vocabulary};
 
 /// For a seed that ends at a prompt which no table describes.
@@ -11,7 +11,7 @@ const SEEDS: &str = "seeds";
 /// Decides by a case's last answer, and by how the reference treats it.
 pub struct Groups<'a> {
     roads: &'a Roads,
-    prompts: &'a Prompts,
+    prompts: &'a PromptKinds,
     vocabulary: &'a Vocabulary,
     ending_group: Option<&'a str>,
     /// How the reference treats the answers at each kind of prompt.
@@ -59,7 +59,7 @@ impl<'a> Groups<'a> {
             let Some((_, choice)) = roads.last(road) else { continue };
             let seen = treatments.entry(choice.prompt).or_default();
             let treatment = vocabulary.treatment(roads, road);
-            if choice.role == Role::Trap {
+            if choice.role == Legality::Trap {
                 seen.of_traps.insert(treatment);
             } else {
                 seen.of_legal_answers.insert(treatment);
@@ -75,18 +75,18 @@ impl<'a> Groups<'a> {
         let treatment = self.vocabulary.treatment(self.roads, road);
         let seen = &self.treatments[&choice.prompt];
         let role = match choice.role {
-            Role::Legal if seen.is_refused_here(choice, treatment) => Role::Trap,
-            Role::Trap if seen.is_taken_anyway(choice, treatment) => Role::Legal,
+            Legality::Legal if seen.is_refused_here(choice, treatment) => Legality::Trap,
+            Legality::Trap if seen.is_taken_anyway(choice, treatment) => Legality::Legal,
             role => role,
         };
         match self.ending_group {
-            Some(ending) if role == Role::Legal && treatment.1.is_none() => ending,
+            Some(ending) if role == Legality::Legal && treatment.1.is_none() => ending,
             _ => self.named_for(choice, role),
         }
     }
 
     /// The group that the choice's table names for answers of this role.
-    pub fn named_for(&self, choice: &Choice, role: Role) -> &'a str {
+    pub fn named_for(&self, choice: &Choice, role: Legality) -> &'a str {
         self.prompts.group(choice, role).unwrap_or(SEEDS)
     }
 }

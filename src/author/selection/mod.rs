@@ -12,8 +12,8 @@ use indexmap::{IndexMap, IndexSet};
 
 pub use self::groups::Groups;
 use self::several_roads::Essentials;
-use super::answers::Role;
-use super::explore::learner::Machine;
+use super::answers::Legality;
+use super::explore::learner::SituationMap;
 use super::explore::{Explorer, Road, Vocabulary, search};
 use crate::error::Result;
 
@@ -44,7 +44,7 @@ pub struct Tally {
 }
 
 /// The cases, and what they cover.
-pub struct Selection {
+pub struct ChosenCases {
     /// The group of each case.
     pub cases: IndexMap<Road, String>,
     pub tallies: Vec<Tally>,
@@ -63,10 +63,10 @@ struct Wish {
 }
 
 /// How many cases an exercise calls for: some for each thing that its reference tells apart.
-fn fitting_budget(explorer: &Explorer, machine: &Machine, kinds_of_case: usize) -> usize {
+fn fitting_budget(explorer: &Explorer, machine: &SituationMap, kinds_of_case: usize) -> usize {
     let answers = explorer.prompts.iter().map(|kind| {
-        kind.with_role(Role::Legal).count().min(LISTED_ANSWERS)
-            + kind.with_role(Role::Trap).count()
+        kind.with_role(Legality::Legal).count().min(LISTED_ANSWERS)
+            + kind.with_role(Legality::Trap).count()
             + kind.telling_samples()
     });
     answers.sum::<usize>() + machine.situations.len() * CASES_PER_SITUATION + kinds_of_case
@@ -104,7 +104,11 @@ fn share_out(cases: &mut IndexSet<Road>, wishes: &[Wish], room: usize) {
 }
 
 /// Runs the reference on what is still to be tried, and fills the budget.
-pub fn select(explorer: &mut Explorer, machine: &Machine, request: &Request) -> Result<Selection> {
+pub fn select(
+    explorer: &mut Explorer,
+    machine: &SituationMap,
+    request: &Request,
+) -> Result<ChosenCases> {
     let start = explorer.start()?;
     let samples = samples::samples(explorer, machine, request.most_cases)?;
     let loops = situations::loops(explorer, machine)?;
@@ -200,10 +204,10 @@ pub fn select(explorer: &mut Explorer, machine: &Machine, request: &Request) -> 
     // These go on past the answer that they are about.
     let mut about = HashMap::new();
     for (road, sample) in samples.iter().filter(|(road, _)| roads.prompt(*road).is_some()) {
-        about.insert(*road, groups.named_for(sample, Role::Legal));
+        about.insert(*road, groups.named_for(sample, Legality::Legal));
     }
     about.extend(loops.iter().map(|(road, answer)| (*road, groups.named_for(answer, answer.role))));
     let group = |road| about.get(&road).copied().unwrap_or_else(|| groups.of(road)).to_owned();
     let cases = cases.into_iter().map(|road| (road, group(road))).collect();
-    Ok(Selection { cases, tallies, budget, failure_on_shown })
+    Ok(ChosenCases { cases, tallies, budget, failure_on_shown })
 }

@@ -1,9 +1,9 @@
 //! The cases for answers that are too many to try everywhere: samples and random runs.
 
 use super::situations::by_prompt;
-use crate::author::answers::{Choice, Role};
-use crate::author::explore::learner::Machine;
-use crate::author::explore::{Explorer, LONGEST_WALK, Road, Walker};
+use crate::author::answers::{Choice, Legality};
+use crate::author::explore::learner::SituationMap;
+use crate::author::explore::{Explorer, LONGEST_WALK, RandomWalker, Road};
 use crate::error::Result;
 
 /// What an answer has changed may show only a few steps later.
@@ -12,10 +12,10 @@ const STEPS_AFTER_A_SAMPLE: u64 = 5;
 /// Each sample once, in its prompt's situations by turns, with the choice whose group it is for.
 pub fn samples(
     explorer: &mut Explorer,
-    machine: &Machine,
+    machine: &SituationMap,
     most: usize,
 ) -> Result<Vec<(Road, Choice)>> {
-    let mut walker = Walker::seeded(6);
+    let mut walker = RandomWalker::seeded(6);
     let mut ranked = Vec::new();
     for (prompt, situations) in by_prompt(machine) {
         let samples = explorer.prompts[prompt].samples.iter().take(most);
@@ -32,8 +32,8 @@ pub fn samples(
 
 /// Random runs: a student's program may remember what the reference does not. A third of them are
 /// cut short by a trap.
-pub fn random_runs(explorer: &mut Explorer, machine: &Machine) -> Result<Vec<Road>> {
-    let mut walker = Walker::seeded(7);
+pub fn random_runs(explorer: &mut Explorer, machine: &SituationMap) -> Result<Vec<Road>> {
+    let mut walker = RandomWalker::seeded(7);
     let start = explorer.start()?;
     let mut runs = Vec::new();
     for run in 0..(machine.situations.len() * 3 / 2).clamp(12, 90) {
@@ -45,7 +45,7 @@ pub fn random_runs(explorer: &mut Explorer, machine: &Machine) -> Result<Vec<Roa
         let road = walker.walk(explorer, start, length)?;
         let kind = explorer.roads.prompt(road).map(|prompt| &explorer.prompts[prompt]);
         let traps: Vec<Choice> =
-            kind.iter().flat_map(|kind| kind.with_role(Role::Trap)).cloned().collect();
+            kind.iter().flat_map(|kind| kind.with_role(Legality::Trap)).cloned().collect();
         let trap = walker.random.pick(&traps).cloned();
         runs.push(explorer.follow(road, trap.as_slice())?);
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::author::answers::Role;
+use crate::author::answers::Legality;
 use crate::author::explore::search::{Sight, sights};
 use crate::author::explore::{Road, Roads, Vocabulary};
 
@@ -136,7 +136,7 @@ impl Essentials {
 pub fn fullest_endings(roads: &Roads, vocabulary: &Vocabulary) -> Vec<Road> {
     let fullness = |road: &&Road| {
         let mut choices = roads.choices(**road);
-        choices.retain(|choice| choice.role == Role::Legal);
+        choices.retain(|choice| choice.role == Legality::Legal);
         let different: HashSet<_> = choices.iter().map(|choice| &choice.text).collect();
         (different.len(), Reverse(roads.length(**road)))
     };
@@ -151,7 +151,7 @@ pub fn reactions(roads: &Roads, vocabulary: &Vocabulary, start: Road) -> Vec<Roa
     for road in roads.all().filter(|&road| road != start) {
         if let Some((_, choice)) = roads.last(road) {
             let said = &vocabulary.said(roads, road).messages;
-            let reaction = (choice.prompt, choice.role == Role::Trap, said, roads.prompt(road));
+            let reaction = (choice.prompt, choice.role == Legality::Trap, said, roads.prompt(road));
             by_reaction.entry(reaction).or_default().push(road);
         }
     }

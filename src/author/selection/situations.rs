@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::author::answers::{Choice, Role};
-use crate::author::explore::learner::{Machine, Move, Situation};
+use crate::author::answers::{Choice, Legality};
+use crate::author::explore::learner::{Situation, SituationMap, Transition};
 use crate::author::explore::{Explorer, Road, Roads, Vocabulary};
 use crate::error::{Error, Result};
 use crate::random::Random;
@@ -19,7 +19,7 @@ const SMALLEST_SHOWN: usize = 4;
 /// How much a legal answer tells, the most first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Interest {
-    /// It is a keyword, a number that is listed alone, or an end of a range.
+    /// The answer is a keyword, a number that is listed alone, or an end of a range.
     Listed,
     /// The number next to it is worded differently.
     AtThreshold,
@@ -27,11 +27,11 @@ enum Interest {
 }
 
 /// Every legal answer in every situation, by the shortest road, the most telling first.
-pub fn legal_answers(machine: &Machine, roads: &Roads, vocabulary: &Vocabulary) -> Vec<Road> {
+pub fn legal_answers(machine: &SituationMap, roads: &Roads, vocabulary: &Vocabulary) -> Vec<Road> {
     let mut ranked = Vec::new();
     for situation in &machine.situations {
-        let legal = situation.moves.iter().filter(|made| made.choice.role == Role::Legal);
-        let whole = |made: &Move| made.choice.text.parse::<i64>().ok();
+        let legal = situation.moves.iter().filter(|made| made.choice.role == Legality::Legal);
+        let whole = |made: &Transition| made.choice.text.parse::<i64>().ok();
         let wordings: HashMap<i64, Vec<String>> = (legal.clone())
             .filter_map(|made| Some((whole(made)?, vocabulary.wording(roads, made.road))))
             .collect();
@@ -54,10 +54,10 @@ pub fn legal_answers(machine: &Machine, roads: &Roads, vocabulary: &Vocabulary) 
 }
 
 /// Each way to end, from the furthest situation that has it: a right guess at the last try.
-pub fn last_moves(machine: &Machine, roads: &Roads, vocabulary: &Vocabulary) -> Vec<Road> {
+pub fn last_moves(machine: &SituationMap, roads: &Roads, vocabulary: &Vocabulary) -> Vec<Road> {
     let mut endings = IndexMap::new();
     for made in machine.situations.iter().flat_map(|situation| &situation.moves) {
-        if made.choice.role == Role::Legal && roads.prompt(made.road).is_none() {
+        if made.choice.role == Legality::Legal && roads.prompt(made.road).is_none() {
             endings.insert(vocabulary.treatment(roads, made.road), made.road);
         }
     }
@@ -65,7 +65,7 @@ pub fn last_moves(machine: &Machine, roads: &Roads, vocabulary: &Vocabulary) -> 
 }
 
 /// The situations of each kind of prompt.
-pub fn by_prompt(machine: &Machine) -> IndexMap<usize, Vec<&Situation>> {
+pub fn by_prompt(machine: &SituationMap) -> IndexMap<usize, Vec<&Situation>> {
     let mut by_prompt: IndexMap<usize, Vec<&Situation>> = IndexMap::new();
     for situation in &machine.situations {
         by_prompt.entry(situation.prompt).or_default().push(situation);
@@ -80,7 +80,7 @@ fn magnitude(roads: &Roads, vocabulary: &Vocabulary, situation: &Situation) -> O
 }
 
 /// Each trap first in the first situation of its prompt, and then in the others worth trying.
-pub fn traps(machine: &Machine, roads: &Roads, vocabulary: &Vocabulary) -> Vec<Road> {
+pub fn traps(machine: &SituationMap, roads: &Roads, vocabulary: &Vocabulary) -> Vec<Road> {
     let mut ranked = Vec::new();
     for situations in by_prompt(machine).values() {
         let size = |at: usize| Some((magnitude(roads, vocabulary, situations[at])?, at));
@@ -92,7 +92,7 @@ pub fn traps(machine: &Machine, roads: &Roads, vocabulary: &Vocabulary) -> Vec<R
             .collect();
         extremes.push(situations.len() - 1);
         for (trap, made) in situations[0].moves.iter().enumerate() {
-            if made.choice.role == Role::Legal {
+            if made.choice.role == Legality::Legal {
                 continue;
             }
             let road = |at: usize| situations[at].moves[trap].road;
@@ -117,7 +117,7 @@ pub struct Coincidence {
 /// the reference fails on one, the rest are left out and the failure is returned too.
 pub fn coincidences(
     explorer: &mut Explorer,
-    machine: &Machine,
+    machine: &SituationMap,
     vocabulary: &Vocabulary,
 ) -> Result<(Vec<Coincidence>, Option<String>)> {
     let mut found = Vec::new();
@@ -166,20 +166,20 @@ pub fn telling_coincidences(
 
 /// Goes round the answers that lead back to the same situation, then on. Each road comes with
 /// one of those answers, whose group it counts for.
-pub fn loops(explorer: &mut Explorer, machine: &Machine) -> Result<Vec<(Road, Choice)>> {
+pub fn loops(explorer: &mut Explorer, machine: &SituationMap) -> Result<Vec<(Road, Choice)>> {
     let mut random = Random::seeded(2);
     let mut loops = Vec::new();
     let mut seen = HashSet::new();
     for (at, situation) in machine.situations.iter().enumerate() {
-        let (mut staying, mut leaving): (Vec<&Move>, Vec<&Move>) =
+        let (mut staying, mut leaving): (Vec<&Transition>, Vec<&Transition>) =
             situation.moves.iter().partition(|made| made.target == Some(at));
-        leaving.retain(|made| made.choice.role == Role::Legal);
+        leaving.retain(|made| made.choice.role == Legality::Legal);
         if staying.is_empty() || !seen.insert(situation.prompt) {
             continue;
         }
         for laps in LAPS.into_iter().flat_map(|laps| [laps; ORDERS]) {
             random.shuffle(&mut staying);
-            let mut moves: Vec<&Move> = staying.iter().copied().cycle().take(laps).collect();
+            let mut moves: Vec<&Transition> = staying.iter().copied().cycle().take(laps).collect();
             let way_out = random.pick(&leaving).copied().unwrap_or(staying[0]);
             moves.push(way_out);
             // What a loop has spoilt may show only a step after it.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::author::answers::{Choice, Role};
+use crate::author::answers::{Choice, Legality};
 use crate::author::explore::{Explorer, Road, Vocabulary};
 use crate::error::Result;
 
@@ -27,7 +27,7 @@ struct Sounding {
 }
 
 /// Neighbouring answers that are worded differently, by their wordings.
-type Found = IndexMap<[Vec<String>; 2], [Road; 2]>;
+type Thresholds = IndexMap<[Vec<String>; 2], [Road; 2]>;
 
 impl Sweep<'_> {
     fn sound(&self, explorer: &mut Explorer, choice: &Choice) -> Result<Sounding> {
@@ -40,8 +40,8 @@ impl Sweep<'_> {
     }
 
     /// Halves the way between two answers, again and again, wherever its ends are worded differently.
-    fn thresholds(&self, explorer: &mut Explorer, ends: [&Choice; 2]) -> Result<Found> {
-        let mut found = Found::new();
+    fn thresholds(&self, explorer: &mut Explorer, ends: [&Choice; 2]) -> Result<Thresholds> {
+        let mut found = Thresholds::new();
         let mut stretches = vec![(self.sound(explorer, ends[0])?, self.sound(explorer, ends[1])?)];
         let mut met = 0;
         while let Some((one, other)) = stretches.pop().filter(|_| met < MOST_WORDINGS) {
@@ -62,7 +62,7 @@ impl Sweep<'_> {
 
 /// The thresholds of a value that is computed from several numbers. While one number varies, the
 /// others are round, which makes it likely that some input gives the threshold exactly.
-fn among_round_numbers(explorer: &mut Explorer, vocabulary: &Vocabulary) -> Result<Found> {
+fn among_round_numbers(explorer: &mut Explorer, vocabulary: &Vocabulary) -> Result<Thresholds> {
     let (roads, prompts) = (&explorer.roads, explorer.prompts);
     let whole_runs = roads.all().filter(|&road| roads.prompt(road).is_none());
     let shortest = whole_runs.min_by_key(|&road| (roads.traps(road), roads.length(road)));
@@ -71,7 +71,7 @@ fn among_round_numbers(explorer: &mut Explorer, vocabulary: &Vocabulary) -> Resu
     let sweeps: Vec<(usize, [Choice; 2])> = (round.iter().enumerate())
         .flat_map(|(at, choice)| prompts.extremes(choice).into_iter().map(move |ends| (at, ends)))
         .collect();
-    let mut found = Found::new();
+    let mut found = Thresholds::new();
     for (at, [low, high]) in sweeps.iter().filter(|_| sweeps.len() > 1) {
         let from = explorer.follow(Road::EMPTY, &round[..*at])?;
         if explorer.roads.prompt(from) == Some(low.prompt) {
@@ -89,7 +89,7 @@ pub fn thresholds(explorer: &mut Explorer, vocabulary: &Vocabulary) -> Result<Ve
     let mut by_prompt: IndexMap<usize, IndexMap<Vec<String>, (Road, Choice)>> = IndexMap::new();
     for road in explorer.roads.all() {
         if let Some((from, choice)) = explorer.roads.last(road)
-            && choice.role == Role::Legal
+            && choice.role == Legality::Legal
             && !explorer.prompts[choice.prompt].samples.is_empty()
         {
             let examples = by_prompt.entry(choice.prompt).or_default();

@@ -1,7 +1,7 @@
 //! Stores the reference's messages beside the cases, where an author can read and correct them.
 
 use crate::assignment::{Assignment, MESSAGES_FILE};
-use crate::author::evidence::Source;
+use crate::author::evidence::ReferenceSource;
 use crate::author::folder::own_folder;
 use crate::error::Result;
 use crate::files::{self, Fingerprint, ReadBlob};
@@ -31,7 +31,7 @@ pub fn write(grader: &Grader) -> Result<Option<String>> {
             )));
         }
     }
-    let source = Source::of(&grader.builder);
+    let source = ReferenceSource::of(&grader.builder);
     let literals = source.and_then(|own| own.language.literals(&own.found.files));
     let written = Assignment::open_unfinished(&folder.to_string_lossy())?;
     let messages = derive_messages(&written, literals.as_deref());

@@ -2,9 +2,9 @@
 
 use super::status::Status;
 use crate::assignment::generate::Generate;
-use crate::author::case_files::CaseFiles;
-use crate::author::evidence::Source;
-use crate::author::evidence::coverage::{Measured, Measuring};
+use crate::author::case_files::GeneratedFiles;
+use crate::author::evidence::ReferenceSource;
+use crate::author::evidence::coverage::{MeasuredReference, Measuring};
 use crate::author::evidence::mutants::{Mutation, Survivor, mutate};
 use crate::author::generate::{checked_prompts, explored_cases};
 use crate::author::progress::Progress;
@@ -21,7 +21,7 @@ fn listed(heading: String, items: impl IntoIterator<Item = String>) -> String {
 /// Exploring the reference gives the cases that are there. Those that another version of the grader
 /// wrote are as good as they were, so they get a warning alone.
 pub fn up_to_date(grader: &Grader, settings: &Generate, progress: &Progress) -> Result<Status> {
-    let present = CaseFiles::marked_in(&grader.assignment)?;
+    let present = GeneratedFiles::marked_in(&grader.assignment)?;
     if !present.is_by_this_method() {
         checked_prompts(settings)?;
         let advice = "none was written by this version of the grader. Run `grader generate`";
@@ -41,8 +41,8 @@ pub fn up_to_date(grader: &Grader, settings: &Generate, progress: &Progress) -> 
 
 /// The cases run all of the reference. `None` if its language cannot be measured.
 pub fn coverage(grader: &Grader) -> Result<Option<Status>> {
-    let Some(source) = Source::of(&grader.builder) else { return Ok(None) };
-    let measured = match Measured::of(&grader.builder, &source)? {
+    let Some(source) = ReferenceSource::of(&grader.builder) else { return Ok(None) };
+    let measured = match MeasuredReference::of(&grader.builder, &source)? {
         Measuring::Ready(measured) => measured,
         Measuring::Unsupported => return Ok(None),
         Measuring::Failed(reason) => return Ok(Some(Status::Skipped(reason))),
@@ -65,7 +65,7 @@ pub fn coverage(grader: &Grader) -> Result<Option<Status>> {
 /// The cases catch every small fault in the reference.
 pub fn mutants(grader: &Grader, progress: &Progress) -> Result<Status> {
     let cases = (0..grader.assignment.cases.len()).collect();
-    let mutation = match Source::of(&grader.builder) {
+    let mutation = match ReferenceSource::of(&grader.builder) {
         Some(source) => mutate(grader, &source, cases, grader.jobs, progress)?,
         None => Mutation::Unsupported,
     };

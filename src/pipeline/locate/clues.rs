@@ -4,10 +4,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::spot::{Spot, squeezed};
+use super::spot::{Showing, squeezed};
 use crate::files::{ReadBlob, Tree};
 use crate::language::crash::Frame;
-use crate::language::trace::{Doubt, Event, Step, Value};
+use crate::language::trace::{Doubt, StepKind, TracedStep, Variable};
 use crate::result::outcome::Difference;
 use crate::text::pattern;
 
@@ -27,9 +27,9 @@ const LOOSE_LINK: f32 = 0.65;
 const EVIDENT: f32 = 3.0;
 
 /// The lines of the student's files.
-pub(super) struct Listing(HashMap<String, Vec<String>>);
+pub(super) struct SourceLines(HashMap<String, Vec<String>>);
 
-impl Listing {
+impl SourceLines {
     /// Reads the `sources`.
     pub fn of(sources: &Tree) -> Self {
         let lines = |text: String| text.lines().map(str::to_owned).collect();
@@ -43,7 +43,7 @@ impl Listing {
     }
 
     /// The lines of the branch that a decision did not take.
-    fn skipped_by(&self, step: &Step) -> &[String] {
+    fn skipped_by(&self, step: &TracedStep) -> &[String] {
         let lines = step.place().and_then(|place| self.0.get(place.file));
         let skipped = step.skipped.start().saturating_sub(1)..*step.skipped.end();
         lines.and_then(|lines| lines.get(skipped)).unwrap_or_default()
@@ -51,7 +51,7 @@ impl Listing {
 }
 
 /// How the suspicion is shared out at the step where a finding shows.
-struct Shares {
+struct Suspicion {
     /// For that step's own line.
     own: f32,
     /// For the values that it saw.
@@ -62,9 +62,9 @@ struct Shares {
 
 /// A replay up to the step at which a finding shows.
 pub(super) struct History<'a> {
-    steps: &'a [Step<'a>],
-    listing: &'a Listing,
-    spot: Spot,
+    steps: &'a [TracedStep<'a>],
+    listing: &'a SourceLines,
+    spot: Showing,
     /// The first step that is looked at.
     start: usize,
     /// The first step after the latest input.
@@ -75,10 +75,10 @@ pub(super) struct History<'a> {
 
 impl<'a> History<'a> {
     /// The steps that led to `spot`.
-    pub fn new(steps: &'a [Step<'a>], spot: Spot, listing: &'a Listing) -> Self {
+    pub fn new(steps: &'a [TracedStep<'a>], spot: Showing, listing: &'a SourceLines) -> Self {
         let end = spot.index();
         let start = end.saturating_sub(LONGEST_HISTORY);
-        let turn = steps[..end].iter().rposition(Step::is_read).map_or(0, |read| read + 1);
+        let turn = steps[..end].iter().rposition(TracedStep::is_read).map_or(0, |read| read + 1);
         Self { steps, listing, spot, start, turn: turn.max(start), reached: BTreeMap::new() }
     }
 
@@ -88,7 +88,7 @@ impl<'a> History<'a> {
         let skipping = self.skipping(&difference.expected);
         let shares = self.shares(difference, skipping.is_some());
         let mut ranked = vec![(end, shares.own)];
-        if !matches!(self.spot, Spot::PrintedOften(_)) {
+        if !matches!(self.spot, Showing::PrintedOften(_)) {
             self.start_from(end, &shares, &difference.actual, &difference.expected);
             self.reach(skipping, shares.decisions * 1.2);
             if skipping.is_none() && lacks_output(difference) {
@@ -106,14 +106,14 @@ impl<'a> History<'a> {
         let mut doubted = Vec::new();
         for at in (self.start..end).rev() {
             let place = self.steps[at].place();
-            if !matches!(self.steps[at].event, Event::Doubtful(_)) || doubted.contains(&place) {
+            if !matches!(self.steps[at].event, StepKind::Doubtful(_)) || doubted.contains(&place) {
                 continue;
             }
             doubted.push(place);
             let on_line = ranked.iter().filter(|(index, _)| self.steps[*index].place() == place);
             let suspicion = on_line.map(|(_, suspicion)| *suspicion).fold(0.0, f32::max);
             // A result may be ignored for good reason, but the other doubts are always mistakes.
-            let is_mistake = self.steps[at].event != Event::Doubtful(Doubt::ResultIgnored);
+            let is_mistake = self.steps[at].event != StepKind::Doubtful(Doubt::ResultIgnored);
             ranked.push((at, suspicion * 2.0 + if is_mistake { 0.7 } else { 0.2 }));
         }
         ranked.retain(|&(index, suspicion)| index == end || suspicion >= LEAST);
@@ -121,14 +121,14 @@ impl<'a> History<'a> {
         ranked.into_iter().map(|(index, _)| index).collect()
     }
 
-    fn shares(&self, difference: &Difference, is_expected_skipped: bool) -> Shares {
+    fn shares(&self, difference: &Difference, is_expected_skipped: bool) -> Suspicion {
         let step = &self.steps[self.spot.index()];
         let (own, values, decisions) = match self.spot {
-            Spot::Crashed(_) | Spot::Looped(_) | Spot::AskedLate(_) => (EVIDENT, 1.0, 0.7),
-            Spot::PrintedOften(_) => (EVIDENT, 0.0, 0.0),
-            Spot::Waited(_) | Spot::Ended(_) => (0.45, 0.0, 1.0),
-            Spot::Rejected(_) => (0.4, 0.9, 0.9),
-            Spot::Printed(_) => {
+            Showing::Crashed(_) | Showing::Looped(_) | Showing::AskedLate(_) => (EVIDENT, 1.0, 0.7),
+            Showing::PrintedOften(_) => (EVIDENT, 0.0, 0.0),
+            Showing::Waited(_) | Showing::Ended(_) => (0.45, 0.0, 1.0),
+            Showing::Rejected(_) => (0.4, 0.9, 0.9),
+            Showing::Printed(_) => {
                 let lines = step.stack.iter().map(|&frame| self.listing.line(frame));
                 let wrong = wrong_word(&difference.actual, &difference.expected);
                 let is_written_out = !wrong.is_empty()
@@ -145,17 +145,18 @@ impl<'a> History<'a> {
                 }
             }
         };
-        Shares { own, values, decisions }
+        Suspicion { own, values, decisions }
     }
 
     /// Passes the suspicion on from the step at which the finding shows.
-    fn start_from(&mut self, end: usize, shares: &Shares, actual: &str, expected: &str) {
+    fn start_from(&mut self, end: usize, shares: &Suspicion, actual: &str, expected: &str) {
         // A referee does not say which of the lines is wrong.
-        let first = if matches!(self.spot, Spot::Rejected(_)) { self.turn } else { end };
+        let first = if matches!(self.spot, Showing::Rejected(_)) { self.turn } else { end };
         let wrong = wrong_word(actual, expected);
         let is_wrong =
-            |value: &Value| !wrong.is_empty() && value.text.trim_matches(['\'', '"']) == wrong;
-        for index in (first..=end).filter(|&at| at == end || self.steps[at].event == Event::Printed)
+            |value: &Variable| !wrong.is_empty() && value.text.trim_matches(['\'', '"']) == wrong;
+        for index in
+            (first..=end).filter(|&at| at == end || self.steps[at].event == StepKind::Printed)
         {
             let seen = &self.steps[index].seen;
             for value in seen {
@@ -183,14 +184,14 @@ impl<'a> History<'a> {
         }
     }
 
-    fn last(&self, before: usize, test: impl Fn(&Step) -> bool) -> Option<usize> {
+    fn last(&self, before: usize, test: impl Fn(&TracedStep) -> bool) -> Option<usize> {
         (self.start..before).rev().find(|&index| test(&self.steps[index]))
     }
 
     /// Passes a step's suspicion on to what it depends on.
     fn follow(&mut self, index: usize, suspicion: f32) {
         let step = &self.steps[index];
-        if step.event == Event::Typed {
+        if step.event == StepKind::Typed {
             return;
         }
         // A step that only hands a value on takes none of the blame, and so passes on all.
@@ -206,12 +207,12 @@ impl<'a> History<'a> {
     }
 
     /// To the step that set a value which `user` saw, and to those that might have changed it since.
-    fn follow_value(&mut self, user: usize, value: &Value, mut suspicion: f32) {
+    fn follow_value(&mut self, user: usize, value: &Variable, mut suspicion: f32) {
         let origin = self.last(user, |step| step.set().iter().any(|set| set.may_be(value)));
         let since = origin.map_or(self.start, |origin| origin + 1)..user;
         let spot = &self.steps[self.spot.index()];
         let was_printed_rightly = self.steps[since.start..self.spot.index()].iter().any(|step| {
-            step.event == Event::Printed
+            step.event == StepKind::Printed
                 && !step.is_on_line_of(spot)
                 && !value.text.is_empty()
                 && step.seen.contains(value)
@@ -224,7 +225,7 @@ impl<'a> History<'a> {
         let mut met = Vec::new();
         for index in since.rev() {
             let step = &self.steps[index];
-            if step.event == Event::Doubtful(Doubt::ResultIgnored) {
+            if step.event == StepKind::Doubtful(Doubt::ResultIgnored) {
                 let bears_on_it = step.seen.iter().any(|seen| seen.may_be(value));
                 self.reach(Some(index).filter(|_| bears_on_it), suspicion);
             } else if step.is_decision() && !met.contains(&step.place()) {
@@ -265,14 +266,14 @@ impl<'a> History<'a> {
         let step = &self.steps[index];
         let line = step.place().map_or("", |place| self.listing.line(place));
         match step.event {
-            Event::Typed if matches!(self.spot, Spot::Crashed(_)) => 0.9,
-            Event::Typed if computes(line) => 0.6,
-            Event::Passed if computes(line) => 0.9,
-            Event::Typed | Event::Passed => 0.15,
-            Event::Set if step.seen.is_empty() => 0.65,
-            Event::Set if computes(line) => 1.0,
-            Event::Set => 0.4,
-            Event::Lap | Event::Exhausted | Event::Doubtful(_) => 0.85,
+            StepKind::Typed if matches!(self.spot, Showing::Crashed(_)) => 0.9,
+            StepKind::Typed if computes(line) => 0.6,
+            StepKind::Passed if computes(line) => 0.9,
+            StepKind::Typed | StepKind::Passed => 0.15,
+            StepKind::Set if step.seen.is_empty() => 0.65,
+            StepKind::Set if computes(line) => 1.0,
+            StepKind::Set => 0.4,
+            StepKind::Lap | StepKind::Exhausted | StepKind::Doubtful(_) => 0.85,
             _ if is_at_its_limit(step) => 1.3,
             // A flag or a call only hands on what was decided elsewhere, and a menu is seldom wrong.
             _ if pattern!(r"^(not |!)?[\w.]+(\(.*\))?$").is_match(step.text) => 0.4,
@@ -288,7 +289,7 @@ impl<'a> History<'a> {
         (self.turn..self.spot.index()).rev().find(|&at| {
             let step = &self.steps[at];
             let line = step.place().map_or("", |place| self.listing.line(place));
-            matches!(step.event, Event::Exhausted | Event::Decided(false))
+            matches!(step.event, StepKind::Exhausted | StepKind::Decided(false))
                 && pattern!(r"^\W*(for|while)\b").is_match(line)
                 && self.listing.skipped_by(step).iter().any(prints)
         })
@@ -307,7 +308,7 @@ impl<'a> History<'a> {
         [squeezed(expected), words.concat()].into_iter().chain(shorter).find_map(|phrase| {
             let phrase: String = phrase.chars().take(LONGEST_PHRASE).collect();
             let mut known = HashMap::new();
-            let mut skips_it = |step: &Step| {
+            let mut skips_it = |step: &TracedStep| {
                 let has_it = |line: &String| squeezed(line).contains(&phrase);
                 *known
                     .entry(step.skipped.clone())
@@ -380,7 +381,7 @@ fn changes(line: &str, name: &str) -> bool {
 }
 
 /// Whether a decision orders two numbers that are equal, so that `<` for `<=` would turn it.
-fn is_at_its_limit(step: &Step) -> bool {
+fn is_at_its_limit(step: &TracedStep) -> bool {
     let number = |word: &str| -> Option<f64> {
         let value = step.seen.iter().find(|value| value.name == word);
         value.map_or(word, |value| value.text).parse().ok()

@@ -6,16 +6,16 @@ mod replay;
 mod spot;
 mod trail;
 
-use self::clues::Listing;
+use self::clues::SourceLines;
 use self::replay::{Replayer, swallows_end_of_input};
-use self::spot::Spot;
+use self::spot::Showing;
 use self::trail::Trail;
 use super::Grader;
 use crate::assignment::Kind;
 use crate::build::{Inspection, Program};
 use crate::error::{Error, Result};
 use crate::feedback;
-use crate::language::trace::Step;
+use crate::language::trace::TracedStep;
 use crate::language::{self, Evidence};
 use crate::result::outcome::Verdict;
 use crate::result::{Finding, Graded};
@@ -49,7 +49,8 @@ impl Grader {
         let mut replayer = traced.as_ref().map(|traced| Replayer::new(self, traced));
         let mut sources = program.sources.clone();
         sources.retain(|name, _| self.builder.is_students(program, name));
-        let trail = Trail { sources: &sources, listing: Listing::of(&sources), lang: self.lang };
+        let trail =
+            Trail { sources: &sources, listing: SourceLines::of(&sources), lang: self.lang };
         let mut is_first_fault = true;
         let mut suspects = vec![Vec::new(); result.findings.len()];
         let findings = result.findings.iter_mut().zip(&mut suspects);
@@ -63,8 +64,8 @@ impl Grader {
                 }
                 _ => Vec::new(),
             };
-            let steps = Step::read_all(&records);
-            let spot = Spot::of(finding, &steps);
+            let steps = TracedStep::read_all(&records);
+            let spot = Showing::of(finding, &steps);
             let at_fault = trail.add(finding, &steps, spot);
             let input_ends = index.is_some_and(|index| {
                 let kind = &self.assignment.cases[index].kind;

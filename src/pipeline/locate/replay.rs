@@ -7,7 +7,7 @@ use crate::assignment::Kind;
 use crate::build::{LaunchMode, Program};
 use crate::error::Result;
 use crate::files::{Blob, ReadBlob};
-use crate::language::trace::{Event, RECORD_END, Step};
+use crate::language::trace::{RECORD_END, StepKind, TracedStep};
 use crate::limits::{Limits, MEGABYTE};
 use crate::pipeline::Grader;
 use crate::result::Finding;
@@ -20,7 +20,7 @@ const READS_PAST_THE_END: usize = 30;
 const LONGEST: Duration = Duration::from_secs(2);
 
 /// Whether the program goes on reading for ever once its input has ended.
-pub(super) fn swallows_end_of_input(steps: &[Step]) -> bool {
+pub(super) fn swallows_end_of_input(steps: &[TracedStep]) -> bool {
     steps.iter().filter(|step| step.is_read() && step.text.is_empty()).count() >= READS_PAST_THE_END
 }
 
@@ -62,8 +62,12 @@ impl<'a> Replayer<'a> {
             Some((own, executor)) if *own == mode => executor,
             other => &mut other.insert((mode, Executor::new(runner, self.program.launch(mode))?)).1,
         };
-        let mut listener =
-            Listener { kind: finding.kind, records: Vec::new(), rest: Vec::new(), empty_reads: 0 };
+        let mut listener = RecordKeeper {
+            kind: finding.kind,
+            records: Vec::new(),
+            rest: Vec::new(),
+            empty_reads: 0,
+        };
         let job = Job { args: case.args(), given: Some(&case.files.given), input: Some(&input) };
         executor.run(job, &mut listener)?;
         Ok(listener.records)
@@ -71,7 +75,7 @@ impl<'a> Replayer<'a> {
 }
 
 /// Keeps the records, and stops the program once more of them could tell nothing.
-struct Listener {
+struct RecordKeeper {
     kind: Verdict,
     records: Vec<String>,
     /// The start of a record.
@@ -79,7 +83,7 @@ struct Listener {
     empty_reads: usize,
 }
 
-impl Partner for Listener {
+impl Partner for RecordKeeper {
     fn hear(&mut self, output: &[u8]) -> Result<Flow> {
         for part in output.split_inclusive(|&byte| byte == RECORD_END) {
             self.rest.extend(part);
@@ -87,9 +91,9 @@ impl Partner for Listener {
                 break;
             }
             let record = String::from_utf8_lossy(&std::mem::take(&mut self.rest)).into_owned();
-            let Some(step) = Step::read(&record) else { continue };
+            let Some(step) = TracedStep::read(&record) else { continue };
             self.empty_reads += usize::from(step.is_read() && step.text.is_empty());
-            let is_endless = step.event == Event::Busy
+            let is_endless = step.event == StepKind::Busy
                 && [Verdict::TimeLimit, Verdict::OutputLimit].contains(&self.kind);
             self.records.push(record);
             if is_endless

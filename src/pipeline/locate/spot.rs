@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anstream::adapter::strip_str;
 
 use crate::language::crash::Frame;
-use crate::language::trace::{Event, Step};
+use crate::language::trace::{StepKind, TracedStep};
 use crate::result::Finding;
 use crate::result::outcome::Verdict;
 
@@ -15,7 +15,7 @@ const ENDLESS_ROUNDS: usize = 20;
 
 /// The step at which a finding shows, by its index.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Spot {
+pub(super) enum Showing {
     Printed(usize),
     /// The text came more than once, so the line is known but not what led there.
     PrintedOften(usize),
@@ -35,17 +35,17 @@ pub(super) fn squeezed(text: &str) -> String {
 }
 
 /// All that a replay printed, squeezed.
-struct Output {
+struct ReplayOutput {
     text: String,
     /// For each step, how much had been printed when it was over.
     ends: Vec<usize>,
 }
 
-impl Output {
-    fn of(steps: &[Step]) -> Self {
+impl ReplayOutput {
+    fn of(steps: &[TracedStep]) -> Self {
         let mut output = Self { text: String::new(), ends: Vec::new() };
         for step in steps {
-            if step.event == Event::Printed {
+            if step.event == StepKind::Printed {
                 output.text += &squeezed(step.text);
             }
             output.ends.push(output.text.len());
@@ -59,10 +59,10 @@ impl Output {
     }
 }
 
-impl Spot {
+impl Showing {
     /// `None` unless the replay bears the finding out.
-    pub fn of(finding: &Finding, steps: &[Step]) -> Option<Self> {
-        let output = Output::of(steps);
+    pub fn of(finding: &Finding, steps: &[TracedStep]) -> Option<Self> {
+        let output = ReplayOutput::of(steps);
         let before: String = finding.dialogue.iter().map(|turn| squeezed(&turn.output)).collect();
         let actual =
             finding.difference.as_ref().map_or("", |both| both.actual.trim_end_matches('…'));
@@ -73,7 +73,7 @@ impl Spot {
             if finding.cut_turns > 0 { printed.ends_with(&seen) } else { printed == seen }
         };
         let given = finding.inputs.iter().map(|input| input.lines().count().max(1)).sum();
-        let ending = steps.iter().position(|step| step.event == Event::Ended);
+        let ending = steps.iter().position(|step| step.event == StepKind::Ended);
         let ended = || ending.filter(has_seen).map(Self::Ended);
         let waited = || {
             let wait = waiting_step(steps, given).filter(has_seen)?;
@@ -85,8 +85,8 @@ impl Spot {
             let is_replayed = !seen.is_empty() && output.text[..output.ends[end]].contains(&seen);
             let last = steps[..end]
                 .iter()
-                .rposition(|step| step.event == Event::Printed || step.is_read())?;
-            let has_printed = steps[last].event == Event::Printed;
+                .rposition(|step| step.event == StepKind::Printed || step.is_read())?;
+            let has_printed = steps[last].event == StepKind::Printed;
             (is_replayed && has_printed).then_some(Self::Rejected(last))
         };
         let printed = || printing_step(finding, steps, &output, &before, actual);
@@ -134,10 +134,10 @@ fn is_question_next(finding: &Finding, later: &str) -> bool {
 }
 
 /// The read that wants more than `given` lines.
-fn waiting_step(steps: &[Step], given: usize) -> Option<usize> {
+fn waiting_step(steps: &[TracedStep], given: usize) -> Option<usize> {
     let mut lines = 0;
     for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.is_read()) {
-        if lines >= given || step.event == Event::ReadAll {
+        if lines >= given || step.event == StepKind::ReadAll {
             return Some(index);
         }
         lines += step.text.matches('\n').count();
@@ -148,11 +148,11 @@ fn waiting_step(steps: &[Step], given: usize) -> Option<usize> {
 /// The step that printed the first wrong character of `actual`, which came after `before`.
 fn printing_step(
     finding: &Finding,
-    steps: &[Step],
-    output: &Output,
+    steps: &[TracedStep],
+    output: &ReplayOutput,
     before: &str,
     actual: &str,
-) -> Option<Spot> {
+) -> Option<Showing> {
     let wanted = squeezed(actual);
     let follows = !finding.dialogue.is_empty()
         && output.text.strip_prefix(before).is_some_and(|rest| rest.starts_with(&wanted));
@@ -166,7 +166,7 @@ fn printing_step(
     let expected = finding.difference.as_ref().map_or("", |both| &both.expected);
     let offset = wrong_offset(actual, expected).min(wanted.len() - 1);
     if follows {
-        return Some(Spot::Printed(output.step_at(before.len() + offset)));
+        return Some(Showing::Printed(output.step_at(before.len() + offset)));
     }
     let starts = output.text.match_indices(&wanted).map(|(start, _)| start + offset);
     let mut candidates: Vec<usize> = starts.map(|at| output.step_at(at)).collect();
@@ -178,15 +178,15 @@ fn printing_step(
         }
     }
     match &candidates[..] {
-        [only] => Some(Spot::Printed(*only)),
+        [only] => Some(Showing::Printed(*only)),
         // Each of them is text of the student's own.
         [first, ..] if finding.kind == Verdict::Wording && expected.is_empty() => {
-            Some(Spot::PrintedOften(*first))
+            Some(Showing::PrintedOften(*first))
         }
         [first, others @ ..]
             if others.iter().all(|other| steps[*other].is_on_line_of(&steps[*first])) =>
         {
-            Some(Spot::PrintedOften(*first))
+            Some(Showing::PrintedOften(*first))
         }
         _ => None,
     }
@@ -206,30 +206,33 @@ fn wrong_offset(actual: &str, expected: &str) -> usize {
 }
 
 /// The line of the output that each step starts on, and lastly the one that they end on.
-fn lines_of(steps: &[Step]) -> Vec<u64> {
+fn lines_of(steps: &[TracedStep]) -> Vec<u64> {
     let mut lines = vec![1];
     for step in steps {
-        let breaks = if step.event == Event::Printed { step.text.matches('\n').count() } else { 0 };
+        let breaks =
+            if step.event == StepKind::Printed { step.text.matches('\n').count() } else { 0 };
         lines.push(lines[lines.len() - 1] + breaks as u64);
     }
     lines
 }
 
 /// The step that ended the line after `at` bytes of squeezed output.
-fn line_break(steps: &[Step], output: &Output, at: usize) -> Option<Spot> {
+fn line_break(steps: &[TracedStep], output: &ReplayOutput, at: usize) -> Option<Showing> {
     let ends_it = |&index: &usize| {
         let step = &steps[index];
         let is_there = |(end, _)| output.ends[index] - squeezed(&step.text[end..]).len() == at;
-        step.event == Event::Printed && step.text.match_indices('\n').any(is_there)
+        step.event == StepKind::Printed && step.text.match_indices('\n').any(is_there)
     };
-    (0..steps.len()).find(ends_it).map(Spot::Printed)
+    (0..steps.len()).find(ends_it).map(Showing::Printed)
 }
 
 /// The step that made an empty line after `at` bytes of squeezed output, if only one did.
-fn blank_line(steps: &[Step], output: &Output, at: usize) -> Option<Spot> {
+fn blank_line(steps: &[TracedStep], output: &ReplayOutput, at: usize) -> Option<Showing> {
     let mut line_is_empty = true;
     let mut makers = Vec::new();
-    for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.event == Event::Printed) {
+    for (index, step) in
+        steps.iter().enumerate().filter(|(_, step)| step.event == StepKind::Printed)
+    {
         let mut printed = output.ends[index] - squeezed(step.text).len();
         for line in step.text.split_inclusive('\n') {
             printed += squeezed(line).len();
@@ -241,26 +244,26 @@ fn blank_line(steps: &[Step], output: &Output, at: usize) -> Option<Spot> {
         }
     }
     makers.dedup();
-    if let [only] = makers[..] { Some(Spot::Printed(only)) } else { None }
+    if let [only] = makers[..] { Some(Showing::Printed(only)) } else { None }
 }
 
 /// The last exception on the line that the runtime named.
-fn crashing_step(finding: &Finding, steps: &[Step]) -> Option<usize> {
+fn crashing_step(finding: &Finding, steps: &[TracedStep]) -> Option<usize> {
     let location = finding.location.as_ref()?;
     let place = Some(Frame { file: &location.file, line: location.line });
-    steps.iter().rposition(|step| step.event == Event::Raised && step.place() == place)
+    steps.iter().rposition(|step| step.event == StepKind::Raised && step.place() == place)
 }
 
 /// The latest round of the loop that never let the program out.
-fn endless_loop(steps: &[Step]) -> Option<usize> {
-    let busy = steps.iter().position(|step| step.event == Event::Busy)?;
-    let start = steps[..busy].iter().rposition(Step::is_read).map_or(0, |read| read + 1);
+fn endless_loop(steps: &[TracedStep]) -> Option<usize> {
+    let busy = steps.iter().position(|step| step.event == StepKind::Busy)?;
+    let start = steps[..busy].iter().rposition(TracedStep::is_read).map_or(0, |read| read + 1);
     let mut rounds: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     let mut left = BTreeSet::new();
     for (index, step) in steps.iter().enumerate().take(busy).skip(start) {
         match step.event {
-            Event::Round => rounds.entry(step.place()).or_default().push(index),
-            Event::Decided(false) => drop(left.insert(step.place())),
+            StepKind::Round => rounds.entry(step.place()).or_default().push(index),
+            StepKind::Decided(false) => drop(left.insert(step.place())),
             _ => {}
         }
     }

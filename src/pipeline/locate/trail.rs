@@ -1,10 +1,10 @@
 //! Turns the steps that explain a finding into lines of the program, with a note on each.
 
-use super::clues::{History, Listing};
-use super::spot::Spot;
+use super::clues::{History, SourceLines};
+use super::spot::Showing;
 use crate::files::{ReadBlob, Tree};
 use crate::language::crash::{Frame, Location};
-use crate::language::trace::{Doubt, Event, Step, Value};
+use crate::language::trace::{Doubt, StepKind, TracedStep, Variable};
 use crate::result::{Finding, SourceNote};
 use crate::text::catalogue::{Lang, catalogue, say};
 use crate::text::shorten;
@@ -22,14 +22,19 @@ const LONGEST_CONDITION: usize = 100;
 pub(super) struct Trail<'a> {
     /// The student's own files.
     pub sources: &'a Tree,
-    pub listing: Listing,
+    pub listing: SourceLines,
     pub lang: Lang,
 }
 
 impl Trail<'_> {
     /// Gives `finding` its lines, the likeliest cause first, and returns that cause if it is more
     /// than the place where the finding shows. A line that its runtime named needs no replay.
-    pub fn add(&self, finding: &mut Finding, steps: &[Step], spot: Option<Spot>) -> Vec<Location> {
+    pub fn add(
+        &self,
+        finding: &mut Finding,
+        steps: &[TracedStep],
+        spot: Option<Showing>,
+    ) -> Vec<Location> {
         let Some(spot) = spot else {
             let named = finding.location.clone();
             finding.trail.extend(named.and_then(|at| self.in_context(at, String::new())));
@@ -59,15 +64,15 @@ impl Trail<'_> {
         finding.location = cause.clone().or(finding.location.take());
         finding.trail.extend(lines.into_iter().filter_map(|(at, note)| self.in_context(at, note)));
         let is_only_shown = |cause: &Location| {
-            !matches!(spot, Spot::Looped(_))
+            !matches!(spot, Showing::Looped(_))
                 && self.own_line(step).is_some_and(|at| at.is_at(cause))
         };
         cause.filter(|cause| !is_only_shown(cause)).into_iter().collect()
     }
 
     /// Advice for a program that reads on for ever once its input has ended.
-    pub fn note_on_end_of_input(&self, steps: &[Step]) -> String {
-        let read = steps.iter().rfind(|step| step.is_read()).and_then(Step::place);
+    pub fn note_on_end_of_input(&self, steps: &[TracedStep]) -> String {
+        let read = steps.iter().rfind(|step| step.is_read()).and_then(TracedStep::place);
         self.placed(read, say!(self.lang, "swallows-end"))
     }
 
@@ -80,14 +85,14 @@ impl Trail<'_> {
     }
 
     /// The step's innermost line, or the caller's where a helper prints the caller's words.
-    fn own_line(&self, step: &Step) -> Option<Location> {
+    fn own_line(&self, step: &TracedStep) -> Option<Location> {
         let lines: Vec<Location> =
             step.stack.iter().filter_map(|frame| frame.location(self.sources)).collect();
         let quotes_it = |at: &&Location| {
             let quoted =
                 at.source.as_deref().unwrap_or_default().split(['"', '\'']).skip(1).step_by(2);
             let mut words = quoted.flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
-            step.event == Event::Printed
+            step.event == StepKind::Printed
                 && words.any(|word| word.len() > 3 && step.text.contains(word))
         };
         lines.iter().find(quotes_it).or(lines.first()).filter(|at| at.source.is_some()).cloned()
@@ -108,41 +113,41 @@ impl Trail<'_> {
         })
     }
 
-    fn note_on_spot(&self, spot: Spot, step: &Step) -> String {
+    fn note_on_spot(&self, spot: Showing, step: &TracedStep) -> String {
         let lang = self.lang;
         match spot {
-            Spot::Printed(_) | Spot::PrintedOften(_) => say!(lang, "printed"),
-            Spot::AskedLate(_) => say!(lang, "asked-late"),
-            Spot::Rejected(_) => say!(lang, "rejected"),
-            Spot::Waited(_) => say!(lang, "waited"),
-            Spot::Ended(_) => say!(lang, "ended"),
-            Spot::Crashed(_) => say!(lang, "crashed", values = self.with(&step.seen)),
-            Spot::Looped(_) => say!(lang, "looped", values = self.with(&step.seen)),
+            Showing::Printed(_) | Showing::PrintedOften(_) => say!(lang, "printed"),
+            Showing::AskedLate(_) => say!(lang, "asked-late"),
+            Showing::Rejected(_) => say!(lang, "rejected"),
+            Showing::Waited(_) => say!(lang, "waited"),
+            Showing::Ended(_) => say!(lang, "ended"),
+            Showing::Crashed(_) => say!(lang, "crashed", values = self.with(&step.seen)),
+            Showing::Looped(_) => say!(lang, "looped", values = self.with(&step.seen)),
         }
     }
 
-    fn note_on_clue(&self, step: &Step) -> String {
+    fn note_on_clue(&self, step: &TracedStep) -> String {
         let lang = self.lang;
         let values = self.with(&step.seen);
         let condition = shorten(step.text, LONGEST_CONDITION);
         match (step.event, step.set().first()) {
-            (Event::Decided(false), _) => {
+            (StepKind::Decided(false), _) => {
                 say!(lang, "false", condition = condition, values = values)
             }
-            (Event::Decided(true) | Event::Round, _) => {
+            (StepKind::Decided(true) | StepKind::Round, _) => {
                 say!(lang, "true", condition = condition, values = values)
             }
-            (Event::Exhausted, _) => say!(lang, "exhausted", values = values),
-            (Event::Chose, _) => say!(lang, "chose", values = values),
-            (Event::Lap, _) => say!(lang, "lap", values = self.with(&step.set())),
-            (Event::Doubtful(doubt), _) => self.note_on_doubt(doubt),
-            (_, Some(Value { name, text: "" })) if name.ends_with("()") => {
+            (StepKind::Exhausted, _) => say!(lang, "exhausted", values = values),
+            (StepKind::Chose, _) => say!(lang, "chose", values = values),
+            (StepKind::Lap, _) => say!(lang, "lap", values = self.with(&step.set())),
+            (StepKind::Doubtful(doubt), _) => self.note_on_doubt(doubt),
+            (_, Some(Variable { name, text: "" })) if name.ends_with("()") => {
                 say!(lang, "returned-something", values = values)
             }
-            (_, Some(Value { name, text: "" })) => {
+            (_, Some(Variable { name, text: "" })) => {
                 say!(lang, "set-something", name = name.trim_start_matches('.'))
             }
-            (_, Some(Value { name, text })) if name.ends_with("()") => {
+            (_, Some(Variable { name, text })) if name.ends_with("()") => {
                 say!(lang, "returned", value = shorten(text, LONGEST_VALUE), values = values)
             }
             (_, Some(_)) => say!(lang, "set", set = listed(&step.set()), values = values),
@@ -165,7 +170,7 @@ impl Trail<'_> {
     }
 
     /// ", with `a` = 1, `b` = 2", or nothing.
-    fn with(&self, values: &[Value]) -> String {
+    fn with(&self, values: &[Variable]) -> String {
         match listed(values) {
             list if list.is_empty() => list,
             list => say!(self.lang, "with", values = list),
@@ -173,9 +178,9 @@ impl Trail<'_> {
     }
 }
 
-fn listed(values: &[Value]) -> String {
+fn listed(values: &[Variable]) -> String {
     let known = values.iter().filter(|value| !value.text.is_empty()).take(MOST_VALUES);
-    let shown = |value: &Value| {
+    let shown = |value: &Variable| {
         format!("`{}` = {}", shorten(value.name, LONGEST_VALUE), shorten(value.text, LONGEST_VALUE))
     };
     known.map(shown).collect::<Vec<_>>().join(", ")

@@ -95,7 +95,7 @@ impl Piece {
     }
 }
 
-enum LineEnd {
+enum LineTail {
     Break,
     Input(String),
     Stop,
@@ -141,31 +141,31 @@ impl Transcript {
         if mistakes.is_empty() { Ok(transcript) } else { Err(mistakes) }
     }
 
-    fn end_line(&mut self, end: LineEnd, step: &mut Step) -> Result<(), String> {
+    fn end_line(&mut self, end: LineTail, step: &mut Step) -> Result<(), String> {
         match end {
-            LineEnd::Input(_) | LineEnd::Close | LineEnd::Stop if self.closes => {
+            LineTail::Input(_) | LineTail::Close | LineTail::Stop if self.closes => {
                 return Err("after [[eof]] the program cannot wait for input again".to_owned());
             }
-            LineEnd::Stop if self.exit.is_some() || !self.stderr.is_empty() => {
+            LineTail::Stop if self.exit.is_some() || !self.stderr.is_empty() => {
                 return Err(format!(
                     "the exit code and standard error are known only when the program ends. Remove {STOP}"
                 ));
             }
-            LineEnd::Exit(_) if self.exit.is_some() => {
+            LineTail::Exit(_) if self.exit.is_some() => {
                 return Err("an earlier line gives the exit code. Keep one".to_owned());
             }
-            LineEnd::Break => step.push_text("\n"),
-            LineEnd::Stop => self.stops = true,
-            LineEnd::Input(input) => {
+            LineTail::Break => step.push_text("\n"),
+            LineTail::Stop => self.stops = true,
+            LineTail::Input(input) => {
                 step.input = Some(input);
                 self.steps.push(core::mem::take(step));
             }
-            LineEnd::Close => {
-                self.end_line(LineEnd::Input(END_OF_INPUT.to_owned()), step)?;
+            LineTail::Close => {
+                self.end_line(LineTail::Input(END_OF_INPUT.to_owned()), step)?;
                 self.closes = true;
             }
-            LineEnd::Stderr(text) => self.stderr.push(text),
-            LineEnd::Exit(exit) => self.exit = Some(exit),
+            LineTail::Stderr(text) => self.stderr.push(text),
+            LineTail::Exit(exit) => self.exit = Some(exit),
         }
         Ok(())
     }
@@ -212,10 +212,10 @@ fn marker_at(text: &str) -> Option<&'static str> {
     marker.or_else(directive)
 }
 
-fn parse_line(line: &str, step: &mut Step) -> Result<LineEnd, String> {
+fn parse_line(line: &str, step: &mut Step) -> Result<LineTail, String> {
     if line.starts_with('\\') && line.trim_start_matches('\\').trim_end() == ANY_LINES {
         step.push_text(&line[1..]);
-        return Ok(LineEnd::Break);
+        return Ok(LineTail::Break);
     }
     let mut rest = line;
     while let Some(first) = rest.chars().next() {
@@ -244,9 +244,9 @@ fn parse_line(line: &str, step: &mut Step) -> Result<LineEnd, String> {
                 )?;
                 let guarded =
                     input.strip_prefix('\\').filter(|input| input.starts_with(['<', '\\']));
-                return Ok(LineEnd::Input(guarded.unwrap_or(input).to_owned()));
+                return Ok(LineTail::Input(guarded.unwrap_or(input).to_owned()));
             }
-            _ if after.trim_end() == STOP => return Ok(LineEnd::Stop),
+            _ if after.trim_end() == STOP => return Ok(LineTail::Stop),
             _ if Directive::starts(after) => {
                 let (directive, later) = Directive::parse(after)?;
                 let ends_line = later.trim().is_empty();
@@ -254,9 +254,9 @@ fn parse_line(line: &str, step: &mut Step) -> Result<LineEnd, String> {
                 rest = later;
                 match directive {
                     Directive::Like(like) => step.output.push(Piece::Like(like)),
-                    Directive::EndOfInput if ends_line => return Ok(LineEnd::Close),
-                    Directive::Stderr(text) if is_alone => return Ok(LineEnd::Stderr(text)),
-                    Directive::Exit(exit) if is_alone => return Ok(LineEnd::Exit(exit)),
+                    Directive::EndOfInput if ends_line => return Ok(LineTail::Close),
+                    Directive::Stderr(text) if is_alone => return Ok(LineTail::Stderr(text)),
+                    Directive::Exit(exit) if is_alone => return Ok(LineTail::Exit(exit)),
                     Directive::EndOfInput => return Err("[[eof]] must end its line".to_owned()),
                     Directive::Stderr(_) | Directive::Exit(_) => {
                         return Err("this marker needs a line of its own".to_owned());
@@ -270,7 +270,7 @@ fn parse_line(line: &str, step: &mut Step) -> Result<LineEnd, String> {
             }
         }
     }
-    Ok(LineEnd::Break)
+    Ok(LineTail::Break)
 }
 
 /// A transcript's file in which each directive with an argument, such as `[[exit 1]]`, is text.
