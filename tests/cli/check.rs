@@ -309,9 +309,9 @@ fn failure_reports_read_well() {
 #[test]
 fn one_fault_is_one_finding_wherever_it_shows() {
     for (right, faulty, message) in [
-        ("tikut - maara", "tikut - maara; print('debug', tikut)", "printed \"debug 17\""),
+        ("tikut - maara", "tikut - maara; print('debug', tikut)", "extra line \"debug 17\""),
         ("print(\"Tikkuja on jaljella 0 kpl.\")", "", "left out \"Tikkuja on jaljella 0 kpl.\""),
-        ("ottaa?\\n", "ottaa? > ", "printed \">\""),
+        ("ottaa?\\n", "ottaa? > ", "added \">\""),
     ] {
         let result = Desk::new()
             .check_python("tikkupeli", &sample("accepted/loop.py").replace(right, faulty));
@@ -403,7 +403,7 @@ fn a_language_that_does_not_work_here_is_never_a_zero() {
     desk.write("a.py", RIGHT).write("a.rs", "fn main() {}");
     for (settings, file) in [
         ("languages.python.run = ['false']", "a.py"),
-        ("languages.rust.build = ['false']", "a.rs"),
+        ("languages.rust.build = ['false', '{out}']", "a.rs"),
         ("limits.memory_mb = 1", "a.py"),
     ] {
         desk.write("double/assignment.toml", settings)

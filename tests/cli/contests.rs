@@ -291,7 +291,7 @@ fn the_minesweeper_referee_says_what_it_missed() {
 fn minesweeper_charges_one_fault_once_and_shows_its_turn() {
     let result = minesweeper(&[("len(flags) < len(mines)", "True")]).check("minesweeper a.py");
     let finding = &result["findings"][0];
-    assert_eq!((&result["score"], &finding["cost"]), (&json!(90), &json!(10)), "{finding:#}");
+    assert_eq!((&result["score"], &finding["cost"]), (&json!(84), &json!(16)), "{finding:#}");
     // The game went on to its end, and the last command that is shown is the one too many.
     let last = finding["inputs"].as_array().unwrap().last().unwrap().as_str().unwrap();
     let (row, column) = last.strip_prefix("flag ").unwrap().split_once(' ').unwrap();

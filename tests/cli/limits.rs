@@ -61,7 +61,7 @@ fn the_portable_launcher_has_limits_too() {
 }
 
 #[test]
-fn limits_are_for_each_case_and_the_cutoff_is_the_same_at_any_jobs() {
+fn limits_are_for_each_case_and_every_case_is_run_at_any_jobs() {
     let desk = limited();
     for case in 1..=8 {
         desk.pair(&format!("a/{case}"), &case.to_string(), "done\n");
@@ -74,9 +74,9 @@ fn limits_are_for_each_case_and_the_cutoff_is_the_same_at_any_jobs() {
             "passed",
             "time-limit",
             "time-limit",
-            "not-run",
-            "not-run",
-            "not-run",
+            "passed",
+            "passed",
+            "passed",
         ];
         assert_verdicts(&desk.check(&format!("a main.py --jobs {jobs}")), &expected);
     }

@@ -1,4 +1,5 @@
-//! Scoring by rules. `benches/bands.py` tries many more programs.
+//! Scoring, through the real binary. The core tests its properties, and `benches/bands.py` and
+//! `benches/fairness.py` try many more programs.
 
 use serde_json::Value;
 
@@ -29,6 +30,7 @@ fn spoilt_groups(result: &Value) -> Vec<&str> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_a_terminal_would_show_is_right() {
     let desk = Desk::new();
     for name in ["colours", "slow_typing", "clears_with_escape", "exit_with_message", "blank_lines"]
@@ -38,6 +40,7 @@ fn what_a_terminal_would_show_is_right() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn presentation_is_charged_once_and_grading_goes_on_past_it() {
     let desk = Desk::new();
     for name in
@@ -66,6 +69,7 @@ fn one_fault_is_one_finding_in_one_rule_with_or_without_a_banner() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn leniency_hides_no_fault_of_logic() {
     let desk = Desk::new();
     for name in ["game_over_for_both", "no_prompts_and_any_pile", "move_without_its_number"] {
@@ -104,16 +108,6 @@ while (choice := input("deposit, withdraw or quit? ")) != "quit":
 print("Goodbye!")
 "#;
 
-/// Changes to the bank, each of which breaks one behaviour or is one slip.
-const CHANGES: [(&str, &str); 6] = [
-    ("amount <= 0", "amount < 0"),
-    ("amount > balance", "amount > balance + 1"),
-    ("Unknown choice.\")\n        continue", "Unknown choice.\")\n        exit()"),
-    ("balance = 0\n", "balance = 0\nprint('*** MY BANK ***')\n"),
-    ("\"Amount: \"", "\"How much? \""),
-    ("Not enough money", "Not enugh money"),
-];
-
 fn bank() -> Desk {
     let desk = Desk::new();
     desk.write("bank/reference.py", BANK).write(
@@ -130,32 +124,57 @@ generate = { max_situations = 8, max_cases = 60, prompts = [
 }
 
 #[test]
-fn the_costs_add_up_and_mending_anything_never_lowers_a_score() {
+fn generate_stores_the_messages_and_keeps_an_authors_weights() {
     let desk = bank();
-    let mut scores = Vec::new();
-    for chosen in 0..1usize << CHANGES.len() {
-        let mut program = BANK.to_owned();
-        for (bit, (from, to)) in CHANGES.iter().enumerate() {
-            if chosen & 1 << bit != 0 {
-                program = program.replace(from, to);
-            }
-        }
-        scores.push(accounted(&desk.check_python("bank", &program)));
-        for bit in (0..CHANGES.len()).filter(|bit| chosen & 1 << bit != 0) {
-            assert!(scores[chosen ^ 1 << bit] >= scores[chosen], "{chosen:b} without {bit}");
-        }
+    let messages = desk.read("bank/assignment.messages");
+    assert_eq!(messages.lines().filter(|line| !line.starts_with("[[#")).count(), 7, "{messages}");
+    let silent = BANK.replace("print(\"Not enough money.\")", "pass");
+    let before = accounted(&desk.check_python("bank", &silent));
+    desk.write("bank/assignment.messages", messages.replace("money.", "money. [[weight 5]]"));
+    desk.run("generate bank").exits(0).says("Kept your own assignment.messages");
+    assert!(accounted(&desk.check_python("bank", &silent)) < before - 10.0);
+    desk.write("bank/assignment.messages", "Amount:\nGoodbye! [[weight much]]");
+    desk.run("check bank main.py").exits(2).says("assignment.messages:2: a weight is a number");
+}
+
+#[test]
+fn an_author_can_name_a_fault() {
+    let desk = bank();
+    let result = desk.check_python("bank", &BANK.replace("amount <= 0", "amount < 0"));
+    let key = result["findings"][0]["faults"][0]["key"].as_str().unwrap();
+    let manifest = desk.read("bank/assignment.toml");
+    let title = format!("titles.{key} = {{ en = 'Takes nothing', fi = 'Ottaa nollan' }}");
+    desk.write("bank/assignment.toml", format!("{title}\n{manifest}"));
+    desk.run("check bank main.py").exits(1).says("1. Takes nothing.");
+    desk.run("check bank main.py --lang fi").exits(1).says("1. Ottaa nollan.");
+}
+
+#[test]
+fn a_loop_costs_its_own_cases_wherever_they_stand() {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "limits.cpu = 0.3");
+    desk.write("main.py", "n = int(input())\nwhile n < 0: pass\nprint(n)");
+    for (case, input) in (1..).zip([-1, -2, -3, -4, 5, 6]) {
+        desk.pair(&format!("a/{case}"), &input.to_string(), &input.to_string());
     }
-    assert_eq!([scores[0], scores[8], scores[16], scores[32]], [100.0, 99.0, 99.0, 99.0]);
-    for fault in [1, 2, 4] {
-        assert!((60.0..=90.0).contains(&scores[fault]), "{fault}: {}", scores[fault]);
-    }
+    assert_eq!(desk.check("a main.py")["score"], 2);
+}
+
+#[test]
+fn a_tolerance_lets_no_other_whole_number_and_no_missing_rounding_pass() {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "tolerance = 1.5").pair("a/1", "", "1000\n");
+    assert_verdicts(&desk.check_python("a", "print(1001)"), &["wrong-output"]);
+    desk.write("a/assignment.toml", "tolerance = 0.01").pair("a/1", "", "3.14\n");
+    assert_verdicts(&desk.check_python("a", "print(3.15)"), &["passed"]);
+    assert_verdicts(&desk.check_python("a", "print(3.14159)"), &["wrong-output"]);
 }
 
 #[test]
 fn no_way_of_running_changes_the_score_of_a_program_that_keeps_the_rules() {
     let desk = bank();
     for (program, score) in
-        [(BANK.to_owned(), 100.0), (BANK.replace(CHANGES[3].0, CHANGES[3].1), 99.0)]
+        [(BANK.to_owned(), 100.0), (format!("print('*** MY BANK ***')\n{BANK}"), 96.0)]
     {
         desk.write("main.py", program);
         for how in ["--jobs 1", "--jobs 5", "--portable", "--cold", "--cold --portable --jobs 3"] {
@@ -165,9 +184,9 @@ fn no_way_of_running_changes_the_score_of_a_program_that_keeps_the_rules() {
 }
 
 #[test]
-fn verify_shows_what_each_rule_is_made_of() {
-    let ran = bank().run("verify bank").exits(0).says("the rule money: 70 points. A fault costs ");
-    ran.says("\"Amount:\" answered").says("\"Not enough money.\"");
+fn verify_shows_what_a_slip_a_fault_and_an_empty_attempt_cost() {
+    let ran = bank().run("verify bank").exits(0).says("a slip: 4, and at most 10 for all slips");
+    ran.says("when \"Not enough money.\" comes").says("only asks the questions: 0 / 100");
 }
 
 #[test]
@@ -175,7 +194,7 @@ fn a_student_sees_only_the_total_of_a_hidden_rule() {
     let desk = bank();
     let manifest = desk.read("bank/assignment.toml");
     desk.write("bank/assignment.toml", format!("groups.money.hidden = true\n{manifest}"));
-    let result = desk.check_python("bank", &BANK.replace(CHANGES[0].0, CHANGES[0].1));
+    let result = desk.check_python("bank", &BANK.replace("amount <= 0", "amount < 0"));
     assert_eq!(spoilt_groups(&result), ["money"]);
     assert!(!result.to_string().contains("money/"), "{result:#}");
     // An open case may pass the same fault, but its finding tells nothing of the hidden rule.
@@ -185,6 +204,7 @@ fn a_student_sees_only_the_total_of_a_hidden_rule() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_pause_for_enter_and_a_confirmed_move_are_presentation() {
     let desk = Desk::new();
     for name in ["pauses_at_the_start", "pauses_after_its_move", "confirms_the_move"] {

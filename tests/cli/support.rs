@@ -1,7 +1,9 @@
+use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -37,6 +39,19 @@ pub fn available(what: &str, present: bool) -> bool {
 pub fn has(tool: &str) -> bool {
     available(tool, which::which(tool).is_ok())
 }
+
+/// The user's `PATH`, with the real Python first: a version manager's script takes longer to start than most checks.
+static PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let python = PathBuf::from(String::from_utf8(asked.unwrap().stdout).unwrap().trim_end());
+    let own = std::env::var_os("PATH").unwrap_or_default();
+    let shims = which::which("python3").unwrap().parent().map(Path::to_owned);
+    let folders = std::env::split_paths(&own).flat_map(|folder| {
+        let real = python.parent().map(Path::to_owned).filter(|_| Some(&folder) == shims.as_ref());
+        real.into_iter().chain([folder])
+    });
+    std::env::join_paths(folders).unwrap()
+});
 
 /// A folder to work in, with a build cache and a temporary folder of its own.
 pub struct Desk(tempfile::TempDir);
@@ -93,7 +108,8 @@ impl Desk {
         command
             .current_dir(self.path(""))
             .env("GRADER_CACHE_DIR", self.path(".cache"))
-            .env("TMPDIR", self.path(".tmp"));
+            .env("TMPDIR", self.path(".tmp"))
+            .env("PATH", &*PATH);
         for name in [
             "PYTHONUNBUFFERED",
             "PYTHONDONTWRITEBYTECODE",
@@ -240,11 +256,11 @@ pub fn signal(child: &Child, signal: rustix::process::Signal) {
 
 /// The kinds of sandbox that work here.
 pub fn sandboxes() -> Vec<&'static str> {
-    let doctor = Desk::new().run("doctor").out;
+    static DOCTOR: LazyLock<String> = LazyLock::new(|| Desk::new().run("doctor").out);
     ["namespaces", "landlock"]
         .into_iter()
         .filter(|kind| {
-            available(&format!("the {kind} sandbox"), doctor.contains(&format!("✓ {kind}")))
+            available(&format!("the {kind} sandbox"), DOCTOR.contains(&format!("✓ {kind}")))
         })
         .collect()
 }

@@ -33,8 +33,7 @@ fn same_word(expected: &str, actual: &str, compare: &Compare) -> bool {
         |a: &str, b: &str| a == b || compare.ignore_case && a.to_uppercase() == b.to_uppercase();
     match (parts(expected), parts(actual), compare.absolute_tolerance) {
         ((a, Some(x), b), (c, Some(y), d), Some(allowed)) => {
-            let is_rounded = |number: f64| (number * 100.0).round() / 100.0 == number;
-            same(a, c) && b == d && (x - y).abs() <= allowed && (is_rounded(y) || !is_rounded(x))
+            same(a, c) && b == d && (x - y).abs() <= allowed
         }
         _ => same(expected, actual),
     }

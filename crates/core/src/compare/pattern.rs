@@ -137,7 +137,7 @@ impl Compare {
         )
     }
 
-    /// Whether `actual` has more decimals than both `expected` and the absolute tolerance have.
+    /// Whether `actual` has at least two more decimals than both `expected` and the absolute tolerance.
     fn lacks_rounding(&self, expected: f64, actual: f64) -> bool {
         let decimals =
             |number: f64| number.to_string().split_once('.').map_or(0, |(_, all)| all.len());
@@ -147,7 +147,7 @@ impl Compare {
         };
         let rounded_to = decimals(expected).max(decimals(tolerance));
         let is_float_noise = is_within(expected, actual, 1e-12 * expected.abs().max(1.0));
-        rounded_to < UNROUNDED_DECIMALS && decimals(actual) > rounded_to && !is_float_noise
+        rounded_to < UNROUNDED_DECIMALS && decimals(actual) > rounded_to + 1 && !is_float_noise
     }
 
     pub(crate) fn normalized(&self, text: String) -> String {

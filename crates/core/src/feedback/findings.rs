@@ -45,7 +45,7 @@ pub fn findings(plan: &Plan, judgement: &Judgement, runtime: Runtime, lang: Lang
         ordinariness: Ordinariness::of(plan),
     };
     let mut faults: Vec<(usize, Finding)> = Vec::new();
-    for (shown, finding) in judgement.faults.iter().map(|fault| finder.of_fault(fault)) {
+    for (shown, finding) in judgement.faults.iter().flat_map(|fault| finder.of_fault(fault)) {
         // A referee may name several behaviours for one rejection.
         match faults.iter_mut().find(|(other, _)| *other == shown) {
             Some((_, earlier)) => absorb(earlier, finding),
@@ -95,8 +95,8 @@ impl<'a> Finder<'a> {
         self.judgement.outcomes[case].as_ref()?.failure.as_deref()
     }
 
-    /// The finding, and the index of the case that it shows.
-    fn of_fault(&self, fault: &FaultCases) -> (usize, Finding) {
+    /// A finding for the open cases of `fault` and one for its hidden ones, each with the index of the case that it shows.
+    fn of_fault(&self, fault: &FaultCases) -> Vec<(usize, Finding)> {
         let cases = &self.plan.cases;
         let mut members: Vec<(usize, &Failure)> =
             fault.cases.iter().filter_map(|&case| Some((case, self.failure(case)?))).collect();
@@ -112,24 +112,30 @@ impl<'a> Finder<'a> {
             ));
             (cases[case].is_hidden(), oddness, case)
         });
-        let (shown, failure) = members[0];
-        let mut finding = self.explainer.finding(failure);
-        self.explainer.add_start(&mut finding, &cases[shown], &failure.cause);
         // A program that cannot start fails in the same way for everyone, and shows no case.
-        finding.hidden = cases[shown].is_hidden() && fault.symptom != Symptom::DoesNotBuild;
+        let is_secret =
+            |case: usize| cases[case].is_hidden() && fault.symptom != Symptom::DoesNotBuild;
+        let parts = members.chunk_by(|one, other| is_secret(one.0) == is_secret(other.0));
+        parts.map(|part| (part[0].0, self.of_failures(fault, part, is_secret(part[0].0)))).collect()
+    }
+
+    /// The first of `members` is the one that is shown.
+    fn of_failures(
+        &self,
+        fault: &FaultCases,
+        members: &[(usize, &Failure)],
+        hidden: bool,
+    ) -> Finding {
+        let (shown, failure) = members[0];
+        let mut finding = Finding { hidden, ..self.explainer.finding(failure) };
+        self.explainer.add_start(&mut finding, &self.plan.cases[shown], &failure.cause);
         let group = &self.plan.groups[fault.groups[0]];
         if self.takes_hint(fault, shown, failure) {
             finding.hint = group.hint.as_ref().map(|hint| hint.get(self.titler.lang).to_owned());
         }
         let title = self.titler.fault(&fault.key, &fault.symptom, fault.trigger.as_ref());
-        (
-            shown,
-            self.named(
-                finding,
-                Fault::new(&fault.key, title, Some(&group.name)),
-                members.iter().map(|&(case, _)| case),
-            ),
-        )
+        let part = Fault::new(&fault.key, title, Some(&group.name));
+        self.named(finding, part, members.iter().map(|&(case, _)| case))
     }
 
     /// A group's hint is about what is right to do, not about why a program cannot do anything.

@@ -110,6 +110,9 @@ impl Titler<'_> {
                 (None, _) if message == "{picture}" => say!(lang, "wrong-picture"),
                 (None, _) => say!(lang, "wrong-result"),
             },
+            Symptom::Replaces { due, printed } if printed.is_empty() => {
+                say!(lang, "other-text", due = self.message(due))
+            }
             Symptom::Replaces { due, printed } => {
                 say!(lang, "replaces", due = self.message(due), printed = self.message(printed))
             }

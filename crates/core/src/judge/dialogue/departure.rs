@@ -139,7 +139,8 @@ impl<'a> Scene<'a> {
         if let [Row::Paired { due, line, .. }] = gap {
             return (Some(due), Some(line));
         }
-        let is_lost = !self.goes_as_due();
+        let is_lost =
+            !self.goes_as_due() || !self.rows.iter().any(|row| row.is_departure(self.suite));
         let rank = |message: Option<usize>| match message.map(|own| &self.suite.messages[own]) {
             Some(message) if message.is_news => 0,
             Some(message) if message.is_prompt && is_lost => 1,
@@ -283,7 +284,9 @@ impl<'a> Scene<'a> {
             };
             return Symptom::of(trouble).after(after);
         };
-        if self.heard.text.trim().is_empty() && (wants == Wants::End || self.number > 1) {
+        if self.heard.text.trim().is_empty()
+            && (wants == Wants::End || self.heard.run.inputs().nth(1).is_some())
+        {
             return if wants == Wants::End { Symptom::PrintsNothing } else { Symptom::ReadsAhead };
         }
         let (due, line) = self.culprits();
@@ -311,6 +314,9 @@ impl<'a> Scene<'a> {
             }
             (due, _) if self.due.next == Wants::End && wants != Wants::End => {
                 Symptom::GoesOn { after, due }
+            }
+            (Some(due), None) if line.is_some() => {
+                Symptom::Replaces { due, printed: String::new() }
             }
             (Some(message), None) => Symptom::LeavesOut { message },
             (None, Some(message)) => Symptom::PrintsUndue { message },

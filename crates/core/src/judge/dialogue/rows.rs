@@ -217,7 +217,7 @@ impl<'a> Aligner<'a> {
         };
         let mut rest = printed.iter();
         let is_found = |value: &PrintedValue| {
-            likes().any(|like| like.text().contains(&value.text))
+            likes().any(|like| is_copy_of(value, like.text()))
                 || rest.any(|own| {
                     self.sameness(None)
                         .holds(core::slice::from_ref(value), core::slice::from_ref(own))

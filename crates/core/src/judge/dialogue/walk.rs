@@ -71,6 +71,12 @@ impl Walker<'_> {
                 walked.fail(scene.failure(), symptom, scene.steps_left());
             }
             self.take_slips(&scene, found, &mut walked);
+            // Output that waited in a buffer may lack the prompts by which it is cut into steps.
+            if number + 1 == heard.steps.len() && scene.steps_left() > 0 && walked.symptom.is_none()
+            {
+                walked.outcome.slips.clear();
+                walked.fail(scene.failure(), scene.symptom(), scene.steps_left());
+            }
             walked.steps.push(self.rubric.observe(&scene, symptom.as_ref(), is_clean));
             if !goes_as_due {
                 break;
