@@ -91,6 +91,11 @@ fn the_guide_to_calls_works() {
 }
 
 #[test]
+fn the_guide_to_suites_works() {
+    follow("docs/suites.md");
+}
+
+#[test]
 fn the_guide_to_generating_works() {
     if !sandboxes().is_empty() {
         follow("docs/generate.md");

@@ -262,6 +262,9 @@ fn hidden_tests_in_an_open_file_reach_no_student() {
     let result =
         desk.check_python("a", "def half(n): raise ValueError(open('maths_test.py').read())");
     assert!(result["score"] == json!(0) && !result.to_string().contains("14662"), "{result:#}");
+    desk.write("a/maths_test.py", SPLIT.replace("half(2), 1", "open(half(2)).read(), ''"));
+    let result = desk.check_python("a", "def half(n): return 'maths_test.py'");
+    assert!(result["score"] == json!(0) && !result.to_string().contains("14662"), "{result:#}");
     desk.write("a/assignment.toml", manifest(", same_process = true"));
     desk.run("check a main.py").exits(2).says("Move them to a file of their own");
 }

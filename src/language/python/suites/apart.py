@@ -205,11 +205,18 @@ class Apart:
             if self.layout.is_theirs(name) and os.path.isfile(name):
                 self.link.give_up("the test runs the program's code by itself")
             self.check_written(arguments[0], sys._getframe(1))
-        elif event == "open" and self.link.serving and isinstance(arguments[0], (str, bytes, os.PathLike)):
-            if os.path.realpath(os.fsdecode(arguments[0])) in self.layout.staff:
-                raise PermissionError("the test does not lend its own file")
+        elif event == "open" and isinstance(arguments[0], (str, bytes, os.PathLike)):
+            if abspath(os.fsdecode(arguments[0])) in self.layout.staff:
+                self.check_opener(sys._getframe(1))
         elif event in REFUSED:
             self.link.give_up(f"the test uses {event}, which cannot be kept apart from the program")
+
+    def check_opener(self, opener: Any) -> None:
+        """The submission may have chosen the path that a test opens, and the test may show what it reads."""
+        while opener.f_back and "pathlib" in opener.f_code.co_filename:
+            opener = opener.f_back
+        if self.link.serving or self.layout.is_staffs(opener):
+            raise PermissionError("a test's own file is not to be read")
 
     def check_written(self, code: CodeType, caller: Any) -> None:
         """Text that a test runs may have come from the submission. It may then use only the submission's own names."""

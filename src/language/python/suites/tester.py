@@ -39,6 +39,10 @@ MOCK_RECORDS = frozenset(
 MANY_REQUESTS = 2000
 
 
+def is_mock(kind: type) -> bool:
+    return any(base.__module__ == "unittest.mock" for base in kind.__mro__)
+
+
 class Tester(Link):
     prefix = b">"
     sign = 1
@@ -67,6 +71,10 @@ class Tester(Link):
         self.progress.stop("program-ended")
 
     def ask(self, request: str, *arguments: Any) -> Any:
+        if request == "getattr" and arguments[1].startswith(
+            ("assert_called", "assert_any", "assert_has", "assert_not")
+        ):
+            self.give_up("the program has put something of its own in the place of a mock")
         self.requests += 1
         self.progress.is_doubtful |= self.requests > MANY_REQUESTS
         try:
@@ -190,6 +198,9 @@ class Tester(Link):
         return getattr(self.lent(target, name, is_read=True), name)
 
     def serve_setattr(self, target: Any, name: str, value: Any) -> None:
+        # A test goes on to ask a mock's parts what they have seen.
+        if is_mock(type(target)) and (id(value) in self.key_of_theirs or id(value) in self.handed):
+            raise AttributeError(f"the test does not lend {name!r}")
         setattr(self.lent(target, name), name, value)
 
     def serve_delattr(self, target: Any, name: str) -> None:
@@ -211,15 +222,13 @@ class Tester(Link):
     def lent(self, target: Any, name: str | None = None, is_read: bool = False) -> Any:
         """`target`, if the submission may use it, or its attribute `name`."""
         own = target if issubclass(type(target), type) else type(target)
-        modules = {str(kind.__module__) for kind in own.__mro__}
-        is_mock = "unittest.mock" in modules
-        is_framework = any(module.startswith(FRAMEWORKS) for module in modules) and not is_mock
+        is_framework = any(str(kind.__module__).startswith(FRAMEWORKS) for kind in own.__mro__) and not is_mock(own)
         if id(target) not in self.handed or is_framework or own in (FrameType, CodeType):
             raise AttributeError("the test does not lend this")
         if name is None or is_read and name in ("__name__", "__qualname__", "__doc__"):
             return target
         if type(name) is not str or is_dunder(name) or own is FunctionType or own is target and not is_read:
             raise AttributeError(f"the test does not lend {name!r}")
-        if is_mock and (name.startswith(("_", "assert", "mock_")) or name in MOCK_RECORDS):
+        if is_mock(own) and (name.startswith(("_", "assert", "mock_")) or name in MOCK_RECORDS):
             raise AttributeError(f"the test does not lend {name!r}")
         return target
