@@ -2,7 +2,6 @@
 
 mod course;
 pub(super) mod meant;
-mod news;
 mod output;
 pub(super) mod progress;
 mod repository;
@@ -22,9 +21,8 @@ use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::pipeline::{Grader, Keep, Order, Submission};
 use crate::points::Points;
-use crate::report::Replay;
+use crate::report::{Replay, news};
 use crate::result::Graded;
-use crate::result::outcome::Verdict;
 use crate::run::Isolation;
 use crate::submission::Found;
 use crate::text::catalogue::say;
@@ -110,8 +108,7 @@ impl Check {
             self.output.clear_screen()?;
             let checked = self.once()?;
             let result = &checked.result;
-            let is_unbuilt = result.cases.iter().any(|case| case.verdict == Verdict::BuildFailed);
-            let has_run = result.score.is_some() && !is_unbuilt;
+            let has_run = news::has_run(result);
             let news = last.as_ref().filter(|_| has_run).map(|last| news::since(last, result));
             self.deliver(&checked, Some(&news.unwrap_or_default()))?;
             note(&format!("\n{}", say!(lang, "watching")));

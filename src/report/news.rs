@@ -1,6 +1,6 @@
-//! What `--watch` says of the change from one result to the next.
+//! What a student is told of the change from one result to the next.
 
-use crate::cli::MESSAGES;
+use super::MESSAGES;
 use crate::result::outcome::Verdict;
 use crate::result::{Finding, Graded};
 use crate::text::catalogue::say;
@@ -8,6 +8,11 @@ use crate::text::visible;
 
 /// More mended faults than this are only counted.
 const NAMED: usize = 2;
+
+/// Whether the program got far enough for its result to be compared with another.
+pub fn has_run(result: &Graded) -> bool {
+    result.score.is_some() && !result.cases.iter().any(|case| case.verdict == Verdict::BuildFailed)
+}
 
 /// A line for the score if it has changed, and lines for the faults that are gone.
 pub fn since(before: &Graded, now: &Graded) -> Vec<String> {
