@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::Helper;
 use crate::files::{self, Blob, Tree};
+use crate::text::catalogue::Lang;
+use crate::text::json_name;
 
 /// The folder of sample programs, by the outcome that each must get.
 pub const SAMPLES: &str = "submissions";
@@ -23,6 +25,10 @@ const RESULT_NAMES: [&str; 10] = [
     "similarity",
     "store",
 ];
+
+/// How the name of the main handout starts, the likeliest first.
+const HANDOUT_STARTS: [&str; 4] = ["handout", "statement", "problem", "readme"];
+const TEXT_ENDINGS: [&str; 5] = ["md", "txt", "rst", "tex", ""];
 
 /// Whose a file is.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +62,19 @@ pub struct Inventory(BTreeMap<String, (Blob, Role)>);
 pub fn names(word: &str, file: &str) -> bool {
     let word = word.trim_start_matches("./").trim_end_matches('/');
     file.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The lowest is shown: text before anything else, then by its name, then by its language.
+fn handout_rank(path: &str, lang: Lang) -> Option<[usize; 3]> {
+    let name = files::file_name(path).to_lowercase();
+    let start = HANDOUT_STARTS.iter().position(|start| name.starts_with(start))?;
+    let is_in = |lang: &Lang| name.split(['.', '-', '_']).any(|part| part == json_name(lang));
+    let language = match Lang::ALL.iter().find(|lang| is_in(lang)) {
+        Some(own) if *own == lang => 0,
+        None => 1,
+        Some(_) => 2,
+    };
+    Some([usize::from(!Inventory::is_plain_text(path)), start, language])
 }
 
 impl Inventory {
@@ -153,6 +172,19 @@ impl Inventory {
     /// The files that have `role`.
     pub fn with_role(&self, role: &Role) -> Tree {
         self.select(|_, own| own == role)
+    }
+
+    /// The path and the content of the main handout, in `lang` if there is a choice.
+    pub fn handout(&self, lang: Lang) -> Option<(String, Blob)> {
+        let handouts = self.with_role(&Role::Handout).into_iter();
+        let ranked = handouts.filter_map(|file| Some((handout_rank(&file.0, lang)?, file)));
+        ranked.min_by_key(|(rank, _)| *rank).map(|(_, file)| file)
+    }
+
+    /// Whether the handout at `path` can be read as it is, with no viewer.
+    pub fn is_plain_text(path: &str) -> bool {
+        let ending = files::split_extension(files::file_name(path)).1;
+        TEXT_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
     }
 
     /// The files that a helper's path or command names, whoever's they are.

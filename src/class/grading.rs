@@ -15,7 +15,7 @@ use super::{set_up, student_files};
 use crate::assignment::Case;
 use crate::course::Share;
 use crate::error::{Error, Result};
-use crate::files::{Fingerprint, HashFiles, ReadBlob, Tree};
+use crate::files::{Fingerprint, HashFiles, Tree};
 use crate::judge::Recorded;
 use crate::pipeline::{Grader, Grading, Order, Submission};
 use crate::points::Points;
@@ -26,8 +26,6 @@ use crate::submission::{self, Found};
 /// Raised whenever the same program may get another outcome or score than before, so that
 /// nothing is reused across the change, even under one version number.
 const JUDGING_REVISION: u32 = 4;
-/// Of a submission's sources, this much is kept for its page and for the export.
-const KEPT_SOURCE: u64 = 1 << 20;
 
 /// No more programs than this are tried for one that a student may have misnamed.
 const MOST_TRIED: usize = 8;
@@ -290,7 +288,7 @@ impl Pass<'_> {
                 return self.finish(hand_in, submission, Vec::new(), grading);
             }
         };
-        let sources = self.sources(&found)?;
+        let sources = self.class.grader.sources(&found)?;
         let files = Submission::Files { found, command: command.to_vec() };
         let known = self.known_outcomes(&files, same_files);
         let grading = grader.grade(&files, Order { known, locates: true, ..Order::default() });
@@ -371,21 +369,5 @@ impl Pass<'_> {
             ..Record::new(hand_in.who.clone(), &details)
         };
         self.run.save(record, &details, &reusable)
-    }
-
-    /// The main file first, and then as many of the others as fit.
-    fn sources(&self, found: &Found) -> Result<Vec<(String, String)>> {
-        let languages = &self.class.grader.assignment.languages;
-        let main = found.files.get_key_value(&found.main);
-        let others = found.files.iter().filter(|(name, _)| **name != found.main);
-        let mut room = KEPT_SOURCE;
-        let mut sources = Vec::new();
-        for (name, blob) in main.into_iter().chain(others) {
-            if languages.of_file(name).is_some() && blob.size() <= room {
-                room -= blob.size();
-                sources.push((name.clone(), blob.text()?));
-            }
-        }
-        Ok(sources)
     }
 }

@@ -8,6 +8,7 @@ use super::assess::{assess, price};
 use crate::assignment::Selection;
 use crate::build::{Built, Program};
 use crate::error::{Error, Result};
+use crate::files::ReadBlob;
 use crate::interrupt::Cancel;
 use crate::judge::Recorded;
 use crate::language;
@@ -16,6 +17,9 @@ use crate::result::{Chosen, Graded};
 use crate::run::Isolation;
 use crate::score::Evidence;
 use crate::submission::Found;
+
+/// Of a submission's sources, this much is kept for its page and for the export.
+const KEPT_SOURCE: u64 = 1 << 20;
 
 /// What is graded.
 pub enum Submission {
@@ -114,6 +118,22 @@ impl Grader {
             }
         }
         blank
+    }
+
+    /// The names and texts of a program's sources: the main file first, and then as many of the others as fit.
+    pub fn sources(&self, found: &Found) -> Result<Vec<(String, String)>> {
+        let languages = &self.assignment.languages;
+        let main = found.files.get_key_value(&found.main);
+        let others = found.files.iter().filter(|(name, _)| **name != found.main);
+        let mut room = KEPT_SOURCE;
+        let mut sources = Vec::new();
+        for (name, blob) in main.into_iter().chain(others) {
+            if languages.of_file(name).is_some() && blob.size() <= room {
+                room -= blob.size();
+                sources.push((name.clone(), blob.text()?));
+            }
+        }
+        Ok(sources)
     }
 
     fn fill_in(&self, blank: Graded, submission: &Submission, mut order: Order) -> Result<Grading> {
