@@ -20,7 +20,6 @@ pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
     /// Makes [`check`] fail in all the work that is done [`within`](Self::within) this switch.
-    #[cfg_attr(not(test), allow(dead_code, reason = "no command cancels one submission"))]
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

@@ -23,6 +23,7 @@ mod run;
 #[cfg(test)]
 #[path = "../tests/seeded/mod.rs"]
 mod seeded;
+mod serve;
 mod submission;
 mod text;
 mod time;

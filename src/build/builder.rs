@@ -23,6 +23,8 @@ pub struct Builder {
     /// The compilers and interpreters that have been found.
     pub toolchain: Toolchain,
     cache: OnceLock<Cache>,
+    /// Where submissions are built, if their builds are not to be kept.
+    pub(super) passing: Option<Cache>,
     helpers: OnceLock<Result<PathBuf>>,
     pub(super) host_build: Mutex<()>,
     #[cfg(linux_kernel)]
@@ -39,12 +41,23 @@ impl Builder {
             runner,
             toolchain: Toolchain::default(),
             cache: OnceLock::new(),
+            passing: None,
             helpers: OnceLock::new(),
             host_build: Mutex::default(),
             #[cfg(linux_kernel)]
             compilers: Default::default(),
             proofs: Mutex::default(),
         }
+    }
+
+    /// Makes the builds of submissions last only until [`forget_passing_builds`](Self::forget_passing_builds).
+    pub fn with_passing_builds(self) -> Result<Self> {
+        Ok(Self { passing: Some(Cache::at(self.runner.private_folder()?.keep())), ..self })
+    }
+
+    /// Removes those builds. No submission may be running.
+    pub fn forget_passing_builds(&self) -> Result<()> {
+        self.passing.as_ref().map_or(Ok(()), Cache::clear)
     }
 
     pub(super) fn cache(&self) -> &Cache {

@@ -44,6 +44,16 @@ impl Cache {
         Self(folder)
     }
 
+    /// Builds that are kept in `folder`, and shared with no other command.
+    pub fn at(folder: PathBuf) -> Self {
+        Self(folder)
+    }
+
+    /// Removes every build.
+    pub fn clear(&self) -> Result<()> {
+        fs::remove_dir_all(&self.0).and_then(|()| fs::create_dir(&self.0)).on("empty", &self.0)
+    }
+
     /// The folder of an earlier build.
     pub fn find(&self, key: &str) -> Option<PathBuf> {
         let done = Some(self.0.join(key)).filter(|done| done.is_dir())?;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::builder::{Builder, use_tool};
+use super::cache::Cache;
 use super::places::{EXE, Places, mentions};
 use super::program::Complaint;
 use super::ready;
@@ -99,7 +100,7 @@ impl Builder {
         let compiler = self.toolchain.require(name, advice)?;
         let attempts = self.attempts(order, &compiler)?;
         for attempt in &attempts {
-            if let Some(out) = self.cache().find(&attempt.key) {
+            if let Some(out) = self.cache_for(order).find(&attempt.key) {
                 return self.product(order, attempt, &compiler, out);
             }
         }
@@ -110,9 +111,9 @@ impl Builder {
             if ours.as_ref().is_some_and(|earlier| !(attempt.recipe.could_mend)(&earlier.text)) {
                 continue;
             }
-            let out = self.cache().begin()?;
+            let out = self.cache_for(order).begin()?;
             let Some(text) = self.try_to_build(order, attempt, &compiler, out.path())? else {
-                let out = self.cache().keep(out, &attempt.key)?;
+                let out = self.cache_for(order).keep(out, &attempt.key)?;
                 return self.product(order, attempt, &compiler, out);
             };
             let location = language::locate_build_error(&text, &attempt.recipe.sources.files);
@@ -147,8 +148,14 @@ impl Builder {
         let blob = &order.own.files[&order.own.main];
         ready::check(blob, order.path, self.isolation(order))?;
         let key = Fingerprint::default().add(EXECUTABLE).add_blob(blob)?.short(32);
-        let out = self.cache().find_or_make(&key, |out| ready::install(blob, &out.join(EXE)))?;
+        let out =
+            self.cache_for(order).find_or_make(&key, |out| ready::install(blob, &out.join(EXE)))?;
         Ok(Compiled { sources: &order.own, out: Some(out), origin: Origin::ReadyMade, build: None })
+    }
+
+    fn cache_for(&self, order: &Order) -> &Cache {
+        let passing = self.passing.as_ref().filter(|_| order.trust == Trust::Stranger);
+        passing.unwrap_or_else(|| self.cache())
     }
 
     fn isolation(&self, order: &Order) -> Isolation {

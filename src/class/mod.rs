@@ -6,7 +6,7 @@ mod copies;
 pub mod download;
 mod exports;
 pub mod grading;
-mod html;
+pub mod html;
 pub mod identity;
 pub mod merge;
 pub mod moodle;

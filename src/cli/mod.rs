@@ -10,6 +10,7 @@ mod options;
 mod play;
 mod reference;
 mod review;
+mod serve;
 mod verify;
 mod watch;
 
@@ -70,6 +71,8 @@ enum Command {
     Merge(grade::Merge),
     /// Review a graded class and settle it, in the browser or by command
     Review(review::Review),
+    /// Let students check in a browser, and let A+ grade through this machine
+    Serve(serve::Serve),
     /// Check that an assignment is sound
     Verify(verify::Verify),
     /// Make a working assignment to start from
@@ -106,6 +109,7 @@ pub fn main() -> ExitCode {
         Command::Grade(grade) => grade.run(),
         Command::Merge(merge) => merge.run(),
         Command::Review(review) => review.run(),
+        Command::Serve(serve) => serve.run(),
         Command::Verify(verify) => verify.run(),
         Command::New(new) => new.run(),
         Command::Record(record) => record.run(),

@@ -28,6 +28,7 @@ const ORDER: &[&str] = &[
     "pipeline",
     "report",
     "class",
+    "serve",
     "author",
     "games",
     "cli",

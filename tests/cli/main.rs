@@ -21,6 +21,7 @@ mod reports;
 mod review;
 mod sandbox;
 mod scoring;
+mod serve;
 mod sheets;
 mod support;
 mod systems;
