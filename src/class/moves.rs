@@ -74,6 +74,7 @@ fn shown(student: &Snapshot) -> String {
     match (student.score, student.status) {
         (Some(score), _) => score.to_string(),
         (None, Status::Missing) => "nothing handed in".to_owned(),
+        (None, Status::AwaitsMarking) => "unmarked".to_owned(),
         (None, _) => "no score".to_owned(),
     }
 }

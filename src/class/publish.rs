@@ -237,7 +237,9 @@ pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> 
     }
     let attention = if class.students.iter().any(Standing::is_our_fault) {
         Attention::OurFault
-    } else if class.students.iter().any(Standing::needs_a_look) || !now.concerns.is_empty() {
+    } else if class.students.iter().any(|one| one.needs_a_look() || one.awaits_marking())
+        || !now.concerns.is_empty()
+    {
         Attention::Person
     } else {
         Attention::None

@@ -210,6 +210,11 @@ impl Standing {
             || self.record.setback.is_some() && self.result.overridden.is_none()
     }
 
+    /// Staff have yet to mark a group of the program by hand.
+    pub fn awaits_marking(&self) -> bool {
+        self.result.status == Status::AwaitsMarking
+    }
+
     /// Something is unsettled.
     pub fn needs_a_look(&self) -> bool {
         matches!(self.result.status, Status::NeedsReview | Status::Error)
@@ -371,6 +376,8 @@ impl Standings {
             .chain(overrides.looked_at.keys())
             .chain(overrides.adjustments.keys())
             .chain(overrides.extensions.keys())
+            .chain(overrides.marks.keys())
+            .chain(overrides.comments.keys())
             .chain(overrides.settled.keys());
         let mut unknown: Vec<String> = named.filter(|id| !ids.contains(id)).cloned().collect();
         for key in overrides.faults.keys().filter(|key| !faults.contains(key.as_str())) {

@@ -20,11 +20,13 @@ pub type Drawn = BTreeMap<String, String>;
 pub fn stamp(standing: &Standing, overrides: &Overrides) -> String {
     let Standing { record, result, warnings, settled, looked_at, .. } = standing;
     let id = &record.who.id;
-    let versions = [Subject::Score, Subject::LookedAt, Subject::Settled, Subject::Adjustments]
-        .map(|subject| overrides.version(&subject(id.clone()), ""));
+    let versions =
+        [Subject::Score, Subject::LookedAt, Subject::Settled, Subject::Adjustments, Subject::Marks]
+            .map(|subject| overrides.version(&subject(id.clone()), ""));
     let shown = (
         (&record.who, &record.submission, &record.grading, standing.origin),
         (result, warnings, settled, looked_at, standing.is_late(), versions),
+        overrides.comments.get(id),
     );
     Fingerprint::default().add(serde_json::to_vec(&shown).unwrap_or_default()).short(16)
 }

@@ -120,6 +120,8 @@ pub fn summary(published: &Published, folder: &Path) -> String {
     );
     let missing: Vec<String> =
         students().filter(|student| student.handed_in_nothing).map(Student::label).collect();
+    let unmarked = students().filter(|student| student.status == Status::AwaitsMarking);
+    let unmarked: Vec<String> = unmarked.map(Student::label).collect();
     let late: Vec<String> = students().filter(|student| student.late).map(Student::label).collect();
     let labels: HashMap<&String, String> = students().map(|one| (&one.id, one.label())).collect();
     let named = |ids: &Vec<String>| Vec::from_iter(ids.iter().map(|id| &*labels[id])).join(", ");
@@ -134,6 +136,12 @@ pub fn summary(published: &Published, folder: &Path) -> String {
             usize::MAX,
         ),
         attention(published),
+        section(
+            "Await marking in `grader review`, and have no grade yet",
+            BAD.bold(),
+            &unmarked,
+            MOST_LISTED,
+        ),
         section("Handed in nothing", BOLD, &missing, MOST_LISTED),
         section("Handed in late", BOLD, &late, MOST_LISTED),
         section("The same but for comments and white space", BOLD, &copies, MOST_LISTED),

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand, ValueEnum};
 
 use super::{Exit, note, print};
-use crate::class::overrides::{self, Decision, SignedPoints, Subject};
-use crate::class::review::{self, Change, Saved, server};
+use crate::class::overrides::{self, Decision, FileLine, SignedPoints, Subject};
+use crate::class::review::{self, Proposal, SaveOutcome, server};
 use crate::class::rounds::{self, CourseResults};
 use crate::class::summary;
 use crate::error::{Error, Result};
@@ -23,6 +23,8 @@ Examples:
   grader review results score s123 250 --reason 'Checked by hand'
   grader review results adjust s123 -2 --reason 'No comments in the code'
   grader review results extend s123 week1 2027-01-18T12:00
+  grader review results mark s123 names layout
+  grader review results comment s123 main.py:12 'This loop never ends' --cost 1
   grader review results faults
   grader review results forgive KEY --note 'The handout was unclear' --dry-run
   grader review results undo fault KEY";
@@ -60,6 +62,8 @@ enum Kind {
     Fault,
     Adjustment,
     Extension,
+    Marks,
+    Comment,
 }
 
 #[derive(Subcommand)]
@@ -89,6 +93,23 @@ enum Action {
         extended: String,
         /// Such as 2027-01-18T12:00. A date alone is the end of that day
         time: Time,
+    },
+    /// Mark a student by hand: name the criteria that are met. The others are not
+    Mark {
+        id: String,
+        #[arg(value_name = "CRITERION")]
+        met: Vec<String>,
+    },
+    /// Comment on a line of a student's program. A second comment on the line replaces the first
+    Comment {
+        id: String,
+        /// A line of the main file, or FILE:LINE
+        line: FileLine,
+        /// The student sees it beside the line
+        text: String,
+        /// The points that it takes
+        #[arg(long, default_value = "0", value_name = "POINTS")]
+        cost: Points,
     },
     /// Mark students as looked at
     LookedAt {
@@ -121,7 +142,7 @@ enum Action {
     /// Take decisions back
     Undo {
         kind: Kind,
-        /// Students' ids, or faults' keys
+        /// Students' ids, or faults' keys. For `comment`: one id, and then the lines
         #[arg(required = true)]
         names: Vec<String>,
     },
@@ -141,37 +162,50 @@ fn student(id: &str) -> String {
     decode::name(id.as_bytes())
 }
 
-fn undo(kind: Kind, name: &str) -> Decision {
-    let subject = match kind {
-        Kind::Score => Subject::Score(student(name)),
-        Kind::LookedAt => Subject::LookedAt(student(name)),
-        Kind::Settled => Subject::Settled(student(name)),
-        Kind::Adjustment => Subject::Adjustments(student(name)),
-        Kind::Extension => Subject::Extension(student(name)),
-        Kind::Fault => Subject::Fault(name.to_owned()),
+/// What `undo` is about.
+fn subjects(kind: Kind, names: &[String]) -> Result<Vec<Subject>> {
+    let about = match kind {
+        Kind::Score => Subject::Score,
+        Kind::LookedAt => Subject::LookedAt,
+        Kind::Settled => Subject::Settled,
+        Kind::Adjustment => Subject::Adjustments,
+        Kind::Extension => Subject::Extension,
+        Kind::Marks => Subject::Marks,
+        Kind::Fault => return Ok(names.iter().cloned().map(Subject::Fault).collect()),
+        Kind::Comment => {
+            let [id, _, ..] = names else {
+                return Err(Error::Usage(
+                    "name the student and the line: undo comment ID FILE:LINE".to_owned(),
+                ));
+            };
+            let comment = |line: &String| {
+                Ok(Subject::Comment(student(id), line.parse().map_err(Error::Usage)?))
+            };
+            return names[1..].iter().map(comment).collect();
+        }
     };
-    Decision::Undo { subject }
+    Ok(names.iter().map(|id| about(student(id))).collect())
 }
 
 impl Review {
-    fn report(&self, saved: &Saved) -> Result<()> {
+    fn report(&self, saved: &SaveOutcome) -> Result<()> {
         match saved {
-            Saved::Published(published) => print(&summary::summary(published, &self.results)),
-            Saved::Waiting => print(
+            SaveOutcome::Published(published) => print(&summary::summary(published, &self.results)),
+            SaveOutcome::Waiting => print(
                 "A run of `grader grade` is under way or was stopped. Decisions are saved, and the reports will show them when it finishes.\n",
             ),
         }
     }
 
-    fn serve(&self, review: review::Review) -> Result<()> {
+    /// `summarise` prints how the results stand.
+    fn serve(&self, summarise: impl FnOnce() -> Result<()>) -> Result<()> {
         interrupt::catch()?;
-        let refreshed = CourseResults::changing(&self.results, || review.refresh())?;
         let mut opening_page = None;
-        server::serve(review, self.port.unwrap_or(0), |address| {
+        server::serve(&self.results, self.port.unwrap_or(0), |address| {
             print(&format!(
                 "Review at {address}\nWhoever has this address can change grades. Ctrl-C stops it.\n\n"
             ))?;
-            self.report(&refreshed)?;
+            summarise()?;
             if !self.no_open && std::io::stdout().is_terminal() {
                 opening_page = review::open_in_browser(address, &self.results).ok();
                 if opening_page.is_none() {
@@ -183,9 +217,9 @@ impl Review {
     }
 
     fn decide(&self, review: &review::Review, decisions: Vec<Decision>) -> Result<()> {
-        let changes: Vec<Change> = decisions
+        let changes: Vec<Proposal> = decisions
             .into_iter()
-            .map(|decision| Change { decision, seen: None, by: self.by.clone() })
+            .map(|decision| Proposal { decision, seen: None, by: self.by.clone() })
             .collect();
         let preview = review.preview(&changes)?;
         if self.dry_run {
@@ -200,7 +234,7 @@ impl Review {
         print(&summary::exceptions(&preview))
     }
 
-    /// Decides about a round of a course, or only brings the totals up to date.
+    /// Decides about a round of a course, or serves the whole course.
     fn run_course(&self, results: &CourseResults) -> Result<()> {
         let round = match &self.action {
             Some(Action::Extend { extended, .. }) => Some(extended),
@@ -212,7 +246,10 @@ impl Review {
             _ if self.dry_run => {
                 return Err(Error::Usage(format!("--dry-run is not for a whole course. {advice}")));
             }
-            (None, _) => results.refresh()?,
+            (None, _) => {
+                let summary = rounds::summary(&results.refresh()?, None, &self.results);
+                return self.serve(|| print(&summary));
+            }
             (Some(Action::Faults), _) => {
                 return Err(Error::Usage(format!("a whole course has no faults. {advice}")));
             }
@@ -222,7 +259,7 @@ impl Review {
                 )));
             }
             (Some(Action::Forget { id }), Some(round)) => results.forget(round, &student(id))?,
-            (Some(action), Some(round)) => results.decide(round, action.decisions(), &by)?,
+            (Some(action), Some(round)) => results.decide(round, action.decisions()?, &by)?,
         };
         print(&rounds::summary(&totals, round.map(String::as_str), &self.results))
     }
@@ -239,11 +276,14 @@ impl Review {
             None | Some(Action::Forget { .. }) if self.dry_run => Err(Error::Usage(
                 "--dry-run is for a decision about scores. Leave it out".to_owned(),
             )),
-            None => self.serve(review),
+            None => {
+                let refreshed = CourseResults::changing(&self.results, || review.refresh())?;
+                self.serve(|| self.report(&refreshed))
+            }
             Some(Action::Faults) => print(&defuse(&review.list_faults()?)),
             Some(Action::Forget { id }) => self
                 .report(&CourseResults::changing(&self.results, || review.forget(&student(id)))?),
-            Some(action) => self.decide(&review, action.decisions()),
+            Some(action) => self.decide(&review, action.decisions()?),
         }?;
         Ok(Exit::Success)
     }
@@ -251,13 +291,13 @@ impl Review {
 
 impl Action {
     /// The changes that it makes to the overrides file.
-    fn decisions(&self) -> Vec<Decision> {
+    fn decisions(&self) -> Result<Vec<Decision>> {
         let cost = |key: &String, cost, note: &String| Decision::Cost {
             fault: key.clone(),
             cost,
             note: note.clone(),
         };
-        match self {
+        Ok(match self {
             Self::Faults | Self::Forget { .. } => Vec::new(),
             Self::Score { id, score, reason } => vec![Decision::Score {
                 student: student(id),
@@ -272,6 +312,16 @@ impl Action {
             Self::Extend { id, time, .. } => {
                 vec![Decision::Extend { student: student(id), until: *time }]
             }
+            Self::Mark { id, met } => {
+                vec![Decision::Mark { student: student(id), met: met.clone(), not_met: Vec::new() }]
+            }
+            Self::Comment { id, line, text, cost } => vec![Decision::Comment {
+                student: student(id),
+                place: line.clone(),
+                text: text.clone(),
+                cost: *cost,
+                source: String::new(),
+            }],
             Self::LookedAt { ids } => {
                 ids.iter().map(|id| Decision::LookedAt { student: student(id) }).collect()
             }
@@ -286,7 +336,10 @@ impl Action {
             Self::Forgive { keys, note } => {
                 keys.iter().map(|key| cost(key, Points::ZERO, note)).collect()
             }
-            Self::Undo { kind, names } => names.iter().map(|name| undo(*kind, name)).collect(),
-        }
+            Self::Undo { kind, names } => {
+                let subjects = subjects(*kind, names)?.into_iter();
+                subjects.map(|subject| Decision::Undo { subject }).collect()
+            }
+        })
     }
 }

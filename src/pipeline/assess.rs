@@ -1,5 +1,7 @@
 //! Recorded runs become a result: they are judged, and then explained and scored.
 
+use grader_core::plan::Criterion;
+
 use crate::assignment::{Assignment, Case, Input, Kind};
 use crate::feedback::{self, Runtime, group_title};
 use crate::files::ReadBlob;
@@ -7,7 +9,7 @@ use crate::judge::{Judge, Judgement, Recorded};
 use crate::language::{self, Symptom};
 use crate::points::Points;
 use crate::result::outcome::{Cause, Failure, Outcome, Typed};
-use crate::result::{CaseResult, Graded, GroupResult, Status};
+use crate::result::{CaseResult, CriterionResult, Graded, GroupResult, Status};
 use crate::score::{self, Decisions, Evidence};
 use crate::text::shorten;
 
@@ -40,6 +42,12 @@ pub fn assess(
         let mut own = chosen().filter(|(case, outcome)| case.group == index && !outcome.is_void);
         let passed = own.all(|(_, outcome)| outcome.failure.is_none());
         let hint = group.hint.as_ref().filter(|_| group.is_hidden() && !passed);
+        let unmarked = |criterion: &Criterion| CriterionResult {
+            name: criterion.name.clone(),
+            title: criterion.title.get(result.lang).to_owned(),
+            points: criterion.points,
+            met: None,
+        };
         result.groups.push(GroupResult {
             name: group.name.clone(),
             title: group_title(group, result.lang).to_owned(),
@@ -48,6 +56,9 @@ pub fn assess(
             hidden: group.is_hidden(),
             passed,
             hint: hint.map(|hint| hint.get(result.lang).to_owned()),
+            criteria: group.criteria.iter().map(unmarked).collect(),
+            only_deducts: terms.only_deducts,
+            takes_all: false,
         });
     }
     if result.cases.len() < assignment.cases.len() {

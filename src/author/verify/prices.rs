@@ -51,7 +51,10 @@ pub fn prices(grader: &Grader) -> Vec<(String, Status)> {
         }
     }
     if let Some(points) = judge.points_for_only_asking(plan) {
-        add("a program that only asks the questions", format!("{points} / {}", plan.max_score()));
+        add(
+            "a program that only asks the questions",
+            format!("{points} / {}", plan.max_unmarked_score()),
+        );
     }
     prices
 }

@@ -9,6 +9,7 @@ pub enum Badge {
     Passed,
     Below,
     NeedsLook,
+    Unmarked,
     Error,
     Missing,
 }
@@ -21,6 +22,7 @@ impl Badge {
             _ if student.needs_a_look() => Self::NeedsLook,
             Status::Graded if student.result.pass_mark_reached => Self::Passed,
             Status::Graded => Self::Below,
+            Status::AwaitsMarking => Self::Unmarked,
             Status::Missing | Status::NeedsReview => Self::Missing,
         }
     }
@@ -31,6 +33,7 @@ impl Badge {
             Self::Passed => "passed",
             Self::Below => "below the mark",
             Self::NeedsLook => "needs a look",
+            Self::Unmarked => "awaits marking",
             Self::Error => "error",
             Self::Missing => "missing",
         }
@@ -41,7 +44,7 @@ impl Badge {
         match self {
             Self::Passed => "good",
             Self::Below => "bad",
-            Self::NeedsLook | Self::Error => "look",
+            Self::NeedsLook | Self::Unmarked | Self::Error => "look",
             Self::Missing => "faint",
         }
     }

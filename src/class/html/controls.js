@@ -36,10 +36,6 @@ async function send(path, body) {
   return response.json();
 }
 
-function typedFields(form) {
-  return [...form.querySelectorAll("input:not([type=checkbox]), textarea")];
-}
-
 /** Divides one cost among the parts of a fault, to the hundredth. */
 function shareCost(changes, cost) {
   const whole = changes.reduce((sum, change) => sum + change.share, 0);
@@ -52,11 +48,11 @@ function shareCost(changes, cost) {
   }
 }
 
-/** What a form asks for, as the server reads it. */
-function changesOf(form) {
-  const value = (field) => (field.type === "number" ? Number(field.value) : field.value);
-  const typed = Object.fromEntries(typedFields(form).map((field) => [field.name, value(field)]));
-  const changes = JSON.parse(form.dataset.changes).map((change) => ({ ...change, ...typed }));
+/** The changes that a form sends, from its own `data-changes` or that of the button that was used. */
+function changesOf(form, asked) {
+  const typed = valuesOf(form);
+  for (const field of form.querySelectorAll("[type=number]")) typed[field.name] = Number(field.value);
+  const changes = JSON.parse(asked.changes).map((change) => ({ ...change, ...typed }));
   if (changes[0].action === "cost") shareCost(changes, typed.cost);
   return changes;
 }
@@ -116,21 +112,19 @@ function confirmed(question, { moves, kept, capped }) {
   });
 }
 
-// What is typed stays until it is saved, through reloads and visits to other pages.
-const draftOf = (form) => `draft ${location.pathname} ${form.getAttribute("name")}`;
-
-function restoreDraft(form) {
-  const draft = memory.get(draftOf(form));
-  if (draft === null) return;
-  for (const field of typedFields(form)) field.value = draft[field.name] ?? field.value;
-  form.closest("details")?.setAttribute("open", "");
+/** One student's page takes another's place in the history, so that Back returns to the list. */
+function leaveFor(page) {
+  if (location.pathname.startsWith(new URL("students/", root).pathname)) location.replace(page);
+  else location.assign(page);
 }
 
-async function decide(form) {
-  const changes = changesOf(form);
-  if (form.dataset.question) {
+/** Saves what a form asks for. A form's `onward` may then name another page to go to. */
+async function decide(form, button) {
+  const asked = { ...form.dataset, ...button?.dataset };
+  const changes = changesOf(form, asked);
+  if (asked.question) {
     // The last pair of braces is ours, whatever a title before it holds.
-    const question = form.dataset.question.replace(/\{(\w+)\}\?$/, (_, name) => `${form.elements[name].value}?`);
+    const question = asked.question.replace(/\{(\w+)\}\?$/, (_, name) => `${form.elements[name].value}?`);
     const chosen = await confirmed(question, await send("preview", changes));
     if (chosen === null) return;
     changes.push(...chosen);
@@ -138,9 +132,11 @@ async function decide(form) {
   const saved = await send("save", changes.map((change) => ({ ...change, by: localStorage.by || null })));
   memory.forget(draftOf(form));
   if (saved.waiting) return tell("Saved. The reports will show it when the class has been graded.");
-  const text = form.dataset.done ?? `Saved. ${scores(saved.moved)} moved.`;
-  memory.set("notice", { page: location.pathname, text });
-  location.reload();
+  const { page, why = "" } = (await form.onward?.()) ?? {};
+  const text = `${asked.done ?? `Saved. ${scores(saved.moved)} moved.`} ${why}`.trim();
+  memory.set("saved", { page: (page ?? location).pathname, text, focus: asked.focus });
+  if (page) leaveFor(page);
+  else location.reload();
 }
 
 let isDeciding = false;
@@ -150,17 +146,13 @@ document.addEventListener("submit", async (event) => {
   isDeciding = true;
   for (const refusal of document.querySelectorAll("[role=alert]")) refusal.remove();
   try {
-    await decide(event.target);
+    await (event.target.act?.() ?? decide(event.target, event.submitter));
   } catch (error) {
     const refusal = event.target.appendChild(element("p", error.message, "bad"));
     refusal.setAttribute("role", "alert");
     refusal.scrollIntoView({ block: "nearest" });
   }
   isDeciding = false;
-});
-document.addEventListener("input", ({ target: { form } }) => {
-  if (!form?.hasAttribute("name")) return;
-  memory.set(draftOf(form), Object.fromEntries(typedFields(form).map((field) => [field.name, field.value])));
 });
 // Enter sends a text, and Shift and Enter start a new line in it.
 document.addEventListener("keydown", (event) => {
@@ -174,8 +166,15 @@ addEventListener("pageshow", (event) => {
 });
 onKey(["l"], () => document.getElementById("look")?.requestSubmit());
 
-for (const controls of document.querySelectorAll(".controls")) controls.hidden = false;
-for (const hint of document.querySelectorAll(".offline")) hint.hidden = true;
-for (const form of document.querySelectorAll("form[name]")) restoreDraft(form);
-if (memory.get("notice")?.page === location.pathname) tell(memory.get("notice").text);
-memory.forget("notice");
+/** Runs once every script has. `user` makes the decisions unless another name is typed. */
+function startControls(user) {
+  askForName(user);
+  for (const controls of document.querySelectorAll(".controls")) controls.hidden = false;
+  for (const hint of document.querySelectorAll(".offline")) hint.hidden = true;
+  for (const form of document.querySelectorAll("form[name]")) restoreDraft(form);
+  const saved = memory.get("saved");
+  memory.forget("saved");
+  if (saved?.page !== location.pathname) return;
+  tell(saved.text);
+  addEventListener("pageshow", () => document.getElementById(saved.focus)?.focus());
+}

@@ -149,7 +149,11 @@ pub fn list(
     }
     let looks = overrides.looked_at.keys().map(|id| (Subject::LookedAt(id.clone()), "looked at"));
     let settled = overrides.settled.keys().map(|id| (Subject::Settled(id.clone()), "dealt with"));
-    for (subject, what) in looks.chain(settled) {
+    let marks = overrides.marks.keys().map(|id| (Subject::Marks(id.clone()), "marked"));
+    let comments = overrides.comments.iter().flat_map(|(id, comments)| {
+        comments.keys().map(|place| (Subject::Comment(id.clone(), place.clone()), "a comment"))
+    });
+    for (subject, what) in looks.chain(settled).chain(marks).chain(comments) {
         if !by_id.contains_key(subject.name()) {
             decisions.push(about_student(subject, what.to_owned(), String::new()));
         }

@@ -4,7 +4,9 @@
 use serde::Serialize;
 
 use super::badge::Badge;
+use super::marking;
 use crate::class::common_faults::CommonFault;
+use crate::class::overrides::Overrides;
 use crate::class::results::Student;
 use crate::class::standing::Standing;
 use crate::points::Points;
@@ -12,7 +14,7 @@ use crate::text::visible;
 
 /// One student of the list. The texts are safe to show.
 #[derive(Serialize)]
-struct Listed {
+struct ListedStudent {
     key: String,
     name: String,
     id: String,
@@ -33,6 +35,7 @@ pub fn tags(student: &Standing) -> Vec<&'static str> {
         ("passed", result.pass_mark_reached),
         ("below", is_graded && !result.pass_mark_reached),
         ("needs-look", student.needs_a_look()),
+        ("unmarked", student.awaits_marking()),
         ("missing", student.handed_in_nothing()),
         ("late", student.is_late()),
         ("decided", result.overridden.is_some() || !result.repriced.is_empty()),
@@ -41,8 +44,8 @@ pub fn tags(student: &Standing) -> Vec<&'static str> {
     filters.into_iter().filter(|(_, passes)| *passes).map(|(tag, _)| tag).collect()
 }
 
-fn listed((standing, student): (&Standing, &Student)) -> Listed {
-    Listed {
+fn listed((standing, student): (&Standing, &Student)) -> ListedStudent {
+    ListedStudent {
         key: standing.key(),
         name: visible::line(&student.name),
         id: visible::line(&student.id),
@@ -54,8 +57,13 @@ fn listed((standing, student): (&Standing, &Student)) -> Listed {
 }
 
 /// The script's text. `class` and `students` are in the same order.
-pub fn script(class: &[Standing], students: &[Student], faults: &[CommonFault]) -> String {
-    let students: Vec<Listed> = class.iter().zip(students).map(listed).collect();
+pub fn script(
+    class: &[Standing],
+    students: &[Student],
+    faults: &[CommonFault],
+    overrides: &Overrides,
+) -> String {
+    let students: Vec<ListedStudent> = class.iter().zip(students).map(listed).collect();
     let fault = |fault: &CommonFault| {
         let mut names: Vec<&str> = fault.parts.iter().map(|part| part.key).collect();
         names.push(fault.name());
@@ -66,5 +74,7 @@ pub fn script(class: &[Standing], students: &[Student], faults: &[CommonFault]) 
         })
     };
     let faults: Vec<_> = faults.iter().map(fault).collect();
-    format!("const CLASS = {};\n", serde_json::json!({ "students": students, "faults": faults }))
+    let comments = marking::reusable_comments(overrides);
+    let class = serde_json::json!({ "students": students, "faults": faults, "comments": comments });
+    format!("const CLASS = {class};\n")
 }

@@ -2,8 +2,10 @@
 
 mod badge;
 mod chart;
+mod course;
 mod decisions;
 mod list;
+mod marking;
 mod overview;
 mod prose;
 pub mod result;
@@ -11,9 +13,12 @@ mod student;
 
 use std::path::Path;
 
+use askama::Template;
+
+pub use self::course::write_course;
 pub use self::overview::{write_overview, write_unfinished};
 pub use self::student::student;
-use crate::error::Result;
+use crate::error::{Doing, Result};
 use crate::files;
 
 /// Every page loads this script. In the folder it is empty, and the server puts [`controls`] there.
@@ -22,12 +27,21 @@ pub const CONTROLS_PATH: &str = "report/controls.js";
 /// The script that shows the controls, and sends decisions to the server. They are `user`'s, unless
 /// whoever makes them types another name.
 pub fn controls(user: &str) -> String {
-    format!("{}\naskForName({});\n", include_str!("controls.js"), serde_json::json!(user))
+    let scripts = [include_str!("controls.js"), include_str!("marking.js")].concat();
+    format!("{scripts}\nstartControls({});\n", serde_json::json!(user))
 }
 
-/// Writes the style sheets and the scripts that all the pages of a folder share.
-fn write_shared(folder: &Path) -> Result<()> {
+/// A folder's name as one segment of an address.
+pub fn in_address(name: &str) -> String {
+    let Ok(encoded) = askama::filters::urlencode_strict(name);
+    encoded.to_string()
+}
+
+/// Writes a folder's `index.html`, its data, and the style sheets and scripts that its pages share.
+fn write_index(folder: &Path, page: &impl Template, class_script: &str) -> Result<()> {
     for (name, text) in [
+        ("class.js", class_script),
+        ("course.js", include_str!("course.js")),
         ("result.css", result::RESULT_STYLE),
         ("style.css", include_str!("style.css")),
         ("page.js", include_str!("page.js")),
@@ -36,7 +50,10 @@ fn write_shared(folder: &Path) -> Result<()> {
         ("student.js", include_str!("student.js")),
         ("controls.js", "// `grader review` serves the controls in this file's place.\n"),
     ] {
-        files::replace(&folder.join("report").join(name), text)?;
+        let path = folder.join("report").join(name);
+        if !std::fs::read(&path).is_ok_and(|present| present == text.as_bytes()) {
+            files::replace(&path, text)?;
+        }
     }
-    Ok(())
+    files::replace(&folder.join("index.html"), page.render().doing("draw the report")?)
 }

@@ -49,16 +49,9 @@ function change(settings) {
   history.replaceState(null, "", inView(location.pathname));
 }
 
-/** Makes `link` show some students in the list, and no others. Back returns to the link. */
+/** Makes `link` show some students in the list, and no others. */
 function listOnClick(link, settings) {
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    history.replaceState({ left: link.getAttribute("href") }, "");
-    history.pushState(null, "");
-    change({ q: "", show: "", unseen: false, fault: "", ...settings });
-    document.getElementById("list").scrollIntoView();
-    document.querySelector("#list h2").focus({ preventScroll: true });
-  });
+  leadToList(link, () => change({ q: "", show: "", unseen: false, fault: "", ...settings }));
 }
 
 /** Names the first students who have a fault. Their pages lead on through the others who have it. */
@@ -100,11 +93,10 @@ for (const fault of document.querySelectorAll("[data-fault]")) {
   fault.open = chosenFault()?.names.includes(fault.dataset.fault) ?? false;
 }
 onKey(["/"], () => search.focus());
-addEventListener("popstate", ({ state }) => {
+addEventListener("popstate", () => {
   view = new URLSearchParams(location.search);
   sorted = inViewOrder();
   draw();
-  [...document.links].find((link) => link.getAttribute("href") === state?.left)?.focus();
 });
 addEventListener("pageshow", returnToRow);
 for (const kind of ["keydown", "pointerdown"]) addEventListener(kind, () => memory.forget("student"));

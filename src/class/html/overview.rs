@@ -9,14 +9,14 @@ use super::badge::Badge;
 use super::chart::{self, Bar};
 use super::prose::prose;
 use super::result::Talk;
-use super::{decisions, list, write_shared};
+use super::{decisions, list, write_index};
 use crate::class::common_faults::CommonFault;
 use crate::class::identity::key;
 use crate::class::overrides::Overrides;
 use crate::class::results::{Results, Student};
+use crate::class::rounds::CourseResults;
 use crate::class::standing::Standing;
-use crate::error::{Doing, Result};
-use crate::files;
+use crate::error::Result;
 use crate::points::Points;
 use crate::text::catalogue::Lang;
 use crate::text::visible;
@@ -31,6 +31,8 @@ struct Overview<'a> {
     overrides: &'a Overrides,
     /// The class's scores, in ascending order.
     scores: Vec<Points>,
+    /// The assignment is an exercise of a course, whose page is two folders up.
+    is_in_course: bool,
 }
 
 /// "5", or "5 to 12".
@@ -52,14 +54,20 @@ impl Overview<'_> {
         };
         let median =
             chart::median(&self.scores).map_or("–".to_owned(), |score| score.to_string());
-        vec![
+        let mut figures = vec![
             counted("students", "all"),
             counted("reached the pass mark", "passed"),
             counted("below the pass mark", "below"),
             (median, "median score", "graded"),
             counted("need a look", "needs-look"),
             counted("handed in nothing", "missing"),
-        ]
+        ];
+        figures.extend(self.has_unmarked().then(|| counted("await marking", "unmarked")));
+        figures
+    }
+
+    fn has_unmarked(&self) -> bool {
+        self.class.iter().any(Standing::awaits_marking)
     }
 
     fn bars(&self) -> Vec<Bar> {
@@ -96,14 +104,9 @@ pub fn write_overview(
         results.students.iter().filter_map(|student| student.score).collect();
     scores.sort();
     let by_id = class.iter().map(|student| (student.record.who.id.as_str(), student)).collect();
-    let overview = Overview { results, class, by_id, faults, overrides, scores };
-    write_index(folder, &overview, &list::script(class, &results.students, faults))
-}
-
-fn write_index(folder: &Path, page: &impl Template, class_script: &str) -> Result<()> {
-    write_shared(folder)?;
-    files::replace(&folder.join("report/class.js"), class_script)?;
-    files::replace(&folder.join("index.html"), page.render().doing("draw the report")?)
+    let is_in_course = folder.ancestors().nth(2).and_then(CourseResults::existing).is_some();
+    let overview = Overview { results, class, by_id, faults, overrides, scores, is_in_course };
+    write_index(folder, &overview, &list::script(class, &results.students, faults, overrides))
 }
 
 #[derive(Template)]
@@ -119,5 +122,9 @@ impl UnfinishedPage<'_> {
 
 /// Writes a page that stands in the overview's place during a run, and after one that was stopped.
 pub fn write_unfinished(folder: &Path, title: &str) -> Result<()> {
-    write_index(folder, &UnfinishedPage { title }, &list::script(&[], &[], &[]))
+    write_index(
+        folder,
+        &UnfinishedPage { title },
+        &list::script(&[], &[], &[], &Overrides::default()),
+    )
 }

@@ -30,6 +30,47 @@ function onKey(keys, action) {
   });
 }
 
+/** Makes `link` run `narrow` and go to the list of students. Back returns to the link. */
+function leadToList(link, narrow) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    history.replaceState({ left: link.getAttribute("href") }, "");
+    history.pushState(null, "");
+    narrow();
+    document.getElementById("list").scrollIntoView();
+    document.querySelector("#list h2").focus({ preventScroll: true });
+  });
+}
+addEventListener("popstate", ({ state }) => {
+  [...document.links].find((link) => link.getAttribute("href") === state?.left)?.focus();
+});
+
+/** What a form holds, by name. Boxes of one name give a list of those that are ticked. */
+function valuesOf(form) {
+  const values = {};
+  for (const field of form.querySelectorAll("input, textarea")) {
+    if (field.type !== "checkbox") values[field.name] = field.value;
+    else values[field.name] = [...(values[field.name] ?? []), ...(field.checked ? [field.value] : [])];
+  }
+  return values;
+}
+
+// What is typed in a named form stays until it is saved, through reloads and visits to other pages.
+const draftOf = (form) => `draft ${location.pathname} ${form.getAttribute("name")}`;
+document.addEventListener("input", ({ target: { form } }) => {
+  if (form?.hasAttribute("name")) memory.set(draftOf(form), valuesOf(form));
+});
+
+function restoreDraft(form) {
+  const draft = memory.get(draftOf(form));
+  if (draft === null) return;
+  for (const field of form.querySelectorAll("input, textarea")) {
+    if (field.type === "checkbox") field.checked = draft[field.name].includes(field.value);
+    else field.value = draft[field.name];
+  }
+  form.closest("details")?.setAttribute("open", "");
+}
+
 const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ß: "ss", æ: "ae", œ: "oe", ı: "i" };
 
 /** Lower case without accents, so that `maki` finds Mäki. */

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use askama::Template;
 use serde_json::{Value, json};
 
-use super::decisions;
 use super::prose::prose;
 use super::result::{ResultView, Talk};
+use super::{decisions, marking};
 use crate::class::overrides::{Overrides, Subject};
 use crate::class::standing::Standing;
 use crate::class::store::Origin;
@@ -25,6 +25,8 @@ struct StudentPage<'a> {
     /// The whole result, after the decisions.
     result: &'a Graded,
     view: ResultView<'a>,
+    /// The program's file names and texts.
+    sources: &'a [(String, String)],
     overrides: &'a Overrides,
 }
 
@@ -43,7 +45,7 @@ impl StudentPage<'_> {
     /// Each thing that needs a look, and what to do about it.
     fn concerns(&self) -> Vec<(&str, &str)> {
         let advice = match (self.result.status, self.standing.origin) {
-            (Status::Graded | Status::Missing, _) => None,
+            (Status::Graded | Status::Missing | Status::AwaitsMarking, _) => None,
             (_, Origin::Lost | Origin::Sheet) => Some(""),
             (Status::NeedsReview, _) => Some(
                 "Mend the submission in the unpacked download and grade again, or set the score by hand.",
@@ -56,6 +58,11 @@ impl StudentPage<'_> {
         own.into_iter()
             .chain(self.standing.warnings.iter().map(|one| (&*one.why, one.advice)))
             .collect()
+    }
+
+    /// A group's program is marked on the group's page, and not on a member's.
+    fn can_be_marked(&self) -> bool {
+        self.standing.origin == Origin::Stored && !self.result.groups.is_empty()
     }
 
     fn can_settle(&self) -> bool {
@@ -110,5 +117,7 @@ pub fn student(
     overrides: &Overrides,
 ) -> Result<String> {
     let view = ResultView::for_staff(result, sources);
-    StudentPage { standing, result, view, overrides }.render().doing("draw a student's page")
+    StudentPage { standing, result, view, sources, overrides }
+        .render()
+        .doing("draw a student's page")
 }

@@ -82,7 +82,7 @@ impl Adjustment {
 
     /// What the student reads.
     pub fn line(&self, lang: Lang) -> String {
-        let reason = visible::line(&self.reason);
+        let reason = visible::lines(&self.reason);
         say!(lang, "adjusted", points = lang.number(self.points), reason = reason)
     }
 
@@ -92,7 +92,9 @@ impl Adjustment {
         let Some(score) = result.score.or(nothing).filter(|_| !adjustments.is_empty()) else {
             return result;
         };
-        result.notes.extend(adjustments.iter().map(|one| one.line(result.lang)));
+        for adjustment in adjustments {
+            result.notes.extend(adjustment.line(result.lang).lines().map(str::to_owned));
+        }
         with_score(result, Self::applied(adjustments, score))
     }
 }

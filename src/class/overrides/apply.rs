@@ -1,12 +1,13 @@
 //! What the decisions make of a result. The scorer is asked again, and no program runs.
 
 use super::entries::Overrides;
+use super::marking::withheld_if_unmarked;
 use crate::class::store::Record;
 use crate::result::{Graded, Overridden, Status};
 use crate::score::{self, Decisions, Evidence};
 
 /// Whether a decision that names `submission` is about the one in the record.
-fn is_current(submission: Option<&str>, record: &Record) -> bool {
+pub(super) fn is_current(submission: Option<&str>, record: &Record) -> bool {
     submission.is_none_or(|named| {
         named == record.submission_tag() || Some(named) == record.submission.as_deref()
     })
@@ -15,14 +16,17 @@ fn is_current(submission: Option<&str>, record: &Record) -> bool {
 impl Overrides {
     /// `result` is the record's, brief or whole.
     pub fn apply(&self, record: &Record, mut result: Graded) -> Graded {
-        if !self.faults.is_empty() && result.score.is_some() {
+        result.comments = self.comments_of(record);
+        let decisions = Decisions {
+            costs: self.faults.iter().map(|(key, decision)| (key.clone(), decision.cost)).collect(),
+            criteria: self.criteria_of(record).collect(),
+            cost_of_comments: result.cost_of_comments(),
+        };
+        if decisions != Decisions::default() && result.score.is_some() {
             let evidence = &record.evidence.clone().unwrap_or_else(|| Evidence::of_costs(&result));
-            let costs =
-                self.faults.iter().map(|(key, decision)| (key.clone(), decision.cost)).collect();
-            score::apply(&mut result, evidence, &Decisions { costs }, |key| {
-                self.faults[key].note.clone()
-            });
+            score::apply(&mut result, evidence, &decisions, |key| self.faults[key].note.clone());
         }
+        let result = withheld_if_unmarked(result);
         let entry = self.students.get(&record.who.id);
         let Some(entry) = entry.filter(|entry| is_current(entry.submission.as_deref(), record))
         else {
@@ -59,6 +63,14 @@ impl Overrides {
         if self.looked_at.contains_key(&record.who.id) && !self.is_looked_at(record) {
             let warning = "only an earlier submission was looked at. Look again, or undo the mark";
             warnings.push(warning.to_owned());
+        }
+        for (place, comment) in self.comments_about(&record.who.id) {
+            if !comment.cost.is_zero() && !comment.is_current(record) {
+                warnings.push(format!(
+                    "the comment on {place}, which costs {}, is about an earlier submission and was not applied. Undo it, and comment again if it still holds",
+                    comment.cost
+                ));
+            }
         }
         warnings
     }

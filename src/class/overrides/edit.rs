@@ -5,6 +5,7 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::adjust::SignedPoints;
 use super::entries::{FORMAT, Overrides, Settled};
+use super::marking::FileLine;
 use crate::files::Fingerprint;
 use crate::points::Points;
 use crate::text::{decode, json_name};
@@ -26,6 +27,10 @@ pub enum Subject {
     Adjustments(String),
     /// A student's own deadline, by id.
     Extension(String),
+    /// The criteria that a student meets, by id.
+    Marks(String),
+    /// The comment on one line, by the student's id and the line.
+    Comment(String, FileLine),
 }
 
 /// One change to the decisions.
@@ -61,6 +66,22 @@ pub enum Decision {
         student: String,
         until: Time,
     },
+    /// `not_met` is filled in with the assignment's other criteria when the decision is saved.
+    Mark {
+        student: String,
+        met: Vec<String>,
+        #[serde(skip)]
+        not_met: Vec<String>,
+    },
+    /// `source` is filled in with the line's text when the decision is saved.
+    Comment {
+        student: String,
+        place: FileLine,
+        text: String,
+        cost: Points,
+        #[serde(skip)]
+        source: String,
+    },
     Undo {
         subject: Subject,
     },
@@ -76,6 +97,10 @@ impl Decision {
             Self::Cost { fault, .. } => Subject::Fault(fault.clone()),
             Self::Adjust { student, .. } => Subject::Adjustments(student.clone()),
             Self::Extend { student, .. } => Subject::Extension(student.clone()),
+            Self::Mark { student, .. } => Subject::Marks(student.clone()),
+            Self::Comment { student, place, .. } => {
+                Subject::Comment(student.clone(), place.clone())
+            }
             Self::Undo { subject } => subject.clone(),
         }
     }
@@ -89,7 +114,9 @@ impl Subject {
         | Self::Settled(name)
         | Self::Fault(name)
         | Self::Adjustments(name)
-        | Self::Extension(name)) = self;
+        | Self::Extension(name)
+        | Self::Marks(name)
+        | Self::Comment(name, _)) = self;
         name
     }
 
@@ -101,6 +128,8 @@ impl Subject {
             Self::Fault(_) => "faults",
             Self::Adjustments(_) => "adjustments",
             Self::Extension(_) => "extensions",
+            Self::Marks(_) => "marks",
+            Self::Comment(..) => "comments",
         }
     }
 }
@@ -114,6 +143,10 @@ impl Overrides {
             Subject::Fault(key) => serde_json::json!(self.faults.get(key)),
             Subject::Adjustments(id) => serde_json::json!(self.adjustments.get(id)),
             Subject::Extension(id) => serde_json::json!(self.extensions.get(id)),
+            Subject::Marks(id) => serde_json::json!(self.marks.get(id)),
+            Subject::Comment(id, place) => {
+                serde_json::json!(self.comments.get(id).and_then(|own| own.get(place)))
+            }
         }
     }
 
@@ -170,6 +203,17 @@ pub fn edited(
         Decision::Adjust { points, .. } if points.is_zero() => Vec::new(),
         Decision::Adjust { points, .. } => vec![("points", f64::from(*points).into())],
         Decision::Extend { until, .. } => vec![("until", until.to_string().into())],
+        Decision::Mark { met, not_met, .. } => {
+            vec![("met", met.iter().collect()), ("not_met", not_met.iter().collect()), submission]
+        }
+        Decision::Comment { text, cost, source, .. } => {
+            vec![
+                ("text", text.trim().into()),
+                ("cost", number(*cost)),
+                ("source", source.into()),
+                submission,
+            ]
+        }
         Decision::Undo { .. } => Vec::new(),
     };
     let subject = decision.subject();
@@ -177,21 +221,24 @@ pub fn edited(
     let written =
         table.iter().map(|(key, _)| key).find(|key| decode::name(key.as_bytes()) == subject.name());
     let key = written.unwrap_or(subject.name()).to_owned();
-    let reason = match decision {
-        Decision::Adjust { reason, .. } => Some(reason.trim()),
+    // A student may have several adjustments and comments, each under a key of its own.
+    let inner_key = match (decision, &subject) {
+        (Decision::Adjust { reason, .. }, _) => Some(reason.trim().to_owned()),
+        (_, Subject::Comment(_, place)) => Some(place.to_string()),
         _ => None,
     };
+    let inner_key = inner_key.as_deref();
     if fields.is_empty() {
         let entry = table_in(table, &key)?;
-        if reason.is_some_and(|reason| entry.remove(reason).is_none()) {
+        if inner_key.is_some_and(|inner| entry.remove(inner).is_none()) {
             return Err(format!("{key} has no adjustment with this reason to take back"));
         }
-        if reason.is_none() || entry.is_empty() {
+        if inner_key.is_none() || entry.is_empty() {
             table.remove(&key);
         }
         return Ok(document.to_string());
     }
-    let entry = [&*key].into_iter().chain(reason).try_fold(table, table_in)?;
+    let entry = [&*key].into_iter().chain(inner_key).try_fold(table, table_in)?;
     fields.extend([("by", by.into()), ("at", Time::now().to_string().into())]);
     if let Decision::Settle { .. } = decision {
         entry.remove("score");

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::adjust::{Adjustment, SignedPoints};
+use super::marking::{FileLine, LineComment, Marks};
 use crate::class::warning::WarningKind;
 use crate::error::{Error, Result, bad_file};
 use crate::files::{self, Blob, ReadBlob};
@@ -51,6 +52,10 @@ pub struct Overrides {
     pub adjustments: BTreeMap<String, IndexMap<String, Added>>,
     /// By id. Only a round of a course has them.
     pub extensions: BTreeMap<String, Extension>,
+    /// By id.
+    pub marks: BTreeMap<String, Marks>,
+    /// By id, and then by the line.
+    pub comments: BTreeMap<String, BTreeMap<FileLine, LineComment>>,
 }
 
 /// A score that takes the place of the grader's.
@@ -168,7 +173,19 @@ impl Overrides {
                 return Err(bad_file(path, format!("an adjustment of {id} needs a reason")));
             }
         }
+        for (id, comments) in &read.comments {
+            for (place, LineComment { text, cost, .. }) in comments {
+                if *cost > max_score || text.trim().is_empty() {
+                    let cause = format!(
+                        "the comment on {place} of {id} needs a text, and a cost from 0 to {max_score}"
+                    );
+                    return Err(bad_file(path, cause));
+                }
+            }
+        }
         Ok(Self {
+            marks: with_usual_keys(read.marks),
+            comments: with_usual_keys(read.comments),
             adjustments: with_usual_keys(read.adjustments),
             extensions: with_usual_keys(read.extensions),
             students: with_usual_keys(read.students),
@@ -193,6 +210,8 @@ impl Overrides {
         let cost = self.faults.keys().find(|key| !other.faults.contains_key(*key));
         let settled = self.settled.keys().find(|id| !other.settled.contains_key(*id));
         let added = self.adjustments.keys().find(|id| !other.adjustments.contains_key(*id));
-        score.or(added).or(look).or(settled).or(cost)
+        let marks = self.marks.keys().find(|id| !other.marks.contains_key(*id));
+        let comments = self.comments.keys().find(|id| !other.comments.contains_key(*id));
+        score.or(marks).or(comments).or(added).or(look).or(settled).or(cost)
     }
 }

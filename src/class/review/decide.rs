@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::complete::completed;
 use super::preview::Preview;
 use crate::class::common_faults;
 use crate::class::identity::key;
@@ -18,7 +19,7 @@ use crate::text::{count, suggest, visible};
 
 /// A decision, and what its maker was looking at.
 #[derive(Deserialize)]
-pub struct Change {
+pub struct Proposal {
     #[serde(flatten)]
     pub decision: Decision,
     /// The [`Overrides::version`] of its subject on the page that it came from.
@@ -28,7 +29,7 @@ pub struct Change {
 }
 
 /// What saving a decision led to.
-pub enum Saved {
+pub enum SaveOutcome {
     Published(Box<Published>),
     /// A run is under way or was stopped. It applies the decision when it finishes.
     Waiting,
@@ -79,26 +80,6 @@ fn submission_tag(decision: &Decision, class: &Standings, overrides: &Overrides)
     }
 }
 
-/// `decision`, with what it leaves for the class to tell.
-fn completed(decision: &Decision, class: &Standings) -> Result<Decision> {
-    let mut decision = decision.clone();
-    if let Decision::Settle { student: id, settled } = &mut decision
-        && let Some(student) = class.find(id)
-    {
-        let warnings = student.warnings.iter().chain(&student.settled);
-        settled.warnings =
-            warnings.filter(|one| one.can_be_settled()).map(|one| one.kind).collect();
-        settled.warnings.dedup();
-        settled.score = student.result.score;
-        if settled.warnings.is_empty() {
-            return Err(Error::Usage(format!(
-                "{id} has no warning to settle. A student who has no score needs one, and an outdated decision is made again or undone"
-            )));
-        }
-    }
-    Ok(decision)
-}
-
 impl Review {
     /// Refuses a folder that no run has made.
     pub fn open(folder: &Path) -> Result<Self> {
@@ -115,43 +96,63 @@ impl Review {
         Contents::of(&self.store, turn)
     }
 
-    fn publish(&self, turn: &Turn, contents: Contents, drawn: &Drawn) -> Result<Saved> {
+    fn publish(&self, turn: &Turn, contents: Contents, drawn: &Drawn) -> Result<SaveOutcome> {
         if !contents.info.finished {
-            return Ok(Saved::Waiting);
+            return Ok(SaveOutcome::Waiting);
         }
         let info = contents.info.clone();
         let published = publish::class(&self.store, turn, contents, drawn)?;
         self.store.save_info(&info)?;
-        Ok(Saved::Published(Box::new(published)))
+        Ok(SaveOutcome::Published(Box::new(published)))
     }
 
     /// Writes every file again, with what was edited by hand.
-    pub fn refresh(&self) -> Result<Saved> {
+    pub fn refresh(&self) -> Result<SaveOutcome> {
         let turn = self.store.take_turn()?;
         self.publish(&turn, self.contents(&turn)?, &Drawn::new())
     }
 
+    /// Whether the overrides file has been edited since the reports were written.
+    pub fn is_behind(&self) -> Result<bool> {
+        Ok(!publish::is_current(&self.store)?)
+    }
+
+    /// The keys of the others who await marking, from the student with this key on and round again.
+    pub fn unmarked_after(&self, key: &str) -> Result<Vec<String>> {
+        let mut contents = self.contents(&self.store.take_turn()?)?;
+        let overrides = Overrides::of_folder(self.folder(), contents.info.max_score)?;
+        let mut class = contents.standings(&overrides).students;
+        let start = class.iter().position(|student| student.key() == key).unwrap_or(0);
+        class.rotate_left(start);
+        class.retain(|student| student.awaits_marking() && student.group.is_none());
+        Ok(class.iter().map(|student| student.key()).filter(|other| other != key).collect())
+    }
+
     /// Writes the files that an edit of the overrides file has outdated.
-    pub fn catch_up(&self) -> Result<Saved> {
+    pub fn catch_up(&self) -> Result<SaveOutcome> {
         let turn = self.store.take_turn()?;
         self.publish(&turn, self.contents(&turn)?, &publish::drawn(&self.store))
     }
 
-    fn draft(&self, contents: &mut Contents, changes: &[Change]) -> Result<Draft> {
+    fn draft(&self, contents: &mut Contents, changes: &[Proposal]) -> Result<Draft> {
         let path = self.folder().join(overrides::FILE);
         let max_score = contents.info.max_score;
         let mut source = overrides::read_source(self.folder())?;
         let current = Overrides::parse(&source, &path, max_score)?;
         let before = contents.standings(&current);
-        for Change { decision, seen, by } in changes {
+        for Proposal { decision, seen, by } in changes {
+            let decision = match before.find(decision.subject().name()) {
+                Some(student) => completed(decision.clone(), student, &self.store)?,
+                None => decision.clone(),
+            };
             let subject = decision.subject();
-            let tag = submission_tag(decision, &before, &current)?;
+            let tag = submission_tag(&decision, &before, &current)?;
             if seen.as_ref().is_some_and(|seen| *seen != current.version(&subject, &tag)) {
                 let message = "this page is out of date: somebody has decided this, or a later submission was graded. Nothing was saved. Reload the page";
                 return Err(Error::review("out-of-date", message));
             }
             let by = by.clone().unwrap_or_else(overrides::user_name);
-            source = overrides::edited(&source, &completed(decision, &before)?, &tag, &by)
+            source = overrides::edited(&source, &decision, &tag, &by)
                 .map_err(|cause| bad_file(&path, cause))?;
         }
         let overrides = Overrides::parse(&source, Path::new("not saved"), max_score)?;
@@ -159,7 +160,7 @@ impl Review {
     }
 
     /// What these changes would do. Nothing is written.
-    pub fn preview(&self, changes: &[Change]) -> Result<Preview> {
+    pub fn preview(&self, changes: &[Proposal]) -> Result<Preview> {
         let mut contents = self.contents(&self.store.take_turn()?)?;
         let Draft { overrides, before, .. } = self.draft(&mut contents, changes)?;
         let decisions: Vec<Decision> =
@@ -168,7 +169,7 @@ impl Review {
     }
 
     /// Writes all of the changes or none, and then the reports that they touch.
-    pub fn save(&self, changes: &[Change]) -> Result<Saved> {
+    pub fn save(&self, changes: &[Proposal]) -> Result<SaveOutcome> {
         let turn = self.store.take_turn()?;
         let mut contents = self.contents(&turn)?;
         let draft = self.draft(&mut contents, changes)?;
@@ -181,7 +182,7 @@ impl Review {
     }
 
     /// Drops a student from the store, with any score.
-    pub fn forget(&self, id: &str) -> Result<Saved> {
+    pub fn forget(&self, id: &str) -> Result<SaveOutcome> {
         let turn = self.store.take_turn()?;
         let mut contents = self.contents(&turn)?;
         if !contents.info.finished {

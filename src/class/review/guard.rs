@@ -7,13 +7,13 @@ use crate::files::Fingerprint;
 use crate::text::pattern;
 
 /// Lets in only the pages that the server itself has served.
-pub struct Guard {
+pub struct Gate {
     port: u16,
     token: String,
 }
 
-impl Guard {
-    /// With a new random token.
+impl Gate {
+    /// A gate with a new random token.
     pub fn new(port: u16) -> Result<Self> {
         let mut random = [0u8; 32];
         getrandom::fill(&mut random).doing("make a random token")?;

@@ -9,6 +9,7 @@ use super::history::ROUND;
 use super::people::Known;
 use super::publish::{RoundFolder, RoundResult};
 use super::totals::{self, Progress, RoundHeading, Totals};
+use crate::class::html;
 use crate::class::moves::Move;
 use crate::class::results::label;
 use crate::class::sheet::Sheet;
@@ -158,6 +159,7 @@ impl CourseResults {
         for name in self.dropped_rounds(&kept.course) {
             totals.warnings.push(format!("the course has no round {name} any more, so its points are not in the totals. Rename or remove its folder here"));
         }
+        html::write_course(self.folder(), &kept.course, &totals)?;
         totals.write(self.folder())?;
         Ok(totals)
     }

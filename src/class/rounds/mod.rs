@@ -16,4 +16,6 @@ mod totals;
 
 pub use self::folder::CourseResults;
 pub use self::run::RoundRun;
+pub use self::score::{ExerciseScore, RoundScore};
 pub use self::summary::summary;
+pub use self::totals::{Progress, StudentTotal, Totals};

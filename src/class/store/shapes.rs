@@ -7,8 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::points::Points;
 use crate::result::outcome::{Difference, Location, Measured, Position, Turn, Typed, Verdict};
 use crate::result::{
-    self, CaseResult, Chosen, Fault, Finding, Graded, GroupCharge, GroupResult, Problem,
-    SourceNote, Status,
+    self, CaseResult, Chosen, CriterionResult, Fault, Finding, Graded, GroupCharge, GroupResult,
+    Problem, SourceNote, Status,
 };
 use crate::run::Isolation;
 use crate::text::catalogue::Lang;
@@ -118,7 +118,7 @@ shapes! {
         isolation: Isolation,
         error: Option<Problem>,
         notes: Vec<String>,
-    } unstored { format: result::FORMAT, partial: false, overridden: None, repriced: Vec::new() };
+    } unstored { format: result::FORMAT, partial: false, overridden: None, repriced: Vec::new(), comments: Vec::new() };
     StoredGroup for GroupResult {
         name: String,
         title: String,
@@ -127,7 +127,14 @@ shapes! {
         hidden: bool,
         passed: bool,
         hint: Option<String>,
+        #[serde(default)]
+        criteria: Vec<CriterionResult>,
+        #[serde(default)]
+        only_deducts: bool,
+        #[serde(default)]
+        takes_all: bool,
     };
+    StoredCriterion for CriterionResult { name: String, title: String, points: Points } unstored { met: None };
     StoredCase for CaseResult {
         name: String,
         group: String,

@@ -1,6 +1,6 @@
 //! Turns what the judge found into what the scorer needs: the share of each behaviour that each fault lost.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 
 use super::dialogue::behaviours::Witness;
 use super::dialogue::walk::Walked;
@@ -152,7 +152,20 @@ impl<'a> Facts<'a> {
         } else {
             unit
         };
-        GroupTerms { points, scoring, unit }
+        if is_partial {
+            return GroupTerms { points, scoring, unit, ..GroupTerms::default() };
+        }
+        let culprits =
+            own().filter(|_| group.must_pass).filter_map(|(case, ..)| self.culprits[case]);
+        GroupTerms {
+            points,
+            scoring,
+            unit,
+            criteria: group.criteria.iter().map(|one| (one.name.clone(), one.points)).collect(),
+            must_pass: group.must_pass,
+            failed_by: Vec::from_iter(culprits.collect::<BTreeSet<usize>>()),
+            only_deducts: group.only_deducts,
+        }
     }
 
     fn dialogue_stakes(&self, judge: &Judge, walked: &[Option<Walked>]) -> Vec<Stake> {

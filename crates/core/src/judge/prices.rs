@@ -39,7 +39,7 @@ impl Judge {
 
     /// What it costs to fail the case with this index, and no other.
     pub fn price_of_case(&self, plan: &Plan, case: usize) -> Points {
-        plan.max_score().minus(
+        plan.max_unmarked_score().minus(
             self.points_of(plan, |own| (own == case).then(|| Recorded::failed(Cause::WrongText))).0,
         )
     }
@@ -63,7 +63,7 @@ impl Judge {
                 }],
                 ..flawless.clone()
             };
-            plan.max_score().minus(score(&evidence, &Decisions::default()).total())
+            plan.max_unmarked_score().minus(score(&evidence, &Decisions::default()).total())
         };
         let template = |message: usize| suite.messages[message].template.as_str();
         let mut listed: Vec<(Behaviour, f64)> = Vec::new();
@@ -77,7 +77,7 @@ impl Judge {
                 _ => listed.push((behaviour, points)),
             }
         }
-        listed.retain(|(_, points)| *points > LEAST_LISTED * plan.max_score().as_f64());
+        listed.retain(|(_, points)| *points > LEAST_LISTED * plan.max_unmarked_score().as_f64());
         let priced = |behaviour| match behaviour {
             Behaviour::Value(message, _) => Priced::Values(template(message)),
             Behaviour::Comes(message) => Priced::Coming(template(message)),

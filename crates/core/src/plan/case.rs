@@ -138,6 +138,22 @@ pub struct Group {
     pub behaviours: Vec<String>,
     pub hint: Option<Localized>,
     pub visibility: Visibility,
+    /// What staff mark by hand. A group that has any has no cases.
+    pub criteria: Vec<Criterion>,
+    /// A program that fails any of it scores 0.
+    pub must_pass: bool,
+    /// It earns nothing, and what it loses is taken from the other groups' points.
+    pub only_deducts: bool,
+}
+
+/// One thing that staff look for in a program.
+pub struct Criterion {
+    /// The name under which staff mark it. No other criterion of the assignment has it.
+    pub name: String,
+    /// What the program should be like, for people.
+    pub title: Localized,
+    /// What meeting it is worth.
+    pub points: Points,
 }
 
 /// How a group's outcomes become points.
@@ -317,6 +333,9 @@ impl Group {
             behaviours: Vec::new(),
             hint: None,
             visibility: Visibility::default(),
+            criteria: Vec::new(),
+            must_pass: false,
+            only_deducts: false,
         }
     }
 

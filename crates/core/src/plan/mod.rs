@@ -10,8 +10,8 @@ mod stored_messages;
 pub mod transcript;
 
 pub use self::case::{
-    Case, CaseFiles, Conditions, Data, Dialogue, Form, Group, Helper, Input, Kind, Scoring, Script,
-    Visibility,
+    Case, CaseFiles, Conditions, Criterion, Data, Dialogue, Form, Group, Helper, Input, Kind,
+    Scoring, Script, Visibility,
 };
 pub use self::comparing::{Alphabet, Compare, Mode, Presentation, Prompts, SlipKind, Wording};
 pub use self::selection::Selection;
@@ -65,9 +65,15 @@ impl Plan {
         title.filter(|title| !title.trim().is_empty()).unwrap_or(&self.name)
     }
 
-    /// The points of all the groups.
+    /// The points of all the groups that earn any.
     pub fn max_score(&self) -> Points {
-        self.groups.iter().map(|group| group.points).sum()
+        self.groups.iter().filter(|group| !group.only_deducts).map(|group| group.points).sum()
+    }
+
+    /// The most that a program gets before staff have marked it.
+    pub fn max_unmarked_score(&self) -> Points {
+        let by_cases = |group: &&Group| !group.only_deducts && group.criteria.is_empty();
+        self.groups.iter().filter(by_cases).map(|group| group.points).sum()
     }
 
     /// The least score that passes.

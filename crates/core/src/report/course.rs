@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::view::View;
 use super::{text, wording};
+use crate::points::Points;
 use crate::prelude::*;
 use crate::result::{Graded, GroupResult};
 
@@ -21,12 +22,18 @@ pub fn gradescope(result: &Graded, view: &View) -> Value {
     let Some(score) = result.score else { return report };
     let mut tests = Vec::new();
     for (group, row) in result.groups.iter().zip(wording::score_rows(result)) {
+        // Staff mark by hand in Gradescope itself.
+        let Some(is_full) = row.is_full else { continue };
+        let (earned, most) = match group.only_deducts {
+            true => (json!(0.0 - group.lost().as_f64()), Points::ZERO),
+            false => (json!(group.score), group.max_score),
+        };
         tests.push(json!({
             "name": row.title,
-            "score": group.score,
-            "max_score": group.max_score,
-            "status": if row.is_full { "passed" } else { "failed" },
-            "output": if row.is_full { String::new() } else { losses(result, group).join("\n") },
+            "score": earned,
+            "max_score": most,
+            "status": if is_full { "passed" } else { "failed" },
+            "output": if is_full { String::new() } else { losses(result, group).join("\n") },
             "visibility": "visible",
         }));
     }

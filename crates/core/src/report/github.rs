@@ -1,7 +1,7 @@
 //! Markdown, and the workflow commands of GitHub Actions.
 
 use super::evidence::{USUAL_ROOM, evidence};
-use super::style::{defuse, mark, plain};
+use super::style::{defuse, plain};
 use super::view::View;
 use super::{MESSAGES, text, wording};
 use crate::prelude::*;
@@ -27,7 +27,7 @@ pub fn markdown(result: &Graded, view: &View) -> String {
         out += "| | | |\n| --- | --- | ---: |\n";
     }
     for row in rows {
-        let mark = plain(&mark(row.is_full));
+        let mark = plain(&row.sign());
         out += &format!("| {mark} | {} | {} |\n", inline(&row.title), row.score);
     }
     for line in wording::remarks(result) {

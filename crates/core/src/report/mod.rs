@@ -1,6 +1,7 @@
 //! A result becomes text. A renderer computes no score, asks the machine nothing and writes no
 //! file, and each keeps a student's words text.
 
+mod comments;
 pub mod course;
 mod dialogue;
 pub mod diff;
@@ -17,6 +18,6 @@ mod wording;
 
 pub use self::json::json;
 pub use self::view::{Host, Replay, View};
-pub use self::wording::blocked_note;
+pub use self::wording::{blocked_note, group_remarks, group_score};
 
 crate::text::catalogue::catalogue!("messages.toml");

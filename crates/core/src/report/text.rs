@@ -9,7 +9,7 @@ use super::style::{GOOD, height, pad, paragraph};
 use super::view::USUAL_ROWS;
 pub use super::view::View;
 use super::wording::{headline, hidden_losses, priced_heading, remarks, score_rows};
-use super::{MESSAGES, dialogue};
+use super::{MESSAGES, comments, dialogue};
 use crate::prelude::*;
 use crate::result::outcome::Verdict;
 use crate::result::{CaseResult, Graded};
@@ -46,7 +46,7 @@ pub fn report(result: &Graded, view: &View) -> String {
             out += &evidence(&result.findings[number - 1], number, result.lang, view, room);
         }
     }
-    defuse(&(out + &closing))
+    defuse(&(out + &closing + &comments::draw(result, view)))
 }
 
 /// The score, `news` and the first finding, in no more than `rows` rows.
@@ -98,7 +98,8 @@ fn table(result: &Graded) -> String {
     let width = rows.iter().map(|row| row.title.width()).max().unwrap_or(0);
     let mut out = String::new();
     for row in rows {
-        out += &format!("  {} {}  {:>9}\n", mark(row.is_full), pad(&row.title, width), row.score);
+        out += &format!("  {} {}  {:>9}\n", row.sign(), pad(&row.title, width), row.score);
+        out.extend(row.criteria.iter().map(|one| format!("      {} {}\n", one.sign(), one.title)));
     }
     out + "\n"
 }

@@ -1,10 +1,10 @@
-//! The lines that every kind of report has. All are safe to show, and have no colours.
+//! The lines that every kind of report has. All are safe to show.
 
 use super::MESSAGES;
 use crate::points::Points;
 use crate::prelude::*;
 use crate::result::outcome::Verdict;
-use crate::result::{Finding, Graded};
+use crate::result::{CriterionResult, Finding, Graded, GroupResult};
 use crate::text::catalogue::{Lang, say};
 use crate::text::visible;
 
@@ -12,23 +12,71 @@ use crate::text::visible;
 pub struct Row {
     pub title: String,
     pub score: String,
-    pub is_full: bool,
+    /// `None` for a group that staff have yet to mark.
+    pub is_full: Option<bool>,
+    /// A row for each criterion of the group.
+    pub criteria: Vec<Row>,
 }
 
-/// A row for each group, and one for the deductions if there are any.
+impl Row {
+    /// A tick, a cross, or a question mark for what is still to be marked.
+    pub fn sign(&self) -> String {
+        self.is_full.map_or("?".to_owned(), super::style::mark)
+    }
+}
+
+/// What a group earned, or what it took if it only takes points away.
+pub fn group_score(group: &GroupResult, lang: Lang) -> String {
+    let most = lang.number(group.max_score);
+    match (group.is_unmarked(), group.only_deducts) {
+        (true, true) => "?".to_owned(),
+        (true, false) => format!("? / {most}"),
+        (false, true) if group.lost().is_zero() => "0".to_owned(),
+        (false, true) => format!("-{}", lang.number(group.lost())),
+        (false, false) => format!("{} / {most}", lang.number(group.score)),
+    }
+}
+
+/// A row for each group, and then one each for slips and for comments if they cost anything.
 pub fn score_rows(result: &Graded) -> Vec<Row> {
     let lang = result.lang;
+    let row = |title: &str, score, is_full| Row {
+        title: visible::line(title),
+        score,
+        is_full,
+        criteria: Vec::new(),
+    };
+    let criterion = |one: &CriterionResult| {
+        row(&format!("{} ({})", one.title, lang.number(one.points)), String::new(), one.met)
+    };
     let mut rows = Vec::new();
     for group in &result.groups {
-        let is_full = group.passed && group.score == group.max_score;
-        let score = format!("{} / {}", lang.number(group.score), lang.number(group.max_score));
-        rows.push(Row { title: visible::line(&group.title), score, is_full });
+        let is_full = (!group.is_unmarked()).then(|| group.passed && group.lost().is_zero());
+        let criteria = group.criteria.iter().map(criterion).collect();
+        rows.push(Row { criteria, ..row(&group.title, group_score(group, lang), is_full) });
     }
-    if result.deductions > Points::ZERO {
-        let score = format!("-{}", lang.number(result.deductions));
-        rows.push(Row { title: say!(lang, "deductions"), score, is_full: false });
+    let taken = [
+        (say!(lang, "deductions"), result.deductions),
+        (say!(lang, "comments"), result.cost_of_comments()),
+    ];
+    for (title, points) in taken.iter().filter(|(_, points)| !points.is_zero()) {
+        rows.push(row(title, format!("-{}", lang.number(points)), Some(false)));
     }
     rows
+}
+
+/// Why the score is not just the sum of the groups: one must pass, or is still to be marked.
+pub fn group_remarks(result: &Graded, lang: Lang) -> Vec<String> {
+    let is_void = result.groups.iter().any(|group| group.takes_all);
+    let remark = |group: &GroupResult| {
+        let title = visible::line(&group.title);
+        if group.takes_all {
+            return Some(say!(lang, "must-pass", title = title));
+        }
+        let is_left_out = group.is_unmarked() && result.score.is_some() && !is_void;
+        is_left_out.then(|| say!(lang, "unmarked", title = title))
+    };
+    result.groups.iter().filter(|_| result.overridden.is_none()).filter_map(remark).collect()
 }
 
 /// The score, or why there is none.
@@ -44,7 +92,7 @@ pub fn headline(result: &Graded) -> String {
         say!(lang, "partial", passed = passed, count = result.cases.len())
     } else if is_flawless(result) {
         say!(lang, "score-full", score = score, max = max)
-    } else if result.pass_mark == result.max_score {
+    } else if result.pass_mark >= result.max_score {
         say!(lang, "score", score = score, max = max)
     } else if result.pass_mark_reached {
         say!(lang, "score-reached", score = score, max = max, mark = mark)
@@ -70,20 +118,23 @@ pub fn blocked_note(finding: &Finding, lang: Lang) -> Option<String> {
 /// What the student should know beside the score: what staff decided, and the result's notes.
 pub fn remarks(result: &Graded) -> Vec<String> {
     let lang = result.lang;
-    let mut lines = Vec::new();
+    let mut lines = group_remarks(result, lang);
     if let Some(overridden) = &result.overridden {
-        lines.push(say!(lang, "overridden", reason = visible::line(&overridden.reason)));
+        lines.push(say!(lang, "overridden", reason = visible::lines(&overridden.reason)));
     }
     // One decision may be about several faults.
     for decided in result.repriced.chunk_by(|one, other| one.note == other.note) {
         let was = lang.number(decided.iter().map(|one| one.automatic_cost).sum::<Points>());
         let cost = lang.number(decided.iter().map(|one| one.cost).sum::<Points>());
+        if was == cost {
+            continue;
+        }
         lines.push(say!(
             lang,
             "repriced",
             was = was,
             cost = cost,
-            note = visible::line(&decided[0].note)
+            note = visible::lines(&decided[0].note)
         ));
     }
     lines.extend(result.notes.iter().map(|note| visible::line(note)));

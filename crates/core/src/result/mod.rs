@@ -1,6 +1,7 @@
 //! The one result that every report is drawn from. The doc comments are the JSON Schema's.
 
 mod cause;
+mod marking;
 pub mod outcome;
 pub mod slip;
 pub mod symptom;
@@ -9,6 +10,7 @@ mod verdict;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::marking::{Comment, CriterionResult};
 use self::outcome::{Difference, Location, Measured, Position, Turn, Typed, Verdict};
 use crate::error::Error;
 use crate::plan::Plan;
@@ -30,6 +32,8 @@ pub enum Status {
     NeedsReview,
     Missing,
     Error,
+    /// Staff have yet to mark a group by hand.
+    AwaitsMarking,
 }
 
 /// The result of one program. Readers must accept new fields and new verdicts.
@@ -41,8 +45,9 @@ pub struct Graded {
     /// The language of the messages.
     pub lang: Lang,
     pub status: Status,
-    /// The groups' scores less `deductions`. Null unless the status is `graded`.
+    /// What the groups earn, less `deductions` and the comments' costs. Null unless the status is `graded`.
     pub score: Option<Points>,
+    /// While there is a score, it leaves out the groups that staff have not marked.
     pub max_score: Points,
     pub pass_mark: Points,
     pub pass_mark_reached: bool,
@@ -62,6 +67,9 @@ pub struct Graded {
     pub overridden: Option<Overridden>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repriced: Vec<Repriced>,
+    /// What staff wrote about lines of the program.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
     /// What the student should know that is no fault, such as a file that staff's own replaced.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -104,6 +112,15 @@ pub struct GroupResult {
     /// Only for a hidden group that lost points. Other hints are with their findings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// What staff mark by hand.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub criteria: Vec<CriterionResult>,
+    /// It earns nothing: `max_score - score` is taken from what the other groups earn.
+    #[serde(default, skip_serializing_if = "core::ops::Not::not")]
+    pub only_deducts: bool,
+    /// It must pass and did not, so the score is 0.
+    #[serde(default, skip_serializing_if = "core::ops::Not::not")]
+    pub takes_all: bool,
 }
 
 fn is_so() -> bool {
@@ -271,6 +288,7 @@ impl Graded {
             error: None,
             overridden: None,
             repriced: Vec::new(),
+            comments: Vec::new(),
             notes: Vec::new(),
         }
     }

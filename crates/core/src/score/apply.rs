@@ -31,12 +31,17 @@ pub fn apply(
         cost: own_cost(&scored, evidence, key),
     };
     result.repriced = decided.into_iter().map(reprice).collect();
-    for (group, earned) in result.groups.iter_mut().zip(&scored.groups) {
-        group.score = *earned;
+    for (index, (group, earned)) in result.groups.iter_mut().zip(&scored.groups).enumerate() {
+        for criterion in &mut group.criteria {
+            criterion.met = decisions.criteria.get(&criterion.name).copied();
+        }
+        group.score = if group.is_unmarked() { Points::ZERO } else { *earned };
+        group.takes_all = scored.failed_must_pass.contains(&index);
     }
+    result.max_score = scored.most;
     result.deductions = scored.deductions();
     result.score = Some(scored.total());
-    result.pass_mark_reached = scored.total() >= result.pass_mark;
+    result.pass_mark_reached = scored.total() >= result.pass_mark.min(scored.most);
     let mut charged = BTreeSet::new();
     for finding in result.findings.iter_mut().filter(|finding| !finding.faults.is_empty()) {
         (finding.cost, finding.hidden_cost, finding.charges, finding.blocked) = Default::default();

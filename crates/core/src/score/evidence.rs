@@ -24,7 +24,8 @@ pub struct Evidence {
 }
 
 /// What a group is worth.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct GroupTerms {
     /// The most that it gives.
     pub points: Points,
@@ -32,6 +33,14 @@ pub struct GroupTerms {
     pub scoring: Scoring,
     /// What it earns is rounded down to a multiple of this.
     pub unit: Points,
+    /// The name and the points of each criterion that staff mark.
+    pub criteria: Vec<(String, Points)>,
+    /// A program that fails any of it scores 0.
+    pub must_pass: bool,
+    /// If it must pass, the indexes of the faults that its cases failed by.
+    pub failed_by: Vec<usize>,
+    /// It earns nothing, and what it loses is taken from the other groups' points.
+    pub only_deducts: bool,
 }
 
 /// Something that earns points: a behaviour, or the cases of a group.
@@ -125,6 +134,7 @@ impl Evidence {
                 points,
                 scoring: Scoring::Share,
                 unit: Points::HUNDREDTH,
+                ..GroupTerms::default()
             });
         }
         evidence.slips.extend(

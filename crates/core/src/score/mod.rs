@@ -3,6 +3,8 @@
 
 mod apply;
 mod evidence;
+#[cfg(test)]
+mod tests;
 
 use alloc::collections::BTreeMap;
 
@@ -22,10 +24,14 @@ const FURTHER_FAULT: f64 = 1.0 / 3.0;
 const MOST_FURTHER_FAULTS: usize = 4;
 
 /// What staff have decided, as far as it changes what a program earns.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Decisions {
     /// What each fault or slip costs in the place of its price, by its key.
     pub costs: BTreeMap<String, Points>,
+    /// Whether the program meets each criterion that has been marked, by its name.
+    pub criteria: BTreeMap<String, bool>,
+    /// The points that comments on the program's lines take.
+    pub cost_of_comments: Points,
 }
 
 /// What a program earns, and why it earns no more.
@@ -36,6 +42,12 @@ pub struct Score {
     pub charges: Vec<Charge>,
     /// For each slip, what it costs.
     pub slips: Vec<Points>,
+    /// The most that the program could get. A group counts only once it is marked.
+    pub most: Points,
+    /// The indexes of the groups that must pass and did not.
+    pub failed_must_pass: Vec<usize>,
+    /// What is in `groups` and not in the total: the points that no group earns, and comments' costs.
+    withheld: Points,
 }
 
 /// Points that one group lost to one fault.
@@ -57,11 +69,7 @@ type Debts = BTreeMap<(bool, usize), f64>;
 /// What it kept from being tested stays lost, since nothing shows that it works.
 pub fn score(evidence: &Evidence, decisions: &Decisions) -> Score {
     let decided = |fault: usize| decisions.costs.get(&evidence.faults[fault].key).copied();
-    let mut score = Score {
-        groups: evidence.groups.iter().map(|group| group.points).collect(),
-        charges: Vec::new(),
-        slips: Vec::new(),
-    };
+    let mut score = Score::after_marking(evidence, decisions);
     let stakes =
         |group: Option<usize>| evidence.stakes.iter().filter(move |stake| stake.group == group);
     let counts = |loss: &Loss| loss.is_blocked || decided(loss.fault).is_none();
@@ -101,6 +109,13 @@ pub fn score(evidence: &Evidence, decisions: &Decisions) -> Score {
         });
         score.slips.push(cost.min(score.total()));
     }
+    let has_failed = |group: &GroupTerms| {
+        group.failed_by.iter().any(|&fault| decided(fault) != Some(Points::ZERO))
+            || group.criteria.iter().any(|(name, _)| decisions.criteria.get(name) == Some(&false))
+    };
+    let must_pass = (0..evidence.groups.len()).filter(|&group| evidence.groups[group].must_pass);
+    score.failed_must_pass =
+        must_pass.filter(|&group| has_failed(&evidence.groups[group])).collect();
     score
 }
 
@@ -136,14 +151,38 @@ fn split(total: Points, unit: Points, weights: &Debts) -> Vec<((bool, usize), Po
 }
 
 impl Score {
+    /// The score of a program that has no fault, and has lost only what staff took by hand.
+    fn after_marking(evidence: &Evidence, decisions: &Decisions) -> Self {
+        let (groups, charges, slips, most, failed_must_pass) = Default::default();
+        let withheld = decisions.cost_of_comments;
+        let mut score = Self { groups, charges, slips, most, failed_must_pass, withheld };
+        for group in &evidence.groups {
+            let lost = |(name, points): &(String, Points)| {
+                decisions
+                    .criteria
+                    .get(name)
+                    .map(|&is_met| if is_met { Points::ZERO } else { *points })
+            };
+            let lost: Option<Points> = group.criteria.iter().map(lost).sum();
+            score.groups.push(group.points.minus(lost.unwrap_or_default()));
+            if group.only_deducts || lost.is_none() {
+                score.withheld += group.points;
+            } else {
+                score.most += group.points;
+            }
+        }
+        score
+    }
+
     /// What slips cost.
     pub fn deductions(&self) -> Points {
         self.slips.iter().copied().sum()
     }
 
-    /// The groups' points less the deductions.
+    /// What the groups earn less all that is taken, or 0 if a group that must pass did not.
     pub fn total(&self) -> Points {
-        self.groups.iter().copied().sum::<Points>().minus(self.deductions())
+        let earned = self.groups.iter().copied().filter(|_| self.failed_must_pass.is_empty());
+        earned.sum::<Points>().minus(self.withheld).minus(self.deductions())
     }
 
     /// The groups that are scored by rules are priced together, so that a fault costs the same

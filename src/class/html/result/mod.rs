@@ -8,7 +8,8 @@ use askama::Template;
 pub use self::talk::Talk;
 use super::prose::prose;
 use crate::points::Points;
-use crate::result::{Fault, Finding, Graded, GroupResult, Repriced};
+use crate::report::{blocked_note, group_remarks, group_score};
+use crate::result::{Fault, Finding, Graded, GroupCharge, GroupResult, Repriced, Status};
 use crate::text::catalogue::{Lang, say};
 use crate::text::visible;
 
@@ -78,10 +79,16 @@ impl<'a> ResultView<'a> {
 
     fn headline(&self) -> String {
         let Self { result, lang, .. } = *self;
-        let Some(score) = result.score else { return say!(lang, "no-score") };
+        let Some(score) = result.score else {
+            let is_unmarked = result.status == Status::AwaitsMarking;
+            return if is_unmarked { say!(lang, "unmarked") } else { say!(lang, "no-score") };
+        };
         let [score, max, mark] =
             [score, result.max_score, result.pass_mark].map(|n| lang.number(n));
         match result.pass_mark_reached {
+            _ if result.pass_mark > result.max_score => {
+                say!(lang, "so-far", score = score, max = max)
+            }
             true => say!(lang, "reached", score = score, max = max, mark = mark),
             false => say!(lang, "below", score = score, max = max, mark = mark),
         }
@@ -96,6 +103,25 @@ impl<'a> ResultView<'a> {
         }
     }
 
+    /// A group's class in the style sheet.
+    fn group_colour(&self, group: &GroupResult) -> &'static str {
+        match group.passed && group.lost().is_zero() {
+            _ if group.is_unmarked() => "look",
+            true => "good",
+            false => "bad",
+        }
+    }
+
+    /// Where a finding's cost was taken, if that was in more than one group.
+    fn charges(&self, finding: &Finding) -> Option<String> {
+        let charge = |charge: &GroupCharge| {
+            let group = self.result.groups.iter().find(|group| group.name == charge.group)?;
+            Some(format!("{} {}", group.title, self.number(&charge.points)))
+        };
+        let list = Vec::from_iter(finding.charges.iter().filter_map(charge));
+        (list.len() > 1).then(|| say!(self.lang, "charges", list = list.join("; ")))
+    }
+
     fn percent(&self, group: &GroupResult) -> Points {
         group.score.rescale(group.max_score, Points::whole(100))
     }
@@ -108,7 +134,9 @@ impl<'a> ResultView<'a> {
     /// The numbers of the findings that cost a group points.
     fn findings_in(&self, group: &GroupResult) -> Vec<usize> {
         let is_in = |fault: &Fault| fault.group.as_ref() == Some(&group.name);
-        self.numbers_of(|finding| finding.faults.iter().any(is_in))
+        let is_charged =
+            |finding: &Finding| finding.charges.iter().any(|one| one.group == group.name);
+        self.numbers_of(|finding| is_charged(finding) || finding.faults.iter().any(is_in))
     }
 
     /// The numbers of the findings that are slips.

@@ -4,16 +4,19 @@ use askama::filters::{Html, Safe, escape};
 
 use super::{MESSAGES, ResultView, code};
 use crate::files::file_name;
+use crate::result::Comment;
 use crate::result::outcome::Location;
 use crate::text::catalogue::say;
 use crate::text::visible;
 
 /// A line of the student's program.
-pub struct MarkedLine {
+pub struct MarkedLine<'a> {
     /// The line, safe to show.
     pub text: String,
     /// The numbers of the findings that point at it.
     pub findings: Vec<usize>,
+    /// What staff wrote about it.
+    pub comment: Option<&'a Comment>,
 }
 
 impl ResultView<'_> {
@@ -36,9 +39,15 @@ impl ResultView<'_> {
         })
     }
 
+    /// Where a comment is, in words and as a link.
+    pub(super) fn comment_place(&self, comment: &Comment) -> Safe<String> {
+        self.place(&Location { file: comment.file.clone(), line: comment.line, source: None })
+    }
+
     /// The lines of the source at this place.
-    pub(super) fn lines(&self, source: usize) -> Vec<MarkedLine> {
-        let line = |text: &str| MarkedLine { text: code(text), findings: Vec::new() };
+    pub(super) fn lines(&self, source: usize) -> Vec<MarkedLine<'_>> {
+        let line =
+            |text: &str| MarkedLine { text: code(text), findings: Vec::new(), comment: None };
         let mut lines: Vec<MarkedLine> = self.sources[source].1.lines().map(line).collect();
         for (number, finding) in (1..).zip(&self.result.findings) {
             let trail = finding.trail.iter().map(|step| &step.location);
@@ -49,6 +58,12 @@ impl ResultView<'_> {
                 {
                     line.findings.push(number);
                 }
+            }
+        }
+        for comment in self.result.comments.iter().filter(|one| one.file == self.sources[source].0)
+        {
+            if let Some(line) = lines.get_mut(comment.line - 1) {
+                line.comment = Some(comment);
             }
         }
         lines

@@ -111,8 +111,10 @@ impl Talk {
             let label = say!(lang, "earlier-lines", count = Turn::lines(earlier).count());
             talk.folded = Some((label, Box::new(Self::whole(earlier, lang))));
         }
-        if let Some(typed) = typed {
-            talk.push_cut(&typed);
+        let cut = (finding.cut_turns > 0).then(|| say!(lang, "cut-here"));
+        let left_out = Vec::from_iter(cut.into_iter().chain(typed));
+        if !left_out.is_empty() {
+            talk.push_cut(&left_out.join(" "));
         }
         talk.push_turns(shown);
         if let Some(difference) = &finding.difference {

@@ -190,6 +190,9 @@ pub fn grade(plan: &Plan, program: Program) -> Marked {
             hidden: false,
             passed: true,
             hint: None,
+            criteria: Vec::new(),
+            only_deducts: false,
+            takes_all: false,
         });
     }
     result.findings = feedback::findings(
