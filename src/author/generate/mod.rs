@@ -2,7 +2,7 @@
 
 mod calls;
 mod exploration;
-mod likeness;
+mod imitation;
 mod outputs;
 mod strengthening;
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use super::likeness::Imitation;
+use super::imitation::Imitation;
 use crate::author::answers::numbers_in;
 use crate::author::evidence::ReferenceSource;
 use crate::author::evidence::coverage::{MeasuredReference, Measuring, Reached};
@@ -137,12 +137,12 @@ impl Strengthening<'_, '_> {
         gauge.reached_by(&self.explorer.roads, &[shortest])
     }
 
-    fn likeness(&self) -> Result<Imitation> {
+    fn imitation(&self) -> Result<Imitation> {
         let trials = Trials::new(&self.grader.assignment, &self.explorer.roads, &self.suite[..1])?;
         Ok(Imitation { compare: trials.compare(), must_be_quick: self.explorer.is_quick() })
     }
 
-    fn mutation(&self, source: &ReferenceSource, likeness: Imitation) -> Result<Mutation> {
+    fn mutation(&self, source: &ReferenceSource, imitation: Imitation) -> Result<Mutation> {
         let (builder, roads) = (&self.grader.builder, &self.explorer.roads);
         // Neighbouring cases are alike, so a shuffled suite finds a fault sooner.
         let mut suite = self.suite.clone();
@@ -150,13 +150,13 @@ impl Strengthening<'_, '_> {
         let slowest = |reference: &Program| {
             let mut home = ResidentHome::default();
             let mut player = QuickRunner::new(builder, reference, &mut home)?;
-            let times = suite.iter().map(|&road| likeness.time_if_alike(&mut player, roads, road));
+            let times = suite.iter().map(|&road| imitation.time_if_alike(&mut player, roads, road));
             let times = times.collect::<Result<Option<Vec<Duration>>>>()?;
-            let untimed = if likeness.must_be_quick { TIME_IN_A_RESIDENT } else { Duration::ZERO };
+            let untimed = if imitation.must_be_quick { TIME_IN_A_RESIDENT } else { Duration::ZERO };
             Ok(times.map(|times| times.into_iter().fold(untimed, Duration::max)))
         };
         survivors(self.grader, source, self.progress, slowest, |mutants| {
-            Ok(self.differences(mutants, &suite, likeness)?.iter().map(Option::is_none).collect())
+            Ok(self.differences(mutants, &suite, imitation)?.iter().map(Option::is_none).collect())
         })
     }
 
@@ -165,7 +165,7 @@ impl Strengthening<'_, '_> {
         &self,
         mutants: &[Survivor],
         list: &[Road],
-        likeness: Imitation,
+        imitation: Imitation,
     ) -> Result<Vec<Option<Road>>> {
         let (grader, roads, progress) = (self.grader, &self.explorer.roads, self.progress);
         let share = mutants.len().div_ceil(grader.jobs.threads).max(1);
@@ -173,7 +173,7 @@ impl Strengthening<'_, '_> {
         let found = in_parallel(&shares, grader.jobs, |&share| {
             play_each(&grader.builder, share, |player| {
                 progress.advance();
-                likeness.first_difference(player, roads, list)
+                imitation.first_difference(player, roads, list)
             })
         })?;
         Ok(found.concat())
@@ -209,11 +209,11 @@ impl Strengthening<'_, '_> {
         &mut self,
         survivors: &[Survivor],
         walker: &mut RandomWalker,
-        likeness: Imitation,
+        imitation: Imitation,
     ) -> Result<usize> {
         let others = self.other_roads(walker)?;
         self.progress.begin("Telling faults from the reference", survivors.len());
-        let differences = self.differences(survivors, &others, likeness)?;
+        let differences = self.differences(survivors, &others, imitation)?;
         let (told, roads): (Vec<&Survivor>, Vec<Road>) = (survivors.iter().zip(differences))
             .filter_map(|(survivor, road)| Some((survivor, road?)))
             .unzip();
@@ -222,7 +222,7 @@ impl Strengthening<'_, '_> {
         let caught = play_each(&grader.builder, told, |player| {
             let road = roads.next().filter(|_| self.has_room());
             let mut differing =
-                |roads: &Roads, list: &[Road]| likeness.first_difference(player, roads, list);
+                |roads: &Roads, list: &[Road]| imitation.first_difference(player, roads, list);
             let added: Vec<Road> = self.added.iter().map(|(road, _)| *road).collect();
             if differing(&self.explorer.roads, &added)?.is_some() {
                 return Ok(true);
@@ -256,11 +256,11 @@ impl Strengthening<'_, '_> {
             walker.hint_at(numbers_in(&blob.text()?));
         }
         self.cover(&mut gauge, &mut walker, &mut covered)?;
-        let likeness = self.likeness()?;
-        let mutation = self.mutation(&source, likeness)?;
+        let imitation = self.imitation()?;
+        let mutation = self.mutation(&source, imitation)?;
         let left = match &mutation {
             Mutation::Done { survivors, .. } if !survivors.is_empty() => {
-                self.catch(survivors, &mut walker, likeness)?
+                self.catch(survivors, &mut walker, imitation)?
             }
             _ => 0,
         };
