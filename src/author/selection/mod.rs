@@ -142,7 +142,7 @@ pub fn select(
         budget = budget.min(fitting_budget(explorer, machine, kinds_of_case));
     }
     let needed = [
-        wish("endings at the last move", 45, last_moves),
+        wish("endings at the last move", 45, last_moves.clone()),
         wish(
             "legal answers, in every situation found",
             45,
@@ -171,7 +171,9 @@ pub fn select(
         wish("more ways to the endings", 1, essentials.more_endings()),
         wish("random runs", 1, random_runs),
     ];
-    let mut cases = first_cases(request.seeds, essentials.by_turn(roads, &vocabulary), budget);
+    let mut turns = essentials.by_turn(roads, &vocabulary);
+    turns.insert(1, last_moves);
+    let mut cases = first_cases(request.seeds, turns, budget);
     // A tenth of the most is left for what measuring the reference adds.
     let room = budget.min(request.most_cases - request.most_cases / 10);
     let for_optional = (budget / 10).min(optional.iter().map(|wish| wish.roads.len()).sum());

@@ -200,10 +200,10 @@ fn mistakes_in_the_answers_are_named() {
 fn a_small_budget_holds_every_ending_of_a_board_game_by_several_roads() {
     let reference =
         std::fs::read_to_string(format!("{ROOT}/benches/generate/board/reference.py")).unwrap();
-    let budget = "generate.max_situations = 3\ngenerate.max_cases = 24\n";
+    let budget = "generate.max_situations = 3\ngenerate.max_cases = 12\n";
     let cases =
         transcripts(&explored(&reference, &format!("{budget}{}", prompt("answers = ['1..9']"))));
-    assert!(cases.len() <= 24);
+    assert!(cases.len() <= 12);
     for ending in ["X wins.\n", "O wins.\n", "A draw.\n"] {
         assert!(cases.iter().filter(|case| case.ends_with(ending)).count() >= 3, "{ending}");
     }
