@@ -244,7 +244,9 @@ impl<'a> History<'a> {
         let mut decisions = nearest.filter(|&at| self.steps[at].is_decision()).take(3);
         let exit =
             decisions.find(|&at| self.listing.skipped_by(&self.steps[at]).iter().any(leaves));
-        self.reach(exit, suspicion * LOOSE_LINK);
+        // A function's result follows from the returns that it passed by.
+        let is_result = self.steps[index].set().iter().any(|set| set.name.ends_with("()"));
+        self.reach(exit, suspicion * if is_result { SURE_LINK } else { LOOSE_LINK });
     }
 
     /// The decision or the loop that a step is inside.
@@ -268,7 +270,7 @@ impl<'a> History<'a> {
         match step.event {
             StepKind::Typed if matches!(self.spot, Showing::Crashed(_)) => 0.9,
             StepKind::Typed if computes(line) => 0.6,
-            StepKind::Passed if computes(line) => 0.9,
+            StepKind::Passed if pattern!(r"\w ?[-+*/%] ?\w").is_match(line) => 0.9,
             StepKind::Typed | StepKind::Passed => 0.15,
             StepKind::Set if step.seen.is_empty() => 0.65,
             StepKind::Set if computes(line) => 1.0,
