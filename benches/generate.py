@@ -1,4 +1,6 @@
-"""How good the generated suites are, and how long they take: generate.py [EXERCISE...].
+"""How good the generated suites are, and how long they take: generate.py [EXERCISE... | time].
+
+`time` only generates the suite of each exercise under exercises/, and says how long that takes.
 
 Each exercise under generate/ is model-written: a reference, and two right programs that are built differently. The
 faults are mutants of those two, which `generate` never sees. Whether one that passes the suite changes behaviour is
@@ -24,7 +26,7 @@ from mutants import mutants
 EXERCISES = Path(__file__).parent / "generate"
 GAMES = 3000
 LEAST_CAUGHT = 0.98
-MOST_SECONDS = 60
+MOST_SECONDS = 5
 
 
 def numbers(chance: random.Random) -> list[str]:
@@ -138,7 +140,22 @@ def measure(bench: Bench, name: str) -> bool:
     return share >= LEAST_CAUGHT and all(right) and made.seconds < MOST_SECONDS
 
 
+def time_one(bench: Bench, source: Path) -> bool:
+    """Prints how long one of the labelled exercises takes, and returns whether that meets the goal."""
+    folder = bench.folder / source.name
+    shutil.copytree(source, folder, ignore=shutil.ignore_patterns("programs"))
+    cpu_before = cpu_seconds()
+    seconds = bench.run(GRADER, "generate", folder).seconds
+    cases = len(list(folder.glob("*/*.transcript")))
+    print(f"{source.name}: {cases} cases in {seconds:.1f} s ({cpu_seconds() - cpu_before:.1f} s of CPU time).")
+    return seconds < MOST_SECONDS
+
+
 def main() -> None:
+    if sys.argv[1:] == ["time"]:
+        bench = Bench()
+        manifests = sorted(EXERCISES.parent.glob("exercises/*/*/assignment.toml"))
+        sys.exit(not all([time_one(bench, manifest.parent) for manifest in manifests]))
     names = sys.argv[1:] or list(LEGAL_INPUTS)
     if not set(names) <= set(LEGAL_INPUTS):
         raise SystemExit(f"Choose from: {', '.join(LEGAL_INPUTS)}")
