@@ -34,7 +34,7 @@ import java.util.regex.Pattern;
  */
 public final class Host {
     /** How an object without a toString is printed. The number differs in a used virtual machine. */
-    private static final Pattern IDENTITY = Pattern.compile("@[0-9a-f]{5,8}\\b");
+    private static final Pattern IDENTITY = Pattern.compile("@[0-9a-f]{5}");
     private static Play play;
 
     public static void main(String[] arguments) throws Exception {
