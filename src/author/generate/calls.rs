@@ -16,6 +16,9 @@ use crate::language::calls::{CallSupport, last_arguments, last_list};
 use crate::pipeline::Grader;
 use crate::text::{count, pattern};
 
+/// How many calls that leave their arguments as they were are kept, of those that could change them.
+const MOST_UNCHANGED: usize = 6;
+
 /// Fills in the results that the author's files lack. `None` if there is no such file.
 pub fn fill_in(grader: &Grader) -> Result<Option<String>> {
     let assignment = &*grader.assignment;
@@ -86,8 +89,9 @@ pub fn add(
         if !file.calls.iter().any(|call| shows_a_result(call, file.notation)) {
             let support = grader.assignment.calls_language().1;
             let looks = calls.iter().map(|call| looking_at_arguments(call, support));
-            if let Some(calls) = looks.collect::<Option<Vec<_>>>() {
-                file = answered(grader, &name, &calls.concat(), mistake)?;
+            if let Some(looks) = looks.collect::<Option<Vec<_>>>() {
+                let answer = |calls: &[String]| answered(grader, &name, calls, mistake);
+                file = answer(&mostly_changing(&looks, answer)?)?;
             } else if file.calls.iter().all(|call| call.expected.last != Last::Error) {
                 let advice =
                     "End it with an expression that shows what it did, as in `x = ...; f(x); x`";
@@ -134,8 +138,37 @@ fn with_lengths(call: &str) -> String {
     text
 }
 
-/// Calls that do what `call` does, and then give each argument that it could change in place.
-fn looking_at_arguments(call: &str, support: &dyn CallSupport) -> Option<Vec<String>> {
+/// Calls that give each argument which a function could change in place.
+struct Look {
+    /// The function is not called.
+    before: Vec<String>,
+    /// The first of them calls it.
+    after: Vec<String>,
+}
+
+/// The calls of those `looks` in which the reference changes something, and of a few others. A
+/// function that does nothing would pass all the others.
+fn mostly_changing(
+    looks: &[Look],
+    answer: impl Fn(&[String]) -> Result<CallsFile>,
+) -> Result<Vec<String>> {
+    let both = looks.iter().flat_map(|look| look.before.iter().chain(&look.after)).cloned();
+    let file = answer(&Vec::from_iter(both))?;
+    let mut results = file.calls.iter().map(|call| &call.expected.text);
+    let mut calls = Vec::new();
+    let mut unchanged = 0;
+    for look in looks {
+        let before = Vec::from_iter(results.by_ref().take(look.before.len()));
+        let changes = before != Vec::from_iter(results.by_ref().take(look.after.len()));
+        unchanged += usize::from(!changes);
+        if changes || unchanged <= MOST_UNCHANGED {
+            calls.extend_from_slice(&look.after);
+        }
+    }
+    Ok(calls)
+}
+
+fn looking_at_arguments(call: &str, support: &dyn CallSupport) -> Option<Look> {
     let (start, arguments) = last_arguments(call.trim_end().trim_end_matches(';'))?;
     let mut statements = Vec::new();
     let mut names = Vec::new();
@@ -147,8 +180,10 @@ fn looking_at_arguments(call: &str, support: &dyn CallSupport) -> Option<Vec<Str
         names.extend(naming.is_some().then_some(name));
         statements.extend(naming);
     }
-    let first = names.first_mut()?;
+    let (first, others) = names.split_first()?;
+    let calls_after =
+        |statements: &[String]| [&[format!("{}; {first}", statements.join("; "))], others].concat();
+    let before = calls_after(&statements);
     statements.push(support.for_effect(&format!("{start}{})", passed.join(", "))));
-    *first = format!("{}; {first}", statements.join("; "));
-    Some(names)
+    Some(Look { before, after: calls_after(&statements) })
 }
