@@ -18,6 +18,7 @@ impl Assignment {
             self.presentation,
             self.prompts,
             self.skip_sleep,
+            self.seed,
             self.terminal,
             self.file,
         ]);
@@ -32,11 +33,19 @@ impl Assignment {
         if self.cases.iter().any(|case| case.kind.input_command().is_some()) {
             readable = Fingerprint::default().add_tree(&self.readable_by_commands())?.hex();
         }
+        let mut own_names = String::new();
         let mut prints = Vec::new();
         for case in &self.cases {
             let mut print = Fingerprint::default().add(&shared).add(own_fingerprint(case)?);
             // A run is cut short at a difference unless what follows it counts.
             print = print.add([u8::from(self.goes_on_past_differences(prints.len()))]);
+            if let Kind::Calls(calls) = &case.kind {
+                // Only a file's first case needs to ask, and its others follow it.
+                if calls.judged.start == 0 {
+                    own_names = json!(self.defined_by_reference(&calls.file)).to_string();
+                }
+                print = print.add(&own_names);
+            }
             if case.kind.has_validator() {
                 print = print.add(&judges);
             }

@@ -1,6 +1,7 @@
 //! Readies a program for calls: its language's driver is started in its place.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
 
 use super::builder::Builder;
 use super::compile::{Order, Product, Trust};
@@ -10,13 +11,16 @@ use super::program::{Complaint, Program};
 use super::stand_in::StandIn;
 use crate::assignment::calls::{Call, CallsFile};
 use crate::error::{Error, Result};
-use crate::files::{Fingerprint, ReadBlob};
+use crate::files::{Fingerprint, ReadBlob, Tree};
 use crate::language::calls::{
     CallDriver, CallId, CallSupport, Definition, Harnessing, Objection, Statement,
 };
 use crate::language::crash::{Frame, Location};
 use crate::language::{self, Language};
-use crate::text::pattern;
+use crate::text::{pattern, shorten};
+
+/// After this long, no more builds of one harness are tried.
+const LONGEST_SIFTING: Duration = Duration::from_secs(300);
 
 /// What runs the calls of some files on one program.
 pub struct CallsDriver {
@@ -155,7 +159,8 @@ impl Builder {
             };
             Ok::<_, Error>((harness, out))
         };
-        loop {
+        let start = Instant::now();
+        while start.elapsed() < LONGEST_SIFTING {
             let (harness, out) = compile(&sifting.statements())?;
             let complaint = match out {
                 Ok(out) => {
@@ -166,21 +171,32 @@ impl Builder {
             };
             let errors = harness.listing.errors(&complaint.text);
             if errors.is_empty() {
-                return compile(&[])?
-                    .1
-                    .err()
-                    .map(|Complaint { text, location }| Harnessed::Refused { text, location })
-                    .ok_or_else(|| {
-                        let why = crate::text::shorten(complaint.text.trim(), 500);
-                        let message =
-                            format!("{} compiles, but not with the calls: {why}", sources.main);
-                        Error::review("no-program", message)
-                    });
+                // Without statements the complaint is plainer, if it comes at all.
+                let bare = compile(&[])?.1;
+                let compiles = bare.is_ok();
+                let text = bare.err().unwrap_or(complaint).text;
+                let location = language::locate_build_error(&text, &sources.files);
+                if location.is_none() && compiles {
+                    let why = shorten(text.trim(), 500);
+                    let message =
+                        format!("{} compiles, but not with the calls: {why}", sources.main);
+                    return Err(Error::review("no-program", message));
+                }
+                return Ok(Harnessed::Refused { text, location });
             }
+            let taken_as_void = sifting.void.clone();
             for (id, error) in errors {
-                sifting.note(id, harnessing.objection(error), error);
+                let objection = match harnessing.objection(error) {
+                    Objection::Void if taken_as_void.contains(&id) => {
+                        Objection::Declaration(error.to_owned())
+                    }
+                    objection => objection,
+                };
+                sifting.note(id, &objection);
             }
         }
+        let message = format!("finding which calls compile with {} takes too long", sources.main);
+        Err(Error::review("too-slow", message))
     }
 
     /// The names that `program` defines.
@@ -197,6 +213,20 @@ impl Builder {
         let (file, first) =
             all.first().filter(|first| all.iter().all(|other| other.0 == first.0))?;
         Frame { file, line: first.line }.location(&program.sources)
+    }
+}
+
+impl Program {
+    /// A program with the same confinement and no code at all.
+    pub fn emptied(&self) -> Self {
+        let mut empty = Self {
+            main: None,
+            sources: Tree::new(),
+            harnesses: Default::default(),
+            ..self.clone()
+        };
+        empty.launch.command.clear();
+        empty
     }
 }
 
@@ -249,11 +279,7 @@ impl<'a> Sifting<'a> {
 
     /// Takes in what the compiler said of one call. A compiler tells only so many errors at a time,
     /// so the calls that are sure to get the same one are not tried again.
-    fn note(&mut self, id: CallId, objection: Objection, error: &str) {
-        let objection = match objection {
-            Objection::Void if self.void.contains(&id) => Objection::Declaration(error.to_owned()),
-            objection => objection,
-        };
+    fn note(&mut self, id: CallId, objection: &Objection) {
         let (file, index) = (self.files[id.0], id.1);
         let stands_alone = file.needed_by(index).next().is_none();
         let own = shape(&file.calls[index].source);
@@ -261,7 +287,7 @@ impl<'a> Sifting<'a> {
             if other != id && !(stands_alone && shape(&call.source) == own) {
                 continue;
             }
-            if objection == Objection::Void {
+            if *objection == Objection::Void {
                 self.void.insert(other);
             } else {
                 self.objections.entry(other).or_insert_with(|| objection.clone());

@@ -31,6 +31,7 @@ impl Builder {
         }
         let mut program = self.command(&words, place, None)?;
         program.copy = copy;
+        program.seed = self.assignment.seed;
         self.make_solution(&mut program);
         let language = program.language.as_deref();
         let is_source = |word: &String| {

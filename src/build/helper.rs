@@ -67,6 +67,7 @@ impl Builder {
     fn in_role(&self, role: HelperRole, mut program: Program) -> Program {
         if role == HelperRole::Reference {
             self.make_solution(&mut program);
+            program.seed = self.assignment.seed;
         }
         program
     }

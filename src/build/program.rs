@@ -32,6 +32,8 @@ pub struct Program {
     pub(super) copy: Option<Tree>,
     pub(super) origin: Origin,
     pub(super) pauses: Pauses,
+    /// What its random numbers follow from, if they are fixed.
+    pub(super) seed: Option<u32>,
     /// What has been built of it for calls.
     pub(super) harnesses: Arc<Harnesses>,
     /// The folder of the files that the languages load into programs.
@@ -80,6 +82,7 @@ impl Program {
             copy: None,
             origin: if is_ready_made { Origin::ReadyMade } else { Origin::Known },
             pauses: Pauses::Real,
+            seed: None,
             harnesses: Arc::default(),
             helpers: helpers.to_owned(),
             main: None,
@@ -109,6 +112,13 @@ impl Program {
         let setup =
             Setup { buffering, origin: self.origin, pauses: self.pauses, helpers: &self.helpers };
         language::set_environment(&mut launch, &setup);
+        if let Some(seed) = self.seed {
+            language::support(self.language.as_deref()).start_seeded(
+                &mut launch,
+                seed,
+                &self.helpers,
+            );
+        }
         launch
     }
 

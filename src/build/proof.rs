@@ -29,7 +29,7 @@ impl Builder {
             self.run_minimal(name, settings)?
         } else if settings.build != built_in.build
             && let Some(complaint) = self.run_minimal(name, settings)?
-            && language::compiling(Some(name)).blames_command(&complaint)
+            && language::support(Some(name)).blames_command(&complaint)
         {
             Some(complaint)
         } else {

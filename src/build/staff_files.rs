@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::builder::Builder;
 use super::places::mentions;
 use crate::files::{self, ReadBlob, file_name};
-use crate::language::{Sources, compiling};
+use crate::language::{Sources, support};
 use crate::submission::Found;
 use crate::text::catalogue::{Lang, catalogue, say};
 
@@ -30,7 +30,7 @@ impl Builder {
     pub(super) fn libraries(&self, language: Option<&str>) -> String {
         let names = self.assignment.given.keys();
         let libraries =
-            BTreeSet::from_iter(names.filter_map(|name| compiling(language).library(name)));
+            BTreeSet::from_iter(names.filter_map(|name| support(language).library(name)));
         let separator = if cfg!(windows) { ";" } else { ":" };
         libraries.into_iter().flat_map(|library| [separator, library]).collect()
     }

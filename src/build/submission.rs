@@ -112,6 +112,7 @@ impl Builder {
         if origin == Origin::ReadyMade {
             program.origin = origin;
         }
+        program.seed = order.seed;
         program.sources = sources.files.clone();
         program.build = build.map(Arc::new);
         program.main = Some(sources.main.clone());

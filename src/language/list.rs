@@ -27,22 +27,10 @@ pub fn support(language: Option<&str>) -> &'static dyn Support {
     BUILT_IN.iter().copied().find(|known| Some(known.name()) == language).unwrap_or(&Authored)
 }
 
-/// What goes into the builds of `language`.
-pub fn compiling(language: Option<&str>) -> &'static dyn super::Compiling {
-    match language {
-        Some("java") => &java::Java,
-        Some("c") => &c::Family::C,
-        Some("cpp") => &c::Family::Cpp,
-        _ => &(),
-    }
-}
-
 /// The name and the calls of `language`. Calls are Python's unless a language that has them is named.
 pub fn calls_in(language: Option<&str>) -> (&'static str, &'static dyn CallSupport) {
     let named = support(language);
-    compiling(language)
-        .calls()
-        .map_or((python::Python.name(), &python::Python), |calls| (named.name(), calls))
+    named.calls().map_or((python::Python.name(), &python::Python), |calls| (named.name(), calls))
 }
 
 /// The languages whose runtime may be the one that a program of `language` runs on.

@@ -6,7 +6,6 @@ mod authored;
 mod braces;
 mod c;
 pub mod calls;
-mod compiling;
 pub mod coverage;
 pub mod crash;
 mod executable;
@@ -28,11 +27,10 @@ pub mod toolchain;
 pub mod trace;
 
 pub use self::c::prelude::PRELUDE_NAME;
-pub use self::compiling::Compiling;
 pub use self::executable::EXECUTABLE;
 pub use self::header::Header;
 pub use self::libraries::is_well_known;
-pub use self::list::compiling;
+pub use self::list::support as compiling;
 pub use self::list::{
     advice, calls_in, helper_files, is_other_dialect, last_words, locate, locate_build_error,
     missing_from_machine, read_crash, set_environment, support,

@@ -4,6 +4,7 @@ mod literals;
 
 use std::path::Path;
 
+use super::calls::CallSupport;
 use super::coverage::Coverage;
 use super::crash::{Crash, Frame, frames_in};
 use super::mutant::Mutant;
@@ -145,6 +146,16 @@ pub trait Support: Sync {
         false
     }
 
+    /// Whether a file is one that a build or an editor left, and that would mislead our own build.
+    fn is_leftover(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// What `{libraries}` has for one of the staff's files, if that is a built library.
+    fn library<'a>(&self, _path: &'a str) -> Option<&'a str> {
+        None
+    }
+
     /// A source's text after it was converted to UTF-8.
     fn converted(&self, text: String) -> String {
         text
@@ -174,6 +185,22 @@ pub trait Support: Sync {
     /// The files of ours that its `build` command names.
     fn build_files(&self, _pauses: Pauses) -> Tree {
         Tree::new()
+    }
+
+    /// Changes the sources that are built so that their random numbers follow from `seed`.
+    fn fix_seed(&self, _sources: &mut Sources, _seed: u32) {}
+
+    /// Has the runtime's random numbers follow from `seed`, where the sources need no change for that.
+    fn start_seeded(&self, _launch: &mut Launch, _seed: u32, _helpers: &Path) {}
+
+    /// Whether its compiler complains of the command that it was given, and not of a source.
+    fn blames_command(&self, _complaint: &str) -> bool {
+        false
+    }
+
+    /// How its functions are called from a `.calls` file, if they can be.
+    fn calls(&self) -> Option<&'static dyn CallSupport> {
+        None
     }
 
     /// The same build as its built-in `command` makes of `files`, if a running compiler can do it.

@@ -91,8 +91,7 @@ impl<'a> Grader {
 
     /// The program among a submission's files.
     pub fn find(&self, tree: &Tree, command: &[String]) -> Result<Found> {
-        let accept =
-            if command.is_empty() { Accept::by(&self.assignment) } else { Accept::AnyFile };
+        let accept = Accept::with_command(&self.assignment, command);
         submission::find(tree, self.assignment.file.as_deref(), &self.assignment.languages, accept)
     }
 

@@ -42,6 +42,11 @@ impl Accept {
             _ => Self::Modules,
         }
     }
+
+    /// The files that can be a solution to `assignment` that `command` starts, unless that is empty.
+    pub fn with_command(assignment: &Assignment, command: &[String]) -> Self {
+        if command.is_empty() { Self::by(assignment) } else { Self::AnyFile }
+    }
 }
 
 /// The program in `tree` that solves `assignment`.
@@ -56,12 +61,11 @@ pub fn find(
     tree: &Tree,
     wanted: Option<&str>,
     languages: &Languages,
-    accept: impl Into<Accept>,
+    accept: Accept,
 ) -> Result<Found> {
     if tree.is_empty() {
         return Err(Error::Missing("no files were handed in".to_owned()));
     }
-    let accept = accept.into();
     if accept == Accept::Repository {
         return Ok(whole(tree, wanted, languages));
     }
@@ -238,7 +242,7 @@ mod tests {
 
     fn chosen(files: &[(&str, &str)]) -> Result<String, &'static str> {
         let tree = files.iter().map(|(path, text)| (path.to_string(), Blob::of(*text))).collect();
-        find(&tree, Some("game.py"), &Languages::built_in(), false)
+        find(&tree, Some("game.py"), &Languages::built_in(), Accept::KnownLanguages)
             .map(|found| found.path)
             .map_err(|error| error.kind())
     }
@@ -273,7 +277,8 @@ mod tests {
     fn a_folder_in_the_wanted_name_is_heeded() {
         let chosen = |paths: &[&str]| {
             let tree = paths.iter().map(|path| (path.to_string(), Blob::of(*path))).collect();
-            let found = find(&tree, Some("ex2/main.py"), &Languages::built_in(), false);
+            let found =
+                find(&tree, Some("ex2/main.py"), &Languages::built_in(), Accept::KnownLanguages);
             found.map_or_else(|error| error.kind().to_owned(), |found| found.path)
         };
         assert_eq!(chosen(&["w/ex1/main.py", "w/Ex2/main.py"]), "w/Ex2/main.py");

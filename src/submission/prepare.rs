@@ -55,8 +55,7 @@ pub(super) fn prepare(
         let earlier = earlier_copies(tree);
         let is_earlier = |name: &str| earlier.contains(name) && languages.is_source(name);
         present.retain(|name, _| {
-            name == path
-                || !is_earlier(name) && !crate::language::compiling(language).is_leftover(name)
+            name == path || !is_earlier(name) && !support(language).is_leftover(name)
         });
     }
     let tree = &present;

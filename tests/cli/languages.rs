@@ -210,6 +210,21 @@ fn what_a_build_or_an_editor_left_does_not_matter() {
 }
 
 #[test]
+fn a_scratch_main_does_not_take_the_place_of_the_class_that_is_asked_for() {
+    let desk = Desk::new();
+    desk.write(
+        "a/assignment.toml",
+        "file = 'Box.java'\ngroups.tests.command = 'grep -q Box Box.java'",
+    );
+    desk.write("work/Box.java", "public class Box {}")
+        .write("work/Item.java", "public class Item {}")
+        .write("work/Main.java", "public class Main { public static void main(String[] a) {} }");
+    if has("javac") {
+        assert_full_marks(&desk.check("a work"));
+    }
+}
+
+#[test]
 fn a_courses_c_library_needs_no_build_line_and_a_wrong_one_is_the_authors() {
     let desk = Desk::new();
     desk.pair("a/1", "", "4\n")
@@ -247,4 +262,47 @@ fn a_courses_jar_needs_no_build_line() {
     let class = std::fs::read(desk.path("course/In.class")).unwrap();
     desk.zip("double/files/lib/course.jar", &[("course/In.class", class)]);
     assert_full_marks(&desk.check("double work"));
+}
+
+#[test]
+fn with_a_seed_two_ways_to_throw_dice_agree() {
+    let java = |start: &str, throw: &str| {
+        format!("import java.util.*; public class Dice {{ public static void main(String[] a) {{ {start}
+            for (int i = 0; i < 30; i++) System.out.println({throw} + 1); }} }}")
+    };
+    let c = |start: &str| {
+        format!("#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>
+            int main() {{ {start} for (int i = 0; i < 30; i++) printf(\"%d\\n\", rand() % 6 + 1); }}")
+    };
+    let python =
+        |throw: &str| format!("import random\nrandom.seed()\nfor _ in range(30): print({throw})");
+    for (tool, file, reference, other) in [
+        (
+            "python3",
+            "dice.py",
+            python("random.randint(1, 6)"),
+            python("int(random.Random().random() * 6) + 1"),
+        ),
+        (
+            "javac",
+            "Dice.java",
+            java("Random r = new Random();", "r.nextInt(6)"),
+            java("", "(int) (Math.random() * 6)"),
+        ),
+        ("gcc", "dice.c", c(""), c("srand(time(NULL));")),
+    ] {
+        if !has(tool) {
+            continue;
+        }
+        let desk = Desk::new();
+        desk.write("a/assignment.toml", format!("seed = 7\nreference = '{file}'"));
+        desk.write(&format!("a/{file}"), reference).write(file, other);
+        for case in 1..=4 {
+            desk.write(&format!("a/{case}.in"), "");
+        }
+        desk.run("generate a").exits(0);
+        let throws = desk.read("a/1.out");
+        assert!(('1'..='6').all(|face| throws.contains(face)), "{file}: {throws}");
+        assert_full_marks(&desk.check(&format!("a {file}")));
+    }
 }

@@ -59,6 +59,8 @@ pub struct Manifest {
     pub prompts: Prompts,
     /// A program's pauses take no real time.
     pub skip_sleep: bool,
+    /// Fixes a program's random numbers, so that it does the same in every run.
+    pub seed: Option<u32>,
     /// The program's input and output are a terminal.
     pub terminal: bool,
     /// Give every pair's input as a file, with no turns.

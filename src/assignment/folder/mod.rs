@@ -90,6 +90,7 @@ fn apply(manifest: &Manifest, assignment: &mut Assignment) {
     assignment.limit_settings = manifest.limits.clone();
     assignment.plan.prompts = manifest.prompts;
     assignment.skip_sleep = manifest.skip_sleep;
+    assignment.seed = manifest.seed;
     assignment.terminal = manifest.terminal;
     assignment.reference = manifest.reference.clone();
     assignment.referee = manifest.referee.clone();

@@ -67,7 +67,7 @@ impl Check {
             return Ok(Line { text, points: Points::ZERO, max_points, exit: Exit::Success });
         }
         let (score, max_score, exit) =
-            match share.files(all).and_then(|files| share.find(&files, Accept::KnownLanguages)) {
+            match share.files(all).and_then(|files| share.find(&files, Accept::by(&assignment))) {
                 Ok(found) => {
                     let path = match &self.submission {
                         Some(named) if !named.is_dir() => named.clone(),

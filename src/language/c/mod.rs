@@ -72,6 +72,11 @@ impl Support for Family {
         project::is_header(path) || project::is_makefile(path)
     }
 
+    /// A compiler would take a precompiled header for the header, however old it is.
+    fn is_leftover(&self, path: &str) -> bool {
+        path.ends_with(".gch")
+    }
+
     /// A header stands for the module of its name too.
     fn imports(&self, path: &str, text: &str) -> Vec<String> {
         let extensions = self.settings().extensions.unwrap_or_default();
@@ -95,6 +100,22 @@ impl Support for Family {
 
     fn build_files(&self, pauses: Pauses) -> Tree {
         prelude::files(pauses)
+    }
+
+    fn fix_seed(&self, sources: &mut Sources, seed: u32) {
+        let header = format!("#define GRADER_SEED {seed}\n{}", include_str!("seed.h"));
+        sources.replace("grader-seed.h", Blob::of(header));
+    }
+
+    fn blames_command(&self, complaint: &str) -> bool {
+        let of_driver = pattern!(r"(?m)^[\w+.-]+: (fatal )?error: (.*)");
+        let mut said = of_driver.captures_iter(complaint);
+        said.any(|found| !found[2].contains("ld returned") && !found[2].contains("linker command"))
+            || complaint.contains(": cannot find ")
+    }
+
+    fn calls(&self) -> Option<&'static dyn CallSupport> {
+        matches!(self, Self::C).then_some(&calls::CCalls)
     }
 
     fn coverage(
@@ -137,28 +158,5 @@ impl Support for Family {
     fn missing<'a>(&self, complaint: &'a str) -> Option<&'a str> {
         let lacks = pattern!(r"(?:cannot find|library not found for) (-l[^\s:]+)");
         project::missing_header(complaint).or(captured(lacks, complaint))
-    }
-}
-
-impl super::Compiling for Family {
-    /// A compiler would take a precompiled header for the header, however old it is.
-    fn is_leftover(&self, path: &str) -> bool {
-        path.ends_with(".gch")
-    }
-
-    fn fix_seed(&self, sources: &mut Sources, seed: u32) {
-        let header = format!("#define GRADER_SEED {seed}\n{}", include_str!("seed.h"));
-        sources.replace("grader-seed.h", Blob::of(header));
-    }
-
-    fn blames_command(&self, complaint: &str) -> bool {
-        let of_driver = pattern!(r"(?m)^[\w+.-]+: (fatal )?error: (.*)");
-        let mut said = of_driver.captures_iter(complaint);
-        said.any(|found| !found[2].contains("ld returned") && !found[2].contains("linker command"))
-            || complaint.contains(": cannot find ")
-    }
-
-    fn calls(&self) -> Option<&'static dyn CallSupport> {
-        matches!(self, Self::C).then_some(&calls::CCalls)
     }
 }

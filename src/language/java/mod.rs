@@ -84,6 +84,31 @@ impl Support for Java {
         Some(Tool::at(Path::new(home).join("bin").join(path.file_stem()?)))
     }
 
+    /// With a module's description, `javac` would want every class in a package.
+    fn is_leftover(&self, path: &str) -> bool {
+        path.ends_with(".class") || file_name(path) == "module-info.java"
+    }
+
+    fn library<'a>(&self, path: &'a str) -> Option<&'a str> {
+        match split_extension(path).1 {
+            "jar" => Some(path),
+            "class" => Some("."),
+            _ => None,
+        }
+    }
+
+    fn fix_seed(&self, sources: &mut Sources, seed: u32) {
+        seed::fix(sources, seed);
+    }
+
+    fn blames_command(&self, complaint: &str) -> bool {
+        complaint.contains("Usage: javac")
+    }
+
+    fn calls(&self) -> Option<&'static dyn CallSupport> {
+        Some(&Self)
+    }
+
     /// A class of the same package is used without an import.
     fn imports(&self, _: &str, text: &str) -> Vec<String> {
         let code = code(text);
@@ -188,32 +213,5 @@ impl Support for Java {
         let has_no_console =
             stderr.contains("NullPointerException") && stderr.contains("java.io.Console");
         has_no_console.then(|| say!(lang, "console"))
-    }
-}
-
-impl super::Compiling for Java {
-    /// With a module's description, `javac` would want every class in a package.
-    fn is_leftover(&self, path: &str) -> bool {
-        path.ends_with(".class") || file_name(path) == "module-info.java"
-    }
-
-    fn library<'a>(&self, path: &'a str) -> Option<&'a str> {
-        match split_extension(path).1 {
-            "jar" => Some(path),
-            "class" => Some("."),
-            _ => None,
-        }
-    }
-
-    fn fix_seed(&self, sources: &mut Sources, seed: u32) {
-        seed::fix(sources, seed);
-    }
-
-    fn blames_command(&self, complaint: &str) -> bool {
-        complaint.contains("Usage: javac")
-    }
-
-    fn calls(&self) -> Option<&'static dyn CallSupport> {
-        Some(&Self)
     }
 }

@@ -12,6 +12,7 @@ mod warm;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::calls::CallSupport;
 use super::coverage::Coverage;
 use super::crash::{Crash, Frame, captured};
 use super::mutant::Mutant;
@@ -128,8 +129,13 @@ impl Support for Python {
         &[
             ("python/sitecustomize.py", include_str!("site/sitecustomize.py")),
             ("python/grader_pauses.py", include_str!("site/grader_pauses.py")),
+            ("python/grader_seed.py", include_str!("site/grader_seed.py")),
             ("python/grader_trace.py", include_str!("site/grader_trace.py")),
         ]
+    }
+
+    fn calls(&self) -> Option<&'static dyn CallSupport> {
+        Some(&Self)
     }
 
     fn syntax_check(&self, file: &str) -> Option<Vec<String>> {
@@ -169,6 +175,11 @@ impl Support for Python {
 
     fn watched(&self, text: &str, watch: &Watch) -> Option<String> {
         suites::watched(text, watch)
+    }
+
+    fn start_seeded(&self, launch: &mut Launch, seed: u32, helpers: &Path) {
+        set(launch, "GRADER_SEED", &seed.to_string());
+        customize_site(launch, helpers);
     }
 
     fn tracer(&self) -> Option<Tracer> {

@@ -278,15 +278,29 @@ impl<'a> Caller<'a> {
     /// A call that a compiler objects to is the author's mistake if no submission could mend it, or
     /// if it does not compile with the reference either.
     fn check_objections(&self) -> Result<()> {
-        for (&(number, index), objection) in &self.driver.objections {
+        if self.driver.objections.is_empty() {
+            return Ok(());
+        }
+        if self.builder.assignment.reference.is_some() {
+            return Self::of_reference(self.builder, self.files.clone(), false).map(drop);
+        }
+        if !self
+            .driver
+            .objections
+            .values()
+            .any(|objection| matches!(objection, Objection::Syntax(_)))
+        {
+            return Ok(());
+        }
+        // A compiler quotes the submission, which could so pass its own error off as a call's.
+        let alone =
+            self.builder.calls_driver(&self.driver.stand_in.program.emptied(), &self.files)?;
+        for ((number, index), objection) in alone.into_iter().flat_map(|driver| driver.objections) {
             if let Objection::Syntax(why) = objection {
                 let file = self.files[number];
                 let why = format!("this call has a syntax error: {why}");
                 return Err(mistake(file, file.calls[index].line, &why));
             }
-        }
-        if !self.driver.objections.is_empty() && self.builder.assignment.reference.is_some() {
-            Self::of_reference(self.builder, self.files.clone(), false)?;
         }
         Ok(())
     }

@@ -130,6 +130,11 @@ fn set_up_after_the_first_input_is_run_or_else_named() {
     let calls = ">>> name(3)\n'triangle'\n";
     let program = "user = input()\nNAMES = {}\nfor sides in [3]:\n    NAMES[sides] = 'triangle'\ndef name(sides): return NAMES[sides]";
     assert_full_marks(&checked(calls, program));
+    let result = checked(calls, &program.replace("[3]", "[len(user)]"));
+    assert!(
+        result["findings"][0]["notes"].to_string().contains("Line 3 was not run"),
+        "{result:#}"
+    );
 }
 
 #[test]

@@ -14,8 +14,9 @@ pub enum Activity {
     Running,
     /// It was being loaded, before any call or test.
     Loading,
-    /// The statement `source` was run, which is about the submission's `function`.
-    Call { source: String, function: String },
+    /// The statement `source` was run, which is about the submission's `function`. It uses
+    /// something that the `skipped` line of the main program would have set up.
+    Call { source: String, function: String, skipped: Option<usize> },
     /// The test of this name was run.
     Test(String),
     /// The command of the group of this name was run.

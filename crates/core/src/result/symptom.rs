@@ -104,7 +104,7 @@ impl Symptom {
         let (during, subject) = match &failure.during {
             Activity::Running => ("running", ""),
             Activity::Loading => ("loading", ""),
-            Activity::Call { function, source } if function.is_empty() => {
+            Activity::Call { function, source, .. } if function.is_empty() => {
                 ("call", source.split('(').next().unwrap_or(source))
             }
             Activity::Call { function, .. } => ("call", function.as_str()),

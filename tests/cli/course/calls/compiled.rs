@@ -65,6 +65,7 @@ Age: <<17>>
 "#;
     desk.write("a/1.calls", calls).write("a/assignment.toml", "file = 'Shelf.java'");
     desk.write("work/src/main/java/library/Shelf.java", SHELF)
+        .write("work/src/main/java/library/Main.java", "class Main { void main() { broken } }")
         .write("work/old/Shelf.java", "public class Shelf {}");
     if has("javac") {
         assert_full_marks(&desk.check("a work"));
@@ -264,6 +265,24 @@ fn generate_makes_up_arguments_in_c_and_looks_at_those_that_change() {
     let result = desk.write("idle.c", reference.replace("-v[n]", "v[n]")).check("a idle.c");
     assert_eq!(messages(&result).len(), 1);
     assert!(messages(&result)[0].contains("it should give {"), "{result:#}");
+}
+
+#[test]
+fn a_syntax_error_in_a_java_call_is_the_authors_and_no_submission_can_fake_one() {
+    let desk = Desk::new();
+    desk.write("a/assignment.toml", "file = 'A.java'")
+        .write("a/1.calls", ">>> f(1)\n>>> f(2)\n>>> 1\n1\n");
+    let fake = "class A { static void f(int n) {} /*\nGraderCalls.java:9: error: illegal */ int }";
+    if has("javac") {
+        assert_verdicts(&desk.write("A.java", fake).check("a A.java"), &["build-failed"]);
+        assert_full_marks(
+            &desk.write("A.java", "class A { static void f(int n) {} }").check("a A.java"),
+        );
+        desk.write("a/1.calls", ">>> f(1,)\n1\n")
+            .run("check a A.java")
+            .exits(2)
+            .says("1.calls:1: this call has a syntax error");
+    }
 }
 
 #[test]

@@ -110,7 +110,11 @@ impl Judge<'_> {
     }
 
     fn during(&self) -> Activity {
-        Activity::Call { source: self.call.source.clone(), function: self.function().to_owned() }
+        Activity::Call {
+            source: self.call.source.clone(),
+            function: self.function().to_owned(),
+            skipped: self.done.skipped,
+        }
     }
 
     fn failure(&self, cause: Cause) -> Failure {
@@ -236,8 +240,11 @@ impl Judge<'_> {
             && self.notation.literal(&change.was).is_some_and(|was| same(wanted, &was, compare))
         {
             let cause = Cause::ChangedArgument(change.variable.clone());
-            let during =
-                Activity::Call { source: change.source.clone(), function: change.function.clone() };
+            let during = Activity::Call {
+                source: change.source.clone(),
+                function: change.function.clone(),
+                skipped: None,
+            };
             return Some(Failure {
                 during,
                 ..self.differing(cause, &change.was, returned.text())?

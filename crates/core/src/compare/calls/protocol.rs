@@ -34,6 +34,8 @@ pub struct Done {
     pub result: Ended,
     /// An earlier call changed a variable that this one names.
     pub change: Option<Change>,
+    /// A line of the main program that was not run, and sets up something that the call uses.
+    pub skipped: Option<usize>,
 }
 
 /// The ways for a call to end.

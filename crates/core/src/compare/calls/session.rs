@@ -107,7 +107,7 @@ impl<'a> Session<'a> {
 
     fn during(&self, index: usize) -> Activity {
         let Call { source, outline, .. } = &self.file.calls[index];
-        Activity::Call { source: source.clone(), function: outline.function.clone() }
+        Activity::Call { source: source.clone(), function: outline.function.clone(), skipped: None }
     }
 
     /// For each call that ended, its failure if it has one.

@@ -84,6 +84,9 @@ pub fn message(failure: &Failure, lang: Lang) -> Option<String> {
 
 /// Adds what the test or the command said, and advice on the mistake.
 pub fn add_detail(finding: &mut Finding, failure: &Failure, lang: Lang) {
+    if let Activity::Call { skipped: Some(line), .. } = failure.during {
+        finding.notes.push(say!(lang, "note-skipped", line = line));
+    }
     match (&failure.cause, &failure.during) {
         (
             Cause::Failed(said)
