@@ -95,6 +95,16 @@ fn a_script_that_the_program_ends_early_does_not_pass() {
         let program = format!("import os\ndef twice(n): {body}");
         assert_verdicts(&desk.check_python("a", &program), &[verdict]);
     }
+    desk.write(
+        "b/assignment.toml",
+        "file = 'main.py'\ngroups.twice.command = 'python3 -m unittest check.py'",
+    );
+    desk.write(
+        "b/check.py",
+        "import unittest, main\nclass A(unittest.TestCase):\n    def test(self): pass",
+    );
+    assert_verdicts(&desk.check_python("b", ""), &["passed"]);
+    assert_verdicts(&desk.check_python("b", "import os\nos._exit(0)"), &["ended-early"]);
     let result = desk.check_python("a", "def twice(n): return 0");
     assert!(
         result["findings"][0]["details"].as_str().unwrap().contains("assert main.twice(1) == 2")

@@ -182,6 +182,18 @@ fn a_beginners_main_program_and_neighbours_do_not_keep_the_functions_from_the_te
 }
 
 #[test]
+fn a_missing_function_costs_only_the_tests_that_use_it() {
+    let suite = "import unittest
+from maths import half, third as part
+class Parts(unittest.TestCase):
+    def test_half(self): self.assertEqual(half(1), 0.5)
+    def test_exists(self): self.assertTrue(callable(part))";
+    let result = desk_with(suite).check_python("a", RIGHT);
+    assert_verdicts(&result, &["passed", "wrong-output"]);
+    assert!(messages(&result)[0].contains("has no `third`"));
+}
+
+#[test]
 fn a_report_has_the_files_order_a_sub_tests_values_and_what_was_printed() {
     let suite = "import unittest, maths
 class Halves(unittest.TestCase):

@@ -6,6 +6,7 @@ use super::Python;
 use super::calls::LOADING;
 use crate::files::file_name;
 use crate::language::suites::{SuiteDrivers, SuiteSupport, Watch, driver_files, quoted};
+use crate::text::pattern;
 
 impl SuiteSupport for Python {
     fn drivers(&self, runtime: &str) -> SuiteDrivers {
@@ -21,7 +22,7 @@ impl SuiteSupport for Python {
             command(&["-c", &start, "{out}"])
         };
         let compile = ["-I", "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "."];
-        let mut files = driver_files!("grader_suites": "__init__.py", "apart.py", "copies.py",
+        let mut files = driver_files!("grader_suites": "__init__.py", "absent.py", "apart.py", "copies.py",
             "folders.py", "frameworks.py", "layout.py", "link.py", "loading.py", "mirrors.py",
             "patches.py", "progress.py", "runner.py", "subject.py", "tester.py", "values.py");
         files.push((LOADING.0.to_owned(), LOADING.1));
@@ -48,11 +49,23 @@ impl SuiteSupport for Python {
     }
 }
 
-/// A script that runs `text` and keeps the log, if the command gives the file to the interpreter.
+/// `text` with the code that keeps the log, if the command runs it as a script or as tests.
 pub(super) fn watched(text: &str, watch: &Watch) -> Option<String> {
+    if watch.command.iter().any(|word| ["unittest", "pytest"].contains(&file_name(word))) {
+        return watched_tests(text, watch);
+    }
     let is_file = |word: &String| word.trim_start_matches("./") == watch.file;
     let before = &watch.command[..watch.command.iter().position(is_file)?];
     let starter = before.iter().rfind(|word| !word.starts_with('-'))?;
     let script = watch.fill(include_str!("watched.py")).replace("\"@source\"", &quoted(text));
     file_name(starter).starts_with("python").then_some(script)
+}
+
+/// A framework fails a test that asks to exit, so only an end with no shutdown is left to notice.
+fn watched_tests(text: &str, watch: &Watch) -> Option<String> {
+    let code = r#"_log = open("@log", "ab", 0); _log.write(b"("); __import__("atexit").register(_log.write, b")"); "#;
+    let mut imports = pattern!(r"(?m)^(?:import \w|from [\w.]+ import\b)").find_iter(text);
+    let first = imports.find(|found| !found.as_str().contains("__future__"))?;
+    let (start, rest) = text.split_at(first.start());
+    Some(format!("{start}{}{rest}", watch.fill(code)))
 }

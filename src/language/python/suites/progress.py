@@ -13,6 +13,7 @@ from os import _exit, write
 from time import monotonic
 
 from . import BUILT_INS, OUR_FOLDER
+from .absent import Absences
 from .link import from_json, to_json
 from .loading import first_cause, no_input
 
@@ -82,6 +83,7 @@ class Progress:
         self.stdin = sys.stdin = Silent()
         self.unwatched = self.streams()
         self.staff: dict[str, str] = {}
+        self.absences = Absences()
         self.waiting: list[Entry] = []
         self.start = monotonic()
         self.printed: list[str] = []
@@ -127,6 +129,7 @@ class Progress:
             entry.key = f"{base} {counts[base]}"
         listed = [entry.listed() for entry in sorted(entries, key=lambda entry: entry.place) if not entry.is_left_out]
         self.tell("loaded", tests=listed, may_skip=bool(MAY_SKIP.search("".join(self.staff.values()))))
+        self.absences.take_away()
         wanted = set(self.request["tests"])
         self.waiting = [entry for entry in entries if entry.key in wanted and not entry.is_left_out]
         self.take_printed()
@@ -221,6 +224,10 @@ class Progress:
         in_test = bool(frames) and os.path.abspath(frames[-1].filename) in self.staff and not theirs
         if isinstance(error, ModuleNotFoundError):
             found["module"] = error.name if type(error.name) is str else None
+        elif in_test and type(error) is NameError and (variable := message.split("'")[1:2]):
+            if variable[0] in self.absences.origins:
+                owner, name = self.absences.origins[variable[0]]
+                found["missing"] = {"name": name, "known": names_in(owner)}
         elif in_test and isinstance(error, (ImportError, AttributeError)) and (named := NOT_FOUND.search(message)):
             owner = sys.modules.get(named["b"]) if named["b"] else getattr(error, "obj", None)
             if owner is not None:

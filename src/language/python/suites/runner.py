@@ -69,6 +69,8 @@ def main() -> None:
         Apart(layout, progress).install()
     else:
         load_here(layout, progress)
+    if not progress.request["is_reference"]:
+        progress.absences.allow(layout)
     sys.meta_path.insert(sys.meta_path.index(PathFinder), Finder(layout))
     sys.path[0] = layout.work
     sys.argv = [path]
