@@ -38,7 +38,9 @@ pub fn missing_library(recorded: &[Option<Recorded>]) -> Option<Error> {
 fn accept(grader: &Grader, solution: &str, result: Result<Graded>) -> Result<()> {
     let result = match result {
         // Whoever writes in a language that the machine lacks gets the same error, and no score.
-        Err(error) if ["missing-tool", "no-program"].contains(&error.kind()) => return Ok(()),
+        Err(Error::Fault { kind: "missing-tool", .. }) => return Ok(()),
+        // A sample in which no one program is found says nothing of the machine.
+        Err(Error::Review { .. }) => return Ok(()),
         result => result?,
     };
     let is_right = |verdict| matches!(verdict, Verdict::Passed | Verdict::Wording);

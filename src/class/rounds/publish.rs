@@ -179,14 +179,13 @@ impl RoundFolder<'_> {
     fn write_grades(&self, students: &[RoundScore]) -> Result<()> {
         let names = self.round.exercises.iter().map(|exercise| &*exercise.name);
         let header =
-            ["id", "name"].into_iter().chain(names).chain(["late_penalty", "points", "note"]);
+            ["id", "name"].into_iter().chain(names).chain(["points", "without_penalty", "note"]);
         let row = |score: &RoundScore| {
-            let penalty = score.exercises.iter().map(|exercise| exercise.penalty).sum();
             let points = score
                 .exercises
                 .iter()
                 .map(|exercise| exercise.points)
-                .chain([Some(penalty), score.points]);
+                .chain([score.points, score.without_penalty]);
             let person = [score.student.id().to_owned(), score.student.name.clone()];
             let by_hand = score.set_by_hand.iter().map(|(_, reason)| format!("override: {reason}"));
             let notes = by_hand
@@ -209,12 +208,10 @@ impl RoundFolder<'_> {
     fn fill(
         &self,
         sheet: &Sheet,
-        info: &RoundInfo,
+        has_penalties: bool,
         people: &[Person],
         result: &mut RoundResult,
     ) -> Result<Filled> {
-        let system = info.penalising_system.as_deref().or(sheet.is_canvas().then_some("Canvas"));
-        let has_penalties = self.round.late.on_sheet.unwrap_or(system.is_none());
         let mark = |(person, own): (&Person, &RoundScore)| {
             let row = person.row.filter(|&row| own.has_work && sheet.excuse(row).is_none())?;
             let score = if has_penalties { own.points } else { own.without_penalty }?;
@@ -222,12 +219,6 @@ impl RoundFolder<'_> {
         };
         let marks: Vec<Mark> = people.iter().zip(&result.students).filter_map(mark).collect();
         result.notices.extend(sheet.notice_of_extra_points(&marks));
-        if !has_penalties && result.students.iter().any(|own| own.points != own.without_penalty) {
-            result.notices.push(format!(
-                "The sheet has no late penalties, since {} takes its own. The totals have ours. To put ours on the sheet, set `on_sheet = true` in `late`",
-                system.unwrap_or("the course system")
-            ));
-        }
         result.sheet = Some((sheet.settings.copy_name.clone(), marks.len()));
         Filled::expect(&self.store, sheet, &marks)
     }
@@ -270,9 +261,22 @@ impl RoundFolder<'_> {
             notices,
             sheet: None,
         };
+        let by_sheet = sheet.as_ref().filter(|sheet| sheet.is_canvas()).map(|_| "Canvas");
+        let system = info.penalising_system.as_deref().or(by_sheet);
+        let has_penalties = self.round.late.on_sheet.unwrap_or(system.is_none());
+        if !has_penalties && result.students.iter().any(|own| own.points != own.without_penalty) {
+            let advice = match sheet {
+                Some(_) => {
+                    "so the sheet has none of ours. If it takes none, set `on_sheet = true` in `late`"
+                }
+                None => "so give it the column without_penalty of grades.csv",
+            };
+            let system = system.unwrap_or("The course system");
+            result.notices.push(format!("{system} takes its own late penalties, {advice}"));
+        }
         let filled = sheet
             .as_ref()
-            .map(|sheet| self.fill(sheet, &info, &people, &mut result))
+            .map(|sheet| self.fill(sheet, has_penalties, &people, &mut result))
             .transpose()?;
         // Before the files that it names, so that they can be withdrawn whatever stops this.
         self.store.save_aid(SCORES, &result)?;

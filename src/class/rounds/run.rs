@@ -77,6 +77,13 @@ impl<'a> RoundRun<'a> {
             history.went_back = history.attempts[place..]
                 .iter()
                 .any(|newer| newer.files != history.attempts[place].files);
+            // One who has any exercise is no stray file, so a doubt about another must outlast
+            // a download that lacks them.
+            if who.source == IdSource::FileName
+                && history.attempts.iter().any(|one| !one.programs.is_empty())
+            {
+                own.iter_mut().for_each(|(hand_in, _)| hand_in.who.source = IdSource::Listed);
+            }
             history.who = who;
             brought.push(own);
         }

@@ -62,6 +62,9 @@ fn each_exercise_finds_its_own_file_and_a_skipped_one_needs_nobody() {
     desk.write("d/all/square.py", "print(9)").write("d/skipped/sqare.py", SQUARE);
     grade(&desk, "d").exits(1).says("all: 17 -> 12").says("there is no square.py");
     assert_eq!(totals(&desk)[4], "skipped,skipped,,,");
+    desk.write("later/all/double.py", RIGHT);
+    grade(&desk, "later").exits(1).says("there is no square.py");
+    assert_eq!(totals(&desk)[0], "all,all,12,12,");
     desk.run("review r forget skipped --round week1").exits(0);
     assert_eq!(totals(&desk).len(), 4);
 }
@@ -207,6 +210,16 @@ fn of_the_attempts_in_one_download_the_chosen_one_counts_and_an_extension_choose
             "{attempt}"
         );
     }
+    desk.write("c/course.toml", format!("attempt = 'best'\n[rounds.week1]\n{WEEK}"));
+    grade(&desk, "d.zip").says("A+ takes its own late penalties");
+    assert!(
+        desk.read("r/week1/grades.csv").contains("points,without_penalty,note\nX1,X1,10,0,9,10,")
+    );
+    desk.write(
+        "c/course.toml",
+        format!("attempt = 'last-before-deadline'\n[rounds.week1]\n{WEEK}"),
+    );
+    grade(&desk, "d.zip").exits(0).says("Ran 0 cases");
     let extend = "review r extend X2 week1 2027-01-16T12:00";
     Ran::of(desk.command(extend).env("PATH", "/nowhere")).exits(0).says("X1: 5 -> 10");
     assert_eq!(rows(&desk.json("r/week1/double/results.json")), ["X1+X2 10"]);

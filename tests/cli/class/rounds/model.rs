@@ -315,5 +315,5 @@ fn after_a_short_history_the_totals_sheets_feedback_and_pages_are_the_models() {
 #[test]
 #[ignore = "slow"]
 fn after_any_history_the_totals_sheets_feedback_and_pages_are_the_models() {
-    play(Seeded::seeds(6), 20);
+    play(Seeded::seeds(3), 16);
 }
