@@ -90,7 +90,7 @@ struct Pass<'a> {
 }
 
 /// A hash of a submission's files, if they could be read.
-pub fn hash_of(files: &Result<Tree>) -> Result<Option<String>> {
+fn hash_of(files: &Result<Tree>) -> Result<Option<String>> {
     match files {
         Ok(files) => Ok(Some(Fingerprint::default().add_tree(files)?.hex())),
         Err(_) => Ok(None),
@@ -255,7 +255,10 @@ impl Pass<'_> {
         let Class { grader, command, regrade, allow_older, .. } = self.class;
         let key = hand_in.who.key();
         let files = self.class.files(hand_in);
-        let submission = hash_of(&files)?;
+        let submission = match self.class.share {
+            Some(_) => files.as_ref().ok().map(Share::hash).transpose()?,
+            None => hash_of(&files)?,
+        };
         if !allow_older && self.run.has_newer(&key, submission.as_deref(), &hand_in.dated) {
             self.newer.lock().expect("no thread panics with it").push(key);
             return Ok(());

@@ -2,7 +2,7 @@
 
 use super::{Course, Exercise, Round};
 use crate::error::{Error, Result};
-use crate::files::{self, Tree, split_extension};
+use crate::files::{self, Fingerprint, HashFiles, Tree, split_extension};
 use crate::language::Languages;
 use crate::submission::{self, Accept, Found, has_name, is_in_folder, is_wanted};
 
@@ -117,6 +117,27 @@ impl Share<'_> {
         let is_skipped =
             kept.len() < all.len() && !self.is_among(&kept) && !kept.keys().any(may_be_it);
         if is_skipped { Err(submission::not_handed_in(&self.exercise.file)) } else { Ok(kept) }
+    }
+
+    /// A hash of an exercise's [`files`](Self::files) that stays when they are handed in again
+    /// beside another exercise's new ones: in another archive, or with a counter in their names.
+    pub fn hash(files: &Tree) -> Result<String> {
+        let first = files.keys().next().map_or("", |path| files::parent(path));
+        let holds_all =
+            |folder: &&str| files.keys().all(|path| path.starts_with(&format!("{folder}/")));
+        let mut folders = std::iter::successors(Some(first), |folder| {
+            folder.rsplit_once('/').map(|(above, _)| above)
+        });
+        let top = folders.find(holds_all).map_or(0, |folder| folder.len() + 1);
+        let plain = |path: &str| {
+            Vec::from_iter(path[top..].split('/').map(submission::undecorated)).join("/")
+        };
+        let mut named = Vec::from_iter(files.iter().map(|(path, file)| (plain(path), file)));
+        named.sort_by(|(one, _), (other, _)| one.cmp(other));
+        let hash = named
+            .into_iter()
+            .try_fold(Fingerprint::default(), |hash, (path, file)| hash.add(path).add_blob(file));
+        Ok(hash?.hex())
     }
 
     /// The program among the exercise's [`files`](Self::files).

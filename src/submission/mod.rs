@@ -16,7 +16,7 @@ pub use self::find::{
     Accept, every_program, find, find_solution, is_program, listing, not_handed_in, uses,
 };
 pub use self::imports::with_imports;
-pub use self::names::{has_name, is_in_folder, is_wanted};
+pub use self::names::{has_name, is_in_folder, is_wanted, undecorated};
 pub use self::prepare::Found;
 use crate::error::{Result, bad_file};
 use crate::files::{self, Blob, ReadBlob, Tree};

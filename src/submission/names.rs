@@ -40,7 +40,7 @@ fn parts(path: &str) -> (Vec<&str>, Option<String>) {
 }
 
 /// A file's name without anything that may have been added to it.
-pub(super) fn undecorated(path: &str) -> String {
+pub fn undecorated(path: &str) -> String {
     let (parts, extension) = parts(path);
     let parts: Vec<&str> = parts.into_iter().map(plain).chain(extension.as_deref()).collect();
     parts.join(".")

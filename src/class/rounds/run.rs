@@ -8,12 +8,13 @@ use super::history::{Attempt, ExerciseInfo, ROUND, RoundInfo};
 use super::publish::RoundFolder;
 use super::totals::Totals;
 use crate::class::download::{Download, HandIn};
-use crate::class::grading::{Activity, Class, hash_of};
+use crate::class::grading::{Activity, Class};
 use crate::class::identity::{IdSource, Identity};
 use crate::class::sheet::Sheet;
 use crate::class::store::{Store, tag_of};
 use crate::course::{Counting, Course, Round, Share};
 use crate::error::Result;
+use crate::files::Tree;
 
 /// A run that has begun. Until it finishes, the round has no files that speak for the class.
 pub struct RoundRun<'a> {
@@ -25,6 +26,10 @@ pub struct RoundRun<'a> {
     brought: Vec<Vec<(HandIn, BTreeMap<String, String>)>>,
 }
 
+fn tag(files: &Result<Tree>) -> Result<String> {
+    Ok(tag_of(files.as_ref().ok().map(Share::hash).transpose()?.as_deref()))
+}
+
 /// What `hand_in` has of each exercise. One that cannot be read may have any of them.
 fn attempt(hand_in: &HandIn, shares: &[Share]) -> Result<Attempt> {
     crate::interrupt::check()?;
@@ -33,12 +38,12 @@ fn attempt(hand_in: &HandIn, shares: &[Share]) -> Result<Attempt> {
     for share in shares {
         let files = all.clone().and_then(|all| share.files(&all));
         if all.is_err() || files.as_ref().is_ok_and(|files| share.is_among(files)) {
-            programs.insert(share.exercise.name.clone(), tag_of(hash_of(&files)?.as_deref()));
+            programs.insert(share.exercise.name.clone(), tag(&files)?);
         }
     }
     let Identity { source, late, .. } = &hand_in.who;
     Ok(Attempt {
-        files: tag_of(hash_of(&all)?.as_deref()),
+        files: tag(&all)?,
         dated: hand_in.dated,
         is_time_given: hand_in.is_time_given,
         called_late: matches!(source, IdSource::Canvas | IdSource::CanvasUnclear).then_some(*late),

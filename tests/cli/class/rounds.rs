@@ -62,7 +62,9 @@ fn each_exercise_finds_its_own_file_and_a_skipped_one_needs_nobody() {
     desk.write("d/all/square.py", "print(9)").write("d/skipped/sqare.py", SQUARE);
     grade(&desk, "d").exits(1).says("all: 17 -> 12").says("there is no square.py");
     assert_eq!(totals(&desk)[4], "skipped,skipped,,,");
-    desk.write("later/all/double.py", RIGHT);
+    // The same file in an archive and under another name keeps its decision.
+    desk.zip("later/all/again.zip", &[("Double-2.py", RIGHT)])
+        .write("later/folders/double/main.py", RIGHT);
     grade(&desk, "later").exits(1).says("there is no square.py");
     assert_eq!(totals(&desk)[0], "all,all,12,12,");
     desk.run("review r forget skipped --round week1").exits(0);
