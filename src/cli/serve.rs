@@ -56,7 +56,7 @@ pub struct Serve {
     #[arg(long, value_name = "N", default_value = "300", help_heading = "Limits")]
     queue: NonZeroUsize,
     /// How many checks one sender may make in a minute
-    #[arg(long, value_name = "N", default_value = "60", help_heading = "Limits")]
+    #[arg(long, value_name = "N", default_value = "300", help_heading = "Limits")]
     rate: NonZeroUsize,
     /// The largest upload, in megabytes
     #[arg(long, value_name = "MB", default_value = "2", help_heading = "Limits")]

@@ -107,9 +107,8 @@ impl SelfCheck {
             sources: Vec::new(),
         });
         if details.result.score.is_some() && !Arc::ptr_eq(&assignment, &edition.whole) {
-            let [open, whole] =
-                [&assignment, &edition.whole].map(|one| lang.number(one.max_score()));
-            details.result.notes.push(say!(lang, "only-open", open = open, whole = whole));
+            let whole = lang.number(edition.whole.max_score());
+            details.result.notes.push(say!(lang, "only-open", whole = whole));
         }
         Ok(details)
     }

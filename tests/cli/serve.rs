@@ -52,7 +52,7 @@ fn a_self_check_gives_what_check_gives_on_the_students_copy() {
             assert_eq!(served[field], own[field], "{field}");
         }
         assert_eq!(each(&served["cases"], "name"), ["open/1", "open/2"]);
-        assert!(served["notes"][0].as_str().unwrap().contains("6 of the exercise's 10 points"));
+        assert!(served["notes"][0].as_str().unwrap().contains("the full score is 10"));
     }
     let zip = zipped(&[("work/double.py", HALF_RIGHT), ("work/notes.txt", "")]);
     let finnish = server.check("double?lang=fi", "työ.zip", zip).json();

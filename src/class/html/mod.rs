@@ -7,7 +7,7 @@ mod decisions;
 mod list;
 mod marking;
 mod overview;
-mod prose;
+pub mod prose;
 pub mod result;
 mod student;
 

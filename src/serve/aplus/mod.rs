@@ -8,7 +8,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use askama::filters::{Html, escape};
 use axum::extract::{Query, Request};
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -24,6 +23,7 @@ use super::exercises::Edition;
 use super::queue::QueueState;
 use super::upload::Upload;
 use super::{MESSAGES, pages};
+use crate::class::html::prose::prose;
 use crate::text::catalogue::{Lang, say};
 
 /// A+ waits for 15 s. A result that takes longer than this is posted later.
@@ -74,8 +74,7 @@ fn refuse(inbox: &Inbox, status: StatusCode, reason: &str) -> Response {
 /// An answer that has no result: the meta `tags`, and a sentence for the student.
 fn notice(tags: &[(&str, &str)], sentence: &str) -> Response {
     let tags = Vec::from_iter(tags.iter().map(|&(name, value)| (name, value.to_owned())));
-    let Ok(sentence) = escape(sentence, Html);
-    pages::aplus_answer(&tags, &format!("<p>{sentence}</p>"))
+    pages::aplus_answer(&tags, &format!("<p>{}</p>", prose(sentence).0))
 }
 
 async fn submit(

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Doing, Result, bad_file};
 use crate::files;
-use crate::report::course::aplus_files;
+use crate::report::course::{aplus_page, aplus_points};
 use crate::report::text::View;
 use crate::result::{Graded, Status};
 use crate::text::catalogue::Lang;
@@ -70,16 +70,12 @@ impl Assessment {
     pub fn of(result: &Graded, stamp: &str) -> Self {
         let is_unfit = result.status == Status::Missing
             || result.error.as_ref().is_some_and(|error| UNFIT_FILES.contains(&&*error.kind));
-        let [(_, points), (_, feedback)] = aplus_files(result, &View::default());
-        let points = points
-            .split_once('/')
-            .and_then(|(score, most)| score.parse().ok().zip(most.parse().ok()));
-        let mark = match points {
+        let mark = match aplus_points(result) {
             Some((score, most)) => AplusMark::Points(score, most),
             None if is_unfit => AplusMark::Rejected,
             None => AplusMark::Error,
         };
-        Self { mark, feedback, stamp: stamp.to_owned() }
+        Self { mark, feedback: aplus_page(result, &View::default()), stamp: stamp.to_owned() }
     }
 
     /// The meta tags of an answer that comes at once. A `points` tag would make even an error a grade.

@@ -39,7 +39,7 @@ pub struct Offering {
 
 /// Which exercises there are, before any is loaded.
 #[derive(Default)]
-struct Contents {
+struct Syllabus {
     title: Option<String>,
     /// The course's folder, unless it is bundled.
     folder: Option<PathBuf>,
@@ -55,7 +55,7 @@ pub struct Stocker {
     chosen_rounds: Vec<String>,
     running: Settings,
     log: fn(&str),
-    contents: Contents,
+    syllabus: Syllabus,
     /// The stamp of all the files when they were last loaded.
     loaded: String,
     /// For each exercise whose latest files were refused, their stamp.
@@ -80,7 +80,7 @@ fn stamp(folder: &str) -> String {
     Fingerprint::default().add(env!("CARGO_PKG_VERSION")).add(files.join("\n")).short(16)
 }
 
-impl Contents {
+impl Syllabus {
     fn of(served: &str, chosen_rounds: &[String]) -> Result<Self> {
         let Some(course) = Course::open_with(served, chosen_rounds)? else {
             let name = typed_name(served);
@@ -119,7 +119,7 @@ impl Stocker {
             chosen_rounds: rounds.to_vec(),
             running: running.clone(),
             log,
-            contents: Contents::of(served, rounds)?,
+            syllabus: Syllabus::of(served, rounds)?,
             loaded: String::new(),
             refused: HashMap::new(),
         })
@@ -147,8 +147,8 @@ impl Stocker {
                 continue;
             }
             self.loaded = seen.clone();
-            let contents = Contents::of(&self.served, &self.chosen_rounds);
-            let course_error = contents.map(|contents| self.contents = contents).err();
+            let syllabus = Syllabus::of(&self.served, &self.chosen_rounds);
+            let course_error = syllabus.map(|syllabus| self.syllabus = syllabus).err();
             let old = offering.borrow().clone();
             let (mut new, errors) = self.restock(state, &old);
             new.refused_changes += usize::from(course_error.is_some());
@@ -170,14 +170,14 @@ impl Stocker {
     fn whole_stamp(&self) -> String {
         let real = |path: &str| Path::new(path).canonicalize().unwrap_or_default();
         let top = real(&self.served);
-        let locations = self.contents.locations.iter().map(|(_, location)| location);
+        let locations = self.syllabus.locations.iter().map(|(_, location)| location);
         let outside = locations.filter(|location| !real(location).starts_with(&top));
         outside.chain([&self.served]).map(|folder| stamp(folder)).collect()
     }
 
     /// Loads the exercises that differ from `old`'s. Where that fails, `old`'s stays.
     fn restock(&mut self, state: &StateFolder, old: &Offering) -> (Offering, Vec<(String, Error)>) {
-        let Contents { title, folder, rounds, locations } = &self.contents;
+        let Syllabus { title, folder, rounds, locations } = &self.syllabus;
         let mut new =
             Offering { title: title.clone(), rounds: rounds.clone(), ..Offering::default() };
         let folders = locations.iter().map(|(_, location)| PathBuf::from(location));

@@ -12,6 +12,7 @@ use super::MESSAGES;
 use super::denial::Denial;
 use super::exercises::{Edition, Offering};
 use super::service::GradingService;
+use crate::class::html::prose::prose;
 use crate::class::html::result::{RESULT_STYLE, ResultView};
 use crate::class::store::Details;
 use crate::limits::MEGABYTE;

@@ -25,9 +25,12 @@ const REMEMBERED: usize = 15;
 /// In the slow lane a check first gets this many allowances, so that a right but slow program does
 /// not wait for every loop to run to its end.
 const SECOND_ALLOWANCES: u32 = 6;
+/// Idle places are lent to slow checks only after this long with no new check, since what they do
+/// there is lost when one comes.
+const CALM: Duration = Duration::from_secs(5);
 /// No check runs for longer.
 pub const LONGEST_CHECK: Duration = Duration::from_secs(600);
-/// One sender may have one part in this many of the queue.
+/// One sender may have one part in this many of the queue, and as many slow checks beside them.
 const SHARES: usize = 10;
 
 /// What has become of a check.
@@ -56,9 +59,9 @@ pub enum Requester {
     Aplus(String),
 }
 
-/// How long a check is known to take. The lower stage goes first.
+/// How long a check is known to take. The quicker goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
+enum Slowness {
     New,
     Slow,
     Slowest,
@@ -78,7 +81,7 @@ struct Waiter {
     kind: Option<String>,
     /// Each of a sender's checks is in a later lap than their last, so senders take turns.
     lap: u64,
-    stage: Stage,
+    slowness: Slowness,
     stint: Option<Stint>,
     state: watch::Sender<QueueState>,
 }
@@ -93,6 +96,8 @@ pub struct Schedule {
     next_id: u64,
     /// The latest lap in which a check has started.
     lap: u64,
+    /// When the last new check started.
+    last_start: Option<Instant>,
     /// For each kind, how long its latest checks took.
     usual: HashMap<String, VecDeque<Duration>>,
 }
@@ -100,6 +105,10 @@ pub struct Schedule {
 impl Waiter {
     fn is_students(&self) -> bool {
         matches!(self.requester, Requester::Student(_))
+    }
+
+    fn is_slow(&self) -> bool {
+        self.slowness > Slowness::New
     }
 
     fn has_seat(&self) -> bool {
@@ -130,11 +139,15 @@ impl Schedule {
     /// With no check in it.
     pub fn new(places: usize, capacity: usize) -> Self {
         let (waiters, usual) = Default::default();
-        Self { places, capacity, waiters, next_id: 0, lap: 0, usual }
+        Self { places, capacity, waiters, next_id: 0, lap: 0, last_start: None, usual }
     }
 
     fn count(&self, counts: impl Fn(&Waiter) -> bool) -> usize {
         self.waiters.values().filter(|waiter| counts(waiter)).count()
+    }
+
+    fn share(&self) -> usize {
+        self.capacity.div_ceil(SHARES)
     }
 
     /// How many checks wait, and how many run.
@@ -145,11 +158,11 @@ impl Schedule {
 
     /// Lets a self-check [`join`](Self::join), unless the queue or `sender`'s share of it is full.
     pub fn admit(&mut self, sender: IpAddr) -> Result<(u64, watch::Receiver<QueueState>), Denial> {
-        let (requester, most) = (Requester::Student(sender), self.capacity.div_ceil(SHARES));
-        if self.count(|one| one.requester == requester) >= most {
+        let (requester, most) = (Requester::Student(sender), self.share());
+        if self.count(|one| one.requester == requester && !one.is_slow()) >= most {
             return Err(Denial::ShareUsed { most });
         }
-        if self.count(|one| one.is_students() && one.stage == Stage::New) >= self.capacity {
+        if self.count(|one| one.is_students() && !one.is_slow()) >= self.capacity {
             return Err(Denial::QueueFull);
         }
         Ok(self.join(requester))
@@ -159,7 +172,7 @@ impl Schedule {
     pub fn join(&mut self, requester: Requester) -> (u64, watch::Receiver<QueueState>) {
         let (state, told) = watch::channel(QueueState::Waiting { ahead: 0, is_slow: false });
         let waiter =
-            Waiter { requester, kind: None, lap: 0, stage: Stage::New, stint: None, state };
+            Waiter { requester, kind: None, lap: 0, slowness: Slowness::New, stint: None, state };
         self.next_id += 1;
         self.waiters.insert(self.next_id, waiter);
         (self.next_id, told)
@@ -190,8 +203,10 @@ impl Schedule {
 
     /// Ends the check's try, and returns whether it had been stopped. It then waits for another.
     pub fn end_stint(&mut self, id: u64) -> bool {
-        let crowd = self.count(|one| one.is_students() && one.stage > Stage::New);
-        let is_crowded = crowd > self.capacity.div_ceil(2);
+        let crowd = self.count(|one| one.is_students() && one.is_slow());
+        let requester = &self.waiters[&id].requester;
+        let own = self.count(|one| one.requester == *requester && one.is_slow());
+        let is_crowded = crowd > self.capacity.div_ceil(2) || own > self.share();
         let waiter = self.waiter(id);
         let was_stopped = waiter.stint.take_if(|stint| stint.is_stopped).is_some();
         if was_stopped && is_crowded && waiter.is_students() && !waiter.is_ended() {
@@ -219,28 +234,24 @@ impl Schedule {
     pub fn advance(&mut self, now: Instant) {
         self.note_overruns(now);
         let seats = self.places.div_ceil(2).saturating_sub(self.count(Waiter::has_seat));
-        for id in
-            self.in_order(|one| one.stage > Stage::New && !one.has_seat()).into_iter().take(seats)
-        {
+        for id in self.in_order(|one| one.is_slow() && !one.has_seat()).into_iter().take(seats) {
             self.start(id, now).has_seat = true;
         }
-        let new = self.in_order(|one| one.stage == Stage::New && one.stint.is_none());
+        let new = self.in_order(|one| !one.is_slow() && one.stint.is_none());
         let shares = |one: &Waiter| one.stint.is_some() && !one.has_seat();
         let lacking = (self.count(|one| shares(one) && !one.is_leaving()) + new.len())
             .saturating_sub(self.places);
-        for id in self
-            .in_order(|one| shares(one) && one.stage > Stage::New)
-            .into_iter()
-            .rev()
-            .take(lacking)
+        for id in self.in_order(|one| shares(one) && one.is_slow()).into_iter().rev().take(lacking)
         {
             self.stop(id);
         }
         for &id in new.iter().take(self.places.saturating_sub(self.count(shares))) {
             self.start(id, now);
+            self.last_start = Some(now);
             self.lap = self.lap.max(self.waiters[&id].lap);
         }
-        let idle = self.places.saturating_sub(self.load().1);
+        let is_calm = self.last_start.is_none_or(|last| now - last > CALM);
+        let idle = if is_calm { self.places.saturating_sub(self.load().1) } else { 0 };
         for id in self.in_order(|one| one.stint.is_none()).into_iter().take(idle) {
             self.start(id, now);
         }
@@ -251,7 +262,7 @@ impl Schedule {
     fn in_order(&self, chosen: impl Fn(&Waiter) -> bool) -> Vec<u64> {
         let ready = self.waiters.iter().filter(|(_, one)| one.kind.is_some() && !one.is_leaving());
         let mut line = Vec::from_iter(ready.filter(|(_, one)| chosen(one)));
-        line.sort_by_key(|(_, one)| (one.stage, one.stint.is_none(), one.lap));
+        line.sort_by_key(|(_, one)| (one.slowness, one.stint.is_none(), one.lap));
         line.into_iter().map(|(&id, _)| id).collect()
     }
 
@@ -270,13 +281,13 @@ impl Schedule {
                 (median * TIMES_USUAL).clamp(LEAST_ALLOWANCE, MOST_ALLOWANCE)
             });
             let taken = now - stint.since;
-            let stage = match taken {
-                _ if taken > allowance * SECOND_ALLOWANCES => Stage::Slowest,
-                _ if taken > allowance => Stage::Slow,
-                _ => Stage::New,
+            let slowness = match taken {
+                _ if taken > allowance * SECOND_ALLOWANCES => Slowness::Slowest,
+                _ if taken > allowance => Slowness::Slow,
+                _ => Slowness::New,
             };
-            if stage > waiter.stage {
-                (waiter.stage, stint.has_seat) = (stage, false);
+            if slowness > waiter.slowness {
+                (waiter.slowness, stint.has_seat) = (slowness, false);
             }
             if taken > LONGEST_CHECK {
                 waiter.stop();
@@ -288,10 +299,10 @@ impl Schedule {
     fn tell_all(&self) {
         for (ahead, id) in self.in_order(|one| one.stint.is_none()).into_iter().enumerate() {
             let waiter = &self.waiters[&id];
-            waiter.tell(QueueState::Waiting { ahead, is_slow: waiter.stage > Stage::New });
+            waiter.tell(QueueState::Waiting { ahead, is_slow: waiter.is_slow() });
         }
         for waiter in self.waiters.values().filter(|one| one.stint.is_some() && !one.is_leaving()) {
-            waiter.tell(QueueState::Running { is_slow: waiter.stage > Stage::New });
+            waiter.tell(QueueState::Running { is_slow: waiter.is_slow() });
         }
     }
 }
@@ -377,6 +388,17 @@ mod tests {
         }
         assert_eq!(schedule.admit(student(0)).err(), Some(Denial::ShareUsed { most: 2 }));
         assert_eq!(schedule.admit(student(99)).err(), Some(Denial::QueueFull));
+    }
+
+    #[test]
+    fn loops_do_not_lock_out_the_others_who_share_their_address() {
+        let (mut schedule, now) = (Schedule::new(1, 10), Instant::now());
+        let (id, _) = schedule.admit(student(0)).unwrap();
+        schedule.enter(id, String::new());
+        schedule.advance(now);
+        assert!(schedule.admit(student(0)).is_err());
+        schedule.advance(now + FIRST_ALLOWANCE + STEP);
+        assert!(schedule.admit(student(0)).is_ok());
     }
 
     #[test]

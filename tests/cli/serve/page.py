@@ -87,8 +87,8 @@ def dropping_and_waiting(browser):
         const body = new FormData();
         body.append("file", new Blob(["import time; time.sleep(9)"]), "a.py");
         const headers = { Accept: "application/x-ndjson" };
-        return Promise.all([1, 2].map(() => fetch(form.action, { method: "POST", body, headers, signal: others.signal })))
-            .then(answers => { window.answers = answers; })""")
+        const send = () => fetch(form.action, { method: "POST", body, headers, signal: others.signal });
+        return Promise.all([send(), send()]).then(answers => { window.answers = answers; })""")
     drop(browser, "double.py", json.dumps("print(2 * int(input()))"))
     browser.wait_for("#score", "6 of 6")
     assert any("in the queue" in line for line in browser.value("told")), browser.value("told")

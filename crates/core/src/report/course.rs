@@ -65,14 +65,15 @@ fn losses(result: &Graded, group: &GroupResult) -> Vec<String> {
 }
 
 /// The score and the most, as the whole numbers that A+ reads. It scales them itself.
-fn aplus_points(result: &Graded) -> Option<(u64, u64)> {
+pub fn aplus_points(result: &Graded) -> Option<(u64, u64)> {
     let score = result.score?.hundredths();
     let most = result.max_score.hundredths();
     let unit = if score.is_multiple_of(100) && most.is_multiple_of(100) { 100 } else { 1 };
     Some((score / unit, most / unit))
 }
 
-fn aplus_page(result: &Graded, view: &View) -> String {
+/// The report as HTML that needs no style sheet.
+pub fn aplus_page(result: &Graded, view: &View) -> String {
     let escaped =
         plain_report(result, view).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     format!("<pre>{}</pre>\n", escaped.replace("Points:", "Points&#58;"))
