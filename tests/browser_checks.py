@@ -1,4 +1,4 @@
-"""Uses the report in Chromium: browser_checks.py CHECK GRADER RESULTS [AXE.js].
+"""Uses the report in Chromium: browser_checks.py CHECK GRADER RESULTS [AXE.js PAGE...].
 
 tests/cli/systems.rs makes the results folder that each check expects.
 """
@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from browser import BACKSPACE, ENTER, RIGHT, TAB, Browser, reviewing, started
+from browser import BACKSPACE, DOWN, ENTER, ESCAPE, RIGHT, TAB, Browser, reviewing, started
 
 CHECK, GRADER, RESULTS = sys.argv[1], sys.argv[2], Path(sys.argv[3])
 IDS = "tbody td:nth-child(2)"
@@ -103,7 +103,10 @@ def reading(browser: Browser) -> None:
 
 
 def boards(browser: Browser) -> None:
-    """A Minesweeper student: the inputs of a cut dialogue, the shape of its boards, and paper."""
+    """A Minesweeper student: the inputs of a cut dialogue, the shape of its boards, and paper.
+
+    Then one whose fault costs points in several groups.
+    """
     browser.open(RESULTS / "students/s1.html")
     assert "Typed so far:" in browser.text(".finding .cut") and browser.seen(".finding .input") != []
     heights = "[...document.querySelectorAll('.finding > .talk .output')].map(row => row.offsetHeight)"
@@ -113,6 +116,11 @@ def boards(browser: Browser) -> None:
         assert browser.value(f"Math.max(...{heights})") <= 20, media
         assert browser.value("document.documentElement.scrollWidth") <= width
     assert 2 <= browser.printed_sheets() <= 10
+
+    browser.open(RESULTS / "students/s2.html")
+    losing = browser.texts(".groups tr:has(.bad)")
+    assert len(losing) > 1 and browser.texts(".groups tr:has(.bad):has(.to-finding)") == losing
+    assert "Points lost in each group" in browser.text(".finding .charges")
 
 
 def save(browser: Browser, preview: str) -> None:
@@ -194,8 +202,7 @@ def settle_a_warning(browser: Browser, address: str) -> None:
 def meet_a_second_tab(browser: Browser, address: str) -> None:
     paper = address.replace("index.html", "students/paper.html")
     browser.open(paper)
-    first_tab = browser.call("/window")
-    browser.call("/window", {"handle": browser.call("/window/new", {})["handle"]})
+    first_tab = other_tab(browser)
     browser.open(paper)
     set_score(browser, "300", "Read on paper")
     save(browser, "no score → 300")
@@ -236,11 +243,101 @@ def deciding(browser: Browser) -> None:
         assert scores() == untouched
 
 
+def other_tab(browser: Browser) -> str:
+    """Opens a new tab and goes to it. Returns the one that was left."""
+    left = browser.call("/window")
+    browser.call("/window", {"handle": browser.call("/window/new", {})["handle"]})
+    return str(left)
+
+
+def marking(browser: Browser) -> None:
+    """Two assistants mark three students: the first by keyboard alone, the second with the mouse."""
+    with reviewing(GRADER, RESULTS) as address:
+        browser.open(address)
+        assert browser.text("[data-show=unmarked] b") == "3"
+        browser.press("u")
+        browser.wait_for("h1", "s1")
+        browser.press("1c" + DOWN + ENTER + "Needless `copy`" + TAB + "1.5" + ENTER)
+        browser.wait_for("#line-0-2:focus .comment", "Needless copy -1.5")
+        assert scores()["s1"] is None
+
+        first_tab = other_tab(browser)
+        browser.open(address)
+        browser.click("#next-unmarked button")
+        browser.wait_for("h1", "s2")
+        browser.click("#line-0-2")
+        browser.click(".reusable button")
+        browser.wait_for("#line-0-2 .comment", "Needless copy -1.5")
+        second_tab = browser.call("/window")
+
+        browser.call("/window", {"handle": first_tab})
+        browser.press("m")
+        browser.wait_for("h1", "s3")
+        browser.press("c" + ENTER + "Unsent" + ESCAPE + ENTER)
+        assert browser.field("#comment textarea") == "Unsent"
+        browser.press(BACKSPACE * 6 + "cop" + DOWN + ENTER)
+        browser.wait_for("#line-0-1:focus .comment", "Needless copy")
+        browser.press(ENTER + TAB * 3 + ENTER)
+        browser.wait_for(".notice", "The comment was removed.")
+        browser.press("12m")
+        browser.wait_for(".notice", "s3 is marked. Others are marking the rest.")
+
+        browser.open(address.replace("index.html", "students/s2.html"))
+        browser.wait_for("#also-open", "has this student open too")
+        browser.call("/window", {"handle": second_tab})
+        browser.click("[value=short]")
+        browser.click("#criteria button")
+        browser.wait_for(".notice", "Nobody else awaits marking.")
+        assert browser.complaints() == []
+        browser.call("/window", {"handle": first_tab})
+        browser.press("m")
+        browser.wait_for("[role=alert]", "out of date")
+    assert scores() == {"away": None, "s1": 11.5, "s2": 4.5, "s3": 14}
+    assert "Needless `copy`" in (RESULTS / "feedback/s2.txt").read_text()
+
+
+def course(browser: Browser) -> None:
+    """From the course to a round's cell, an exercise and back, with a decision at each level."""
+    with reviewing(GRADER, RESULTS) as address:
+        browser.open(address)
+        assert browser.texts("#totals td button") == ["waits", "waits", "–"]
+        assert browser.text("#rounds .tag") == "2 to mark"
+        browser.click("[data-show=behind]")
+        assert browser.seen("#totals tbody th") == ["s3has 0 of 14 in viikko 1"]
+        browser.call("/back", {})
+        browser.wait_for("#shown", "3 of 3")
+
+        browser.click("#cell-0-0")
+        browser.click("dialog a")
+        browser.wait_for("h1", "s1")
+        browser.press("12m")
+        browser.wait_for("h1", "s2")
+        browser.click("#list")
+        browser.wait_for("nav", "The course")
+        browser.click("nav a")
+        browser.wait_for("#cell-0-0", "12.6")
+
+        browser.click("#cell-0-0")
+        assert "14, less 1.4 for 1 day late" in browser.text("dialog li")
+        browser.run("document.querySelector('[name=until]').value = '2027-01-18T12:00'")
+        browser.click("#extend button")
+        browser.wait_for("#cell-0-0:focus", "14")
+        browser.press(ENTER)
+        browser.fill("[name=points]", "2")
+        browser.fill("[name=reason]", "Helped others" + ENTER)
+        browser.wait_for("#cell-0-0:focus", "16")
+        browser.press(ENTER)
+        browser.click("dialog li:last-child button")
+        browser.wait_for("#cell-0-0", "14.6")
+        assert "s1,s1,14.6,14.6" in (RESULTS / "totals.csv").read_text()
+        assert browser.complaints() == []
+
+
 def accessible(browser: Browser) -> None:
     """Nothing serious for axe, and no sideways scrolling, with the controls shown."""
     axe = Path(sys.argv[4]).read_text()
     with reviewing(GRADER, RESULTS) as address:
-        for page in ["index.html", "students/s2.html", "students/s1.html", "students/paper.html"]:
+        for page in sys.argv[5:]:
             browser.open(address.replace("index.html", page))
             browser.run(axe + ";document.querySelectorAll('details').forEach(one => one.open = true)")
             for width, scheme in [(1200, "light"), (390, "dark")]:
@@ -253,5 +350,7 @@ def accessible(browser: Browser) -> None:
 
 
 with started() as chromium:
-    {check.__name__: check for check in (large, reading, boards, deciding, accessible)}[CHECK](chromium)
+    {check.__name__: check for check in (large, reading, boards, deciding, marking, course, accessible)}[CHECK](
+        chromium
+    )
 print("all checks passed")

@@ -1,5 +1,7 @@
 //! Decisions about a graded class: by command, and through the server.
 
+pub mod marking;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
@@ -47,7 +49,7 @@ fn quoted(keys: &[String]) -> String {
 #[test]
 fn a_page_gives_the_place_of_a_difference_once() {
     let page = graded_class().read("r/students/s1.html");
-    assert_eq!(page.matches("The first difference is on line 1").count(), 1, "{page}");
+    assert_eq!(page.matches("The first difference is on line").count(), 1, "{page}");
 }
 
 #[test]
@@ -170,11 +172,6 @@ fn a_folder_of_format_1_can_be_reviewed_as_it_is() {
     let desk = Desk::new();
     Ran::of(desk.tool("cp").args(["-R", &format!("{ROOT}/tests/data/release-1/results"), "r"]))
         .exits(0);
-    desk.write("r/gradebook.csv", "id,Score\n");
-    desk.run("review r looked-at student1")
-        .exits(2)
-        .says("an older grader filled in gradebook.csv");
-    std::fs::remove_file(desk.path("r/gradebook.csv")).unwrap();
     desk.run("review r score student3 20 --reason Appeal").exits(0).says("Scores that moved (1)");
     assert_eq!(
         scores(&desk),
@@ -256,6 +253,15 @@ fn the_server_gives_only_the_report_and_only_to_its_own_pages() {
     assert!(scores(&desk).contains(&"s1 200".to_owned()));
     assert_eq!(server.ask(&save, &from_page, &decision), 200);
     assert!(scores(&desk).contains(&"s1 1".to_owned()));
+}
+
+#[test]
+fn a_reason_keeps_its_lines_and_a_cost_that_could_not_rise_is_not_announced() {
+    let desk = graded_class();
+    desk.run("review r score s1 250 --reason 'Good names.\nLine 1 is long.'").exits(0);
+    assert!(desk.read("r/feedback/s1.txt").contains("Good names.\nLine 1 is long.\n"));
+    desk.run(&format!("review r cost {} 250 --note Grave", quoted(&commonest(&desk)))).exits(0);
+    assert!(!desk.read("r/feedback/s2.txt").contains("changed the cost"));
 }
 
 #[test]

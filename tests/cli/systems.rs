@@ -4,14 +4,15 @@ use std::path::Path;
 
 use crate::class::class_of;
 use crate::review::graded_class;
+use crate::review::marking::unmarked_class;
 use crate::support::*;
 
 /// Runs one of the checks in `tests/browser_checks.py` on the results folder `r`.
 #[track_caller]
-fn in_chromium(desk: &Desk, check: &str, script: Option<&Path>) {
+fn in_chromium(desk: &Desk, check: &str, arguments: &[&str]) {
     let mut python = desk.tool("python3");
     python.arg("-B").arg(format!("{ROOT}/tests/browser_checks.py")).args([check, GRADER]);
-    python.arg(desk.path("r")).args(script).env_remove("TMPDIR");
+    python.arg(desk.path("r")).args(arguments).env_remove("TMPDIR");
     Ran::of(&mut python).exits(0).says("all checks passed");
 }
 
@@ -30,7 +31,7 @@ fn the_html_report_works_in_chromium_with_3000_students() {
         desk.write("r/overrides.toml", absent.collect::<String>())
             .run("review r looked-at s1")
             .exits(0);
-        in_chromium(&desk, "large", None);
+        in_chromium(&desk, "large", &[]);
     }
 }
 
@@ -38,7 +39,7 @@ fn the_html_report_works_in_chromium_with_3000_students() {
 #[ignore = "slow"]
 fn the_html_report_leads_through_a_class_offline_and_prints_whole() {
     if has("chromedriver") {
-        in_chromium(&graded_class(), "reading", None);
+        in_chromium(&graded_class(), "reading", &[]);
     }
 }
 
@@ -50,7 +51,7 @@ fn the_html_report_decides_and_undoes_across_tabs_and_a_restart() {
         desk.write("class/stranger.py", "print(input())  \npass")
             .run("grade three class --out r --gradebook roster.csv --no-sandbox")
             .exits(1);
-        in_chromium(&desk, "deciding", None);
+        in_chromium(&desk, "deciding", &[]);
     }
 }
 
@@ -59,11 +60,45 @@ fn the_html_report_decides_and_undoes_across_tabs_and_a_restart() {
 fn the_html_report_keeps_a_board_in_shape_on_a_phone_and_on_a_few_sheets() {
     if has("chromedriver") {
         let desk = Desk::new();
-        let program =
-            format!("{ROOT}/fixtures/minesweeper/submissions/wrong-output/spreads_four_ways.py");
-        desk.write("class/s1.py", std::fs::read(program).unwrap());
+        for (student, program) in [("s1", "spreads_four_ways"), ("s2", "misses_diagonals")] {
+            let path = format!("{ROOT}/fixtures/minesweeper/submissions/wrong-output/{program}.py");
+            desk.write(&format!("class/{student}.py"), std::fs::read(path).unwrap());
+        }
         desk.run("grade minesweeper class --out r").exits(0);
-        in_chromium(&desk, "boards", None);
+        in_chromium(&desk, "boards", &[]);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_html_report_lets_two_assistants_mark_and_comment_at_once() {
+    if has("chromedriver") {
+        in_chromium(&unmarked_class(), "marking", &[]);
+    }
+}
+
+/// One round of [`unmarked_class`]'s exercise. `s1` is a day late, and `s3` skipped the exercise.
+fn unmarked_course() -> Desk {
+    let desk = unmarked_class();
+    let round = "[rounds.'viikko 1']\nexercises = ['double']\ndeadline = 2027-01-15T23:59:00Z\nlate = { per_day = 10, days = 3 }";
+    desk.write("course/course.toml", round)
+        .write("times.csv", "id,time\ns1,2027-01-16T12:00Z\ns2,2027-01-15T12:00Z\n")
+        .write("roster.csv", "id\ns1\ns2\ns3\n");
+    std::fs::rename(desk.path("double"), desk.path("course/double")).unwrap();
+    std::fs::remove_dir_all(desk.path("r")).unwrap();
+    std::fs::remove_file(desk.path("class/s3.py")).unwrap();
+    desk.run(
+        "grade course class --round 'viikko 1' --out r --times times.csv --gradebook roster.csv",
+    )
+    .exits(1);
+    desk
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_html_report_opens_on_a_course_and_leads_to_each_round_and_exercise() {
+    if has("chromedriver") {
+        in_chromium(&unmarked_course(), "course", &[]);
     }
 }
 
@@ -81,7 +116,17 @@ fn the_html_report_is_accessible_and_fits_a_phone() {
     if available("axe-core (npm install -g axe-core)", axe.exists()) {
         let desk = graded_class();
         desk.run("review r score s1 250 --reason Appeal").exits(0);
-        in_chromium(&desk, "accessible", Some(&axe));
+        let axe = axe.to_str().unwrap();
+        in_chromium(
+            &desk,
+            "accessible",
+            &[axe, "index.html", "students/s2.html", "students/paper.html"],
+        );
+        in_chromium(
+            &unmarked_course(),
+            "accessible",
+            &[axe, "index.html", "viikko%201/double/students/s1.html"],
+        );
     }
 }
 

@@ -1,8 +1,10 @@
 //! The mistakes in an assignment that no single key or file shows.
 
+use std::collections::HashMap;
+
 use super::manifest::{FILE, Manifest};
 use crate::assignment::calls::Call;
-use crate::assignment::{Assignment, Helper, LimitSettings};
+use crate::assignment::{Assignment, Helper, LimitSettings, Scoring};
 use crate::language::{Language, PLACEHOLDERS};
 use crate::points::Points;
 use crate::text::{pattern, suggest};
@@ -46,6 +48,7 @@ pub fn settings(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
             "`least_loss` is a share of a rule's points: write a number from 0 to 1".to_owned(),
         );
     }
+    mistakes.extend(special_groups(manifest));
     // A judge that reports on behaviours may report slips too.
     let names_behaviours = manifest.groups.values().any(|group| !group.behaviours.is_empty());
     if manifest.wording.is_some() && (manifest.has_judge() || manifest.batch) && !names_behaviours {
@@ -75,6 +78,34 @@ pub fn settings(manifest: &Manifest, assignment: &Assignment) -> Vec<String> {
         }
     }
     mistakes.into_iter().map(|mistake| format!("{FILE}: {mistake}")).collect()
+}
+
+/// The mistakes in groups that are marked by hand, or only take points away.
+fn special_groups(manifest: &Manifest) -> Vec<String> {
+    let mut mistakes = Vec::new();
+    let mut owners = HashMap::new();
+    for (name, group) in &manifest.groups {
+        if group.only_deducts && group.scoring == Some(Scoring::Rules) {
+            mistakes.push(format!(
+                "the group `{name}` only deducts, so it cannot be a rule. Remove its `scoring`"
+            ));
+        }
+        let given = [
+            ("points", group.points.is_some()),
+            ("scoring", group.scoring.is_some()),
+            ("hidden", group.hidden),
+        ];
+        for (key, _) in given.iter().filter(|(_, is_given)| *is_given && !group.criteria.is_empty())
+        {
+            mistakes.push(format!("the group `{name}` earns the points of the criteria that are met, and students see them. Remove its `{key}`"));
+        }
+        for criterion in group.criteria.keys() {
+            if let Some(other) = owners.insert(criterion, name) {
+                mistakes.push(format!("the groups `{other}` and `{name}` both have a criterion `{criterion}`. Rename one"));
+            }
+        }
+    }
+    mistakes
 }
 
 fn limits(limits: &LimitSettings, table: &str, mistakes: &mut Vec<String>) {
@@ -148,7 +179,14 @@ pub fn gaps(assignment: &Assignment) -> Vec<String> {
             || assignment.unlisted.iter().any(|tests| tests.group == assignment.groups[index].name)
     };
     let groups = || assignment.groups.iter().enumerate();
-    for (_, group) in groups().filter(|(index, _)| !has_cases(*index)) {
+    for (_, group) in
+        groups().filter(|(index, group)| has_cases(*index) && !group.criteria.is_empty())
+    {
+        mistakes.push(format!("{FILE}: the group `{}` has both cases and criteria. Give the criteria a group of their own", group.name));
+    }
+    for (_, group) in
+        groups().filter(|(index, group)| !has_cases(*index) && group.criteria.is_empty())
+    {
         let name = &group.name;
         let others =
             groups().filter(|(index, _)| has_cases(*index)).map(|(_, group)| group.name.as_str());
@@ -173,7 +211,9 @@ pub fn points(assignment: &Assignment) -> Vec<String> {
     let pass_mark = assignment.pass_mark();
     let max_score = assignment.max_score();
     if max_score == Points::ZERO {
-        mistakes.push(format!("{FILE}: every group is worth 0 points. Give one of them `points`"));
+        mistakes.push(format!(
+            "{FILE}: every group is worth 0 points, or only deducts. Give one of them `points`"
+        ));
     } else if pass_mark > max_score {
         mistakes.push(format!("{FILE}: the pass mark is {pass_mark}, but the groups add up to {max_score}. Lower it, or add points"));
     }

@@ -112,6 +112,22 @@ pub struct GroupSettings {
     pub junit: Option<String>,
     /// Its tests, as `CLASS.NAME`. By default, those that it has for the reference.
     pub junit_tests: Vec<String>,
+    /// What staff mark by hand, by name. The group then has no cases, and is worth their sum.
+    pub criteria: IndexMap<String, CriterionSettings>,
+    /// A program that fails any case or criterion of this group scores 0.
+    pub must_pass: bool,
+    /// The group earns nothing, and what it loses is taken from the other groups' points.
+    pub only_deducts: bool,
+}
+
+/// One thing that staff look for in a program.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a criterion: { title = \"...\", points = 1 }")]
+pub struct CriterionSettings {
+    /// What the program should be like. Students read it.
+    pub title: Localized,
+    /// What meeting it is worth.
+    pub points: Points,
 }
 
 /// A case's `NAME.toml`.

@@ -9,9 +9,10 @@ mod staff_checks;
 mod upgrade;
 mod warnings;
 
+use grader_core::plan::Criterion;
 use indexmap::IndexMap;
 
-use self::manifest::Manifest;
+use self::manifest::{CriterionSettings, Manifest};
 use super::inventory::names;
 use super::{
     Assignment, Case, Group, Helper, MESSAGES_FILE, Presentation, Question, Role, Scoring,
@@ -147,14 +148,25 @@ fn add_groups(manifest: &Manifest, cases: Vec<Case>, assignment: &mut Assignment
     }
     for (name, cases) in grouped {
         let settings = manifest.groups.get(&name).cloned().unwrap_or_default();
-        let plain = Group::new(&name, settings.points.unwrap_or(Points::whole(cases.len())));
+        let criterion =
+            |(name, CriterionSettings { title, points })| Criterion { name, title, points };
+        let criteria: Vec<Criterion> = settings.criteria.into_iter().map(criterion).collect();
+        let usual = criteria.iter().map(|one| one.points).chain([Points::whole(cases.len())]).sum();
+        let plain = Group::new(&name, settings.points.unwrap_or(usual));
+        // The rules share their points, and these groups have none to share.
+        let can_be_a_rule = criteria.is_empty() && !settings.only_deducts;
+        let inherited =
+            manifest.scoring.filter(|&scoring| can_be_a_rule || scoring != Scoring::Rules);
         let group = Group {
             title: settings.title,
-            scoring: settings.scoring.or(manifest.scoring).unwrap_or(plain.scoring),
+            scoring: settings.scoring.or(inherited).unwrap_or(plain.scoring),
             least_loss: settings.least_loss.or(manifest.least_loss),
             behaviours: settings.behaviours,
             hint: settings.hint,
             visibility: if settings.hidden { Visibility::Staff } else { Visibility::Everyone },
+            criteria,
+            must_pass: settings.must_pass,
+            only_deducts: settings.only_deducts,
             ..plain
         };
         assignment.add_group(group, cases);
