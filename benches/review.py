@@ -85,6 +85,18 @@ def time_decisions(results: Path, baseline: float) -> None:
             print(f"{name:32}{seconds * 1000:8.0f} ms  {seconds / baseline:5.2f} of writing every report")
 
 
+def time_marking(results: Path, baseline: float) -> None:
+    changes: dict[str, dict[str, Any]] = {
+        "save a mark": {"action": "mark", "met": ["names"]},
+        "save a comment": {"action": "comment", "place": "1", "text": "Unused", "cost": 1},
+    }
+    with browser_tools.reviewing(GRADER, results) as address:
+        url = address.replace("index.html", "save")
+        for name, change in changes.items():
+            seconds = statistics.median(post(url, [{**change, "student": str(number)}]) for number in range(ROUNDS))
+            print(f"{name:32}{seconds * 1000:8.0f} ms  {seconds / baseline:5.2f} of writing every report")
+
+
 def main() -> None:
     bench = Bench()
     suite = smaller_suite(bench)
@@ -105,6 +117,10 @@ def main() -> None:
     print(f"{STUDENTS} students, the median of {ROUNDS}")
     time_the_list(results)
     time_decisions(results, baseline)
+    with (suite / "assignment.toml").open("a") as manifest:
+        manifest.write('\n[groups.style.criteria]\nnames = { title = "Clear names", points = 5 }\n')
+    bench.run(*grade)
+    time_marking(results, baseline)
 
 
 main()
