@@ -9,7 +9,7 @@ use crate::compare::{Recording, Screen};
 use crate::error::{Doing, Error, Result};
 use crate::result::outcome::{Cause, Failure, Outcome};
 use crate::run::referee::{ACCEPTS, REJECTS, Referee};
-use crate::run::{Ending, Executor, Job, Run};
+use crate::run::{Ending, Executor, Job, Partner, Run};
 use crate::text::{decode, json_name, shorten};
 
 const MOST_PASSES: usize = 20;
@@ -101,6 +101,23 @@ impl<'a> CaseRunner<'a> {
             }
         }
         Ok(outcome)
+    }
+
+    /// Has the referee judge a game that `play` holds with it, and gives its reason if it rejects.
+    pub(super) fn another_game(
+        &mut self,
+        index: usize,
+        play: impl FnOnce(&mut dyn Partner) -> Result<Run>,
+    ) -> Result<Option<Cause>> {
+        let grader = self.grader;
+        self.start_validators(grader.referee.as_slice(), LaunchMode::default())?;
+        let feedback = grader.builder.runner.private_folder()?;
+        let args = self.arguments(index, &grader.case_files(index)?[0], feedback.path())?;
+        let mut recording = Recording::default();
+        let mut referee = Referee::start(&mut self.validators[0], &args, &mut recording)?;
+        play(&mut Screen::new(&mut referee, grader.assignment.presentation))?;
+        let ruling = referee.ruling()?;
+        self.rejection("referee", index, &ruling.run, feedback.path())
     }
 
     /// A referee that accepts and leaves `nextpass.in` gets a new run of the program with it.

@@ -160,6 +160,8 @@ fn a_refereed_game_gets_lines() {
     desk.write("a/referee.py", "for n in range(30):\n    print(n, flush=True)\n    if int(input()) != 2 * n:\n        exit(43)\nexit(42)");
     let program = "while True:\n    n = int(input())\n    twice = n * 2 % 50\n    print(twice)";
     assert_eq!(line(&desk.check_python("a", program)), Some(3));
+    let random = "import random\nwhile True:\n    twice = int(input()) - random.randint(1, 10**9)\n    print(twice)";
+    assert_eq!(line(&desk.check_python("a", random)), Some(3));
 }
 
 #[test]

@@ -49,8 +49,9 @@ impl Grader {
         let mut replayer = traced.as_ref().map(|traced| Replayer::new(self, traced));
         let mut sources = program.sources.clone();
         sources.retain(|name, _| self.builder.is_students(program, name));
+        let listing = SourceLines::of(&sources);
         let trail =
-            Trail { sources: &sources, listing: SourceLines::of(&sources), lang: self.lang };
+            Trail { sources: &sources, listing: &listing, tells_values: true, lang: self.lang };
         let mut is_first_fault = true;
         let mut suspects = vec![Vec::new(); result.findings.len()];
         let findings = result.findings.iter_mut().zip(&mut suspects);
@@ -66,7 +67,22 @@ impl Grader {
             };
             let steps = TracedStep::read_all(&records);
             let spot = Showing::of(finding, &steps);
-            let at_fault = trail.add(finding, &steps, spot);
+            let is_refereed =
+                |&index: &usize| matches!(self.assignment.cases[index].kind, Kind::Refereed(_));
+            let was_random =
+                spot.is_none() && !steps.is_empty() && finding.kind == Verdict::WrongOutput;
+            let at_fault = match (&replayer, index.filter(is_refereed)) {
+                (Some(replayer), Some(index)) if was_random => {
+                    let records = replayer.play_again(index, finding)?;
+                    let steps = TracedStep::read_all(&records);
+                    Trail { tells_values: false, ..trail }.add(
+                        finding,
+                        &steps,
+                        Showing::last_output(&steps),
+                    )
+                }
+                _ => trail.add(finding, &steps, spot),
+            };
             let input_ends = index.is_some_and(|index| {
                 let kind = &self.assignment.cases[index].kind;
                 !matches!(kind, Kind::Refereed(_)) && kind.transcript().is_none_or(|own| own.closes)

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use crate::assignment::Kind;
 use crate::build::{LaunchMode, Program};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{Blob, ReadBlob};
 use crate::language::trace::{RECORD_END, StepKind, TracedStep};
 use crate::limits::{Limits, MEGABYTE};
 use crate::pipeline::Grader;
+use crate::pipeline::case::{CaseRunner, job};
 use crate::result::Finding;
-use crate::result::outcome::Verdict;
-use crate::run::{Executor, Flow, Job, Partner, Readiness, Reply, Wait};
+use crate::result::outcome::{Cause, Verdict};
+use crate::run::{Executor, Flow, Partner, Readiness, Reply, Wait};
 
 const MOST_RECORDS: usize = 30_000;
 /// No program that means to end reads so often after its input has.
@@ -62,20 +63,42 @@ impl<'a> Replayer<'a> {
             Some((own, executor)) if *own == mode => executor,
             other => &mut other.insert((mode, Executor::new(runner, self.program.launch(mode))?)).1,
         };
-        let mut listener = RecordKeeper {
-            kind: finding.kind,
-            records: Vec::new(),
-            rest: Vec::new(),
-            empty_reads: 0,
-        };
-        let job = Job { args: case.args(), given: Some(&case.files.given), input: Some(&input) };
-        executor.run(job, &mut listener)?;
+        let mut listener = RecordKeeper::new(finding.kind, None);
+        executor.run(job(case, Some(&input)), &mut listener)?;
         Ok(listener.records)
+    }
+
+    /// The records of a new game with the referee, if that rejects it for the reason that `finding`
+    /// gives. This is for a program that plays differently each time.
+    pub fn play_again(&self, index: usize, finding: &Finding) -> Result<Vec<String>> {
+        let case = &self.grader.assignment.cases[index];
+        let mode = LaunchMode { files: case.has_files(), ..LaunchMode::default() };
+        let mut executor = Executor::new(&self.grader.builder.runner, self.program.launch(mode))?;
+        let mut records = Vec::new();
+        let rejection =
+            CaseRunner::new(self.grader, &self.program).another_game(index, |referee| {
+                let mut listener = RecordKeeper::new(finding.kind, Some(referee));
+                let run = executor.run(job(case, None), &mut listener);
+                records = listener.records;
+                run
+            });
+        // Another game has other numbers.
+        let words = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
+        let is_alike = |reason: &str| {
+            words(&finding.message).contains(&words(reason.lines().next().unwrap_or_default()))
+        };
+        match rejection {
+            Ok(Some(Cause::Rejected(reason))) if is_alike(&reason) => Ok(records),
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Ok(_) | Err(_) => Ok(Vec::new()),
+        }
     }
 }
 
 /// Keeps the records, and stops the program once more of them could tell nothing.
-struct RecordKeeper {
+struct RecordKeeper<'a> {
+    /// The referee, who hears what the program prints and answers it.
+    referee: Option<&'a mut dyn Partner>,
     kind: Verdict,
     records: Vec<String>,
     /// The start of a record.
@@ -83,7 +106,13 @@ struct RecordKeeper {
     empty_reads: usize,
 }
 
-impl Partner for RecordKeeper {
+impl<'a> RecordKeeper<'a> {
+    fn new(kind: Verdict, referee: Option<&'a mut dyn Partner>) -> Self {
+        Self { referee, kind, records: Vec::new(), rest: Vec::new(), empty_reads: 0 }
+    }
+}
+
+impl Partner for RecordKeeper<'_> {
     fn hear(&mut self, output: &[u8]) -> Result<Flow> {
         for part in output.split_inclusive(|&byte| byte == RECORD_END) {
             self.rest.extend(part);
@@ -92,6 +121,10 @@ impl Partner for RecordKeeper {
             }
             let record = String::from_utf8_lossy(&std::mem::take(&mut self.rest)).into_owned();
             let Some(step) = TracedStep::read(&record) else { continue };
+            if let Some(referee) = self.referee.as_mut().filter(|_| step.event == StepKind::Printed)
+            {
+                referee.hear(step.text.as_bytes())?;
+            }
             self.empty_reads += usize::from(step.is_read() && step.text.is_empty());
             let is_endless = step.event == StepKind::Busy
                 && [Verdict::TimeLimit, Verdict::OutputLimit].contains(&self.kind);
@@ -110,7 +143,7 @@ impl Partner for RecordKeeper {
         Readiness::Due
     }
 
-    fn answer(&mut self, _: Wait) -> Result<Reply> {
-        Ok(Reply::Close)
+    fn answer(&mut self, wait: Wait) -> Result<Reply> {
+        self.referee.as_mut().map_or(Ok(Reply::Close), |referee| referee.answer(wait))
     }
 }

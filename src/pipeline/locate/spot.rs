@@ -83,11 +83,7 @@ impl Showing {
         let rejected = || {
             let end = waiting_step(steps, given).or(ending)?;
             let is_replayed = !seen.is_empty() && output.text[..output.ends[end]].contains(&seen);
-            let last = steps[..end]
-                .iter()
-                .rposition(|step| step.event == StepKind::Printed || step.is_read())?;
-            let has_printed = steps[last].event == StepKind::Printed;
-            (is_replayed && has_printed).then_some(Self::Rejected(last))
+            Self::last_output(&steps[..end]).filter(|_| is_replayed)
         };
         let printed = || printing_step(finding, steps, &output, &before, actual);
         match finding.kind {
@@ -110,6 +106,15 @@ impl Showing {
             Verdict::WrongOutput => printed(),
             _ => None,
         }
+    }
+
+    /// The last output of a game that a referee rejected, unless the program read after it.
+    pub fn last_output(steps: &[TracedStep]) -> Option<Self> {
+        let is_exchange = |step: &TracedStep| {
+            step.event == StepKind::Printed || step.is_read() && !step.text.is_empty()
+        };
+        let last = steps.iter().rposition(is_exchange)?;
+        (steps[last].event == StepKind::Printed).then_some(Self::Rejected(last))
     }
 
     /// The index of its step.

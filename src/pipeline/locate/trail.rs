@@ -19,10 +19,13 @@ const LONGEST_VALUE: usize = 40;
 const LONGEST_CONDITION: usize = 100;
 
 /// Writes of the lines of one program.
+#[derive(Clone, Copy)]
 pub(super) struct Trail<'a> {
     /// The student's own files.
     pub sources: &'a Tree,
-    pub listing: SourceLines,
+    pub listing: &'a SourceLines,
+    /// The steps are of the run that the finding shows, so their values may be told.
+    pub tells_values: bool,
     pub lang: Lang,
 }
 
@@ -43,7 +46,7 @@ impl Trail<'_> {
         let step = &steps[spot.index()];
         let difference = finding.difference.clone().unwrap_or_default();
         let mut lines: Vec<(Location, String)> = Vec::new();
-        for index in History::new(steps, spot, &self.listing).suspects(&difference) {
+        for index in History::new(steps, spot, self.listing).suspects(&difference) {
             let is_spot = index == spot.index();
             if lines.len() >= MOST_SUSPECTS && !is_spot {
                 continue;
@@ -126,11 +129,16 @@ impl Trail<'_> {
         }
     }
 
-    fn note_on_clue(&self, step: &TracedStep) -> String {
+    fn note_on_clue<'s>(&self, step: &TracedStep<'s>) -> String {
         let lang = self.lang;
         let values = self.with(&step.seen);
         let condition = shorten(step.text, LONGEST_CONDITION);
-        match (step.event, step.set().first()) {
+        let set = step.set();
+        let told = |first: &Variable<'s>| Variable {
+            text: if self.tells_values { first.text } else { "" },
+            ..*first
+        };
+        match (step.event, set.first().map(told).as_ref()) {
             (StepKind::Decided(false), _) => {
                 say!(lang, "false", condition = condition, values = values)
             }
@@ -172,7 +180,7 @@ impl Trail<'_> {
     /// ", with `a` = 1, `b` = 2", or nothing.
     fn with(&self, values: &[Variable]) -> String {
         match listed(values) {
-            list if list.is_empty() => list,
+            list if list.is_empty() || !self.tells_values => String::new(),
             list => say!(self.lang, "with", values = list),
         }
     }
