@@ -3,7 +3,7 @@
 use crate::random::Random;
 
 /// The single words that are always tried, the plainest first.
-pub const WORDS: [&str; 12] = [
+pub const WORDS: [&str; 13] = [
     "apple",
     "Ada",
     "level",
@@ -15,6 +15,7 @@ pub const WORDS: [&str; 12] = [
     "rhythm",
     "café",
     "MP3",
+    "AA",
     "Unquestionably",
 ];
 
