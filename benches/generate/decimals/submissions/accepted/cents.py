@@ -14,4 +14,4 @@ if grams > 12500:
 if not km < 500:
     print("Long-distance surcharge.")
     cents = cents + cents / 5
-print("A", size, "parcel costs", round(cents / 100, 4))
+print("A", size, "parcel costs", f"{cents / 100:.3f}")
