@@ -320,7 +320,7 @@ fn files_for(order: &Order, recipe: &Recipe) -> Tree {
             sources.replace(&name, blob);
         }
         if let Some(seed) = order.seed {
-            language::compiling(order.language).fix_seed(&mut sources, seed);
+            support.fix_seed(&mut sources, seed);
         }
     }
     sources.files

@@ -194,7 +194,9 @@ impl Class<'_> {
     fn find(&self, files: &Tree) -> Result<Found> {
         let (found, wanted) = match self.share {
             Some(share) => {
-                (share.find(files, (!self.command.is_empty()).into()), Some(&share.exercise.file))
+                let accept =
+                    submission::Accept::with_command(&self.grader.assignment, self.command);
+                (share.find(files, accept), Some(&share.exercise.file))
             }
             None => (self.grader.find(files, self.command), self.grader.assignment.file.as_ref()),
         };

@@ -30,7 +30,6 @@ pub use self::c::prelude::PRELUDE_NAME;
 pub use self::executable::EXECUTABLE;
 pub use self::header::Header;
 pub use self::libraries::is_well_known;
-pub use self::list::support as compiling;
 pub use self::list::{
     advice, calls_in, helper_files, is_other_dialect, last_words, locate, locate_build_error,
     missing_from_machine, read_crash, set_environment, support,

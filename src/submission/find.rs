@@ -25,12 +25,6 @@ pub enum Accept {
     AnyFile,
 }
 
-impl From<bool> for Accept {
-    fn from(any: bool) -> Self {
-        if any { Self::AnyFile } else { Self::KnownLanguages }
-    }
-}
-
 impl Accept {
     /// The files that can be a solution to `assignment`.
     pub fn by(assignment: &Assignment) -> Self {
