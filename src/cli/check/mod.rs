@@ -203,7 +203,7 @@ impl Check {
             )));
         }
         let sight = if self.show_hidden { Visibility::Staff } else { Visibility::Everyone };
-        let selection = Selection::named(&assignment, &self.cases, sight)?;
+        let selection = Selection::named(assignment, &self.cases, sight)?;
         if grader.builder.runner.isolation == Isolation::None && !running.no_sandbox {
             note(&say!(lang, "no-sandbox"));
         }
