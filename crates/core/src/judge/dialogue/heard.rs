@@ -19,6 +19,7 @@ use crate::text::shorten;
 /// So many more lines than are due are looked through in a step. The rest is a flood.
 const MOST_OWN_LINES: usize = 200;
 const LONGEST_SHOWN_TURN: usize = 4000;
+const SHORTEST_WRAPPED_LINE: usize = 40;
 
 /// One run that was not to the letter, in the steps of its case.
 pub struct Heard<'a> {
@@ -95,9 +96,9 @@ pub fn hear<'a>(
     for (number, heard) in all.iter().enumerate() {
         for (index, (step, due)) in heard.steps.iter().zip(&suite.cases[heard.case]).enumerate() {
             let echoes = if step.is_as_due { continue } else { echoes_of(due) };
-            for range in
-                lines_in(&heard.text, step.range.clone()).take(due.lines.len() * 2 + MOST_OWN_LINES)
-            {
+            let lines = lines_in(&heard.text, step.range.clone());
+            let lines = lines.take(due.lines.len() * 2 + MOST_OWN_LINES).collect();
+            for range in unwrapped(&heard.text, lines, due) {
                 let text = &heard.text[range.clone()];
                 let reading = as_due(&plan.cases[heard.case], due, text);
                 places.push((number, index, range, reading));
@@ -164,6 +165,30 @@ fn lines_in(text: &str, step: Range<usize>) -> impl Iterator<Item = Range<usize>
         start = range.end + 1;
         (!line.trim().is_empty()).then_some(range)
     })
+}
+
+/// Makes one line of several that together have the words of a long line that is `due`.
+fn unwrapped(text: &str, mut lines: Vec<Range<usize>>, due: &DueStep) -> Vec<Range<usize>> {
+    let long = due.lines.iter().filter(|line| line.text.len() >= SHORTEST_WRAPPED_LINE);
+    for wanted in long.map(|line| folded_words(&line.text)) {
+        if lines.len() <= due.lines.len() {
+            break;
+        }
+        let own = Vec::from_iter(lines.iter().map(|line| folded_words(&text[line.clone()])));
+        let last_from = |first: usize| {
+            let mut rest = wanted.as_slice();
+            let mut parts = own[first..].iter().map_while(|words| {
+                rest = rest.strip_prefix(words.as_slice()).filter(|_| !words.is_empty())?;
+                Some(rest.is_empty())
+            });
+            parts.position(|is_last| is_last).filter(|&more| more > 0).map(|more| first + more)
+        };
+        if let Some((first, last)) = (0..own.len()).find_map(|at| Some((at, last_from(at)?))) {
+            lines[first].end = lines[last].end;
+            lines.drain(first + 1..=last);
+        }
+    }
+    lines
 }
 
 fn reader_for(suite: &Suite, all: &[Heard], literals: Option<&[String]>) -> Reader {

@@ -101,6 +101,20 @@ fn a_prompt_that_is_printed_after_its_answer_is_one_slip_that_says_so() {
     );
 }
 
+#[test]
+fn a_long_line_that_is_printed_in_parts_is_one_slip() {
+    let greeting = |lines: &'static [&'static str]| {
+        move |console: &mut Console| {
+            lines.iter().for_each(|line| console.say(line, &[]));
+            arithmetic("Sum: {}", two_decimals)(console)
+        }
+    };
+    let whole = greeting(&["Welcome to the calculator. It adds two numbers. It divides them too."]);
+    let parts =
+        greeting(&["Welcome to the calculator!", "It adds two numbers,", "it divides them too."]);
+    assert_eq!(grade(&assignment(&whole, &PAIRS, 1), &parts).titles().len(), 1);
+}
+
 fn winner(texts: [&'static str; 2]) -> impl Fn(&mut Console) -> Option<()> {
     move |console| {
         let (first, second) = (console.number("First: ")?, console.number("Second: ")?);
