@@ -39,7 +39,9 @@ fn follow(page: &str) {
             let ran = Ran::of(
                 desk.tool("bash").args(["-c", &format!("{command} 2>&1")]).env("PATH", &path),
             );
-            assert!(ran.code <= 1, "{command}\n{}", ran.out);
+            // Only a grading that shows its own shortfall may end with 1.
+            let may_fall_short = !shown.trim().is_empty() || command.contains("grader check");
+            assert!(ran.code == 0 || ran.code == 1 && may_fall_short, "{command}\n{}", ran.out);
             let mut printed = ran.out.lines();
             for line in shown.lines().filter(|line| !["", "..."].contains(&line.trim())) {
                 assert!(
@@ -103,6 +105,11 @@ fn the_guide_to_generating_works() {
 }
 
 #[test]
+fn the_worked_example_of_scoring_adds_up() {
+    follow("docs/scoring.md");
+}
+
+#[test]
 fn the_guide_to_reviewing_works() {
     follow("docs/review.md");
 }
@@ -138,12 +145,15 @@ fn the_docs_name_every_key_of_the_manifest() {
     let pages = std::fs::read_dir(format!("{ROOT}/docs")).unwrap();
     let page: String =
         pages.filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok()).collect();
+        // A key counts only where it is set as code, since many keys are ordinary words too.
+    let code = Vec::from_iter(page.replace("```", "`").split('`').skip(1).step_by(2).map(String::from));
+        let code = code.join(" ");
     let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
     for key in
         tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys())
     {
         assert!(
-            regex_lite::Regex::new(&format!(r"[`.\[ ]{key}[`.\] ]")).unwrap().is_match(&page),
+            code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == key),
             "{key}"
         );
     }

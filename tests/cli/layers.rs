@@ -65,7 +65,8 @@ fn sources() -> Vec<(String, String)> {
         .flat_map(|root| walkdir::WalkDir::new(root).into_iter().map(move |entry| (root, entry)))
     {
         let path = entry.unwrap().path().display().to_string();
-        if let Some(name) = path.strip_prefix(root).and_then(|name| name.strip_suffix(".rs")) {
+        let name = path.strip_prefix(root).and_then(|name| name.strip_suffix(".rs"));
+        if let Some(name) = name.filter(|name| !name.contains("/tests")) {
             let source = std::fs::read_to_string(&path).unwrap();
             let code = source.split("#[cfg(test)]\nmod tests").next().unwrap().to_owned();
             sources.push((name.trim_end_matches("/mod").to_owned(), code));

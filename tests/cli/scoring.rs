@@ -1,6 +1,8 @@
 //! Scoring, through the real binary. The core tests its properties, and `benches/bands.py` and
 //! `benches/fairness.py` try many more programs.
 
+use std::sync::LazyLock;
+
 use serde_json::Value;
 
 use crate::support::*;
@@ -108,7 +110,25 @@ while (choice := input("deposit, withdraw or quit? ")) != "quit":
 print("Goodbye!")
 "#;
 
+/// A desk with the bank's suite, which is generated once for all the tests.
 fn bank() -> Desk {
+    static FILES: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
+        let desk = generated_bank();
+        let files = walkdir::WalkDir::new(desk.path("bank")).into_iter().map(Result::unwrap);
+        let named = |file: walkdir::DirEntry| {
+            let name = file.path().strip_prefix(desk.path("")).unwrap().display().to_string();
+            (name.clone(), desk.read(&name))
+        };
+        files.filter(|file| file.file_type().is_file()).map(named).collect()
+    });
+    let desk = Desk::new();
+    for (name, text) in FILES.iter() {
+        desk.write(name, text);
+    }
+    desk
+}
+
+fn generated_bank() -> Desk {
     let desk = Desk::new();
     desk.write("bank/reference.py", BANK).write(
         "bank/assignment.toml",
