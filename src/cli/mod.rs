@@ -61,30 +61,30 @@ struct Cli {
 enum Command {
     /// Check one program, and say what to fix
     Check(check::Check),
-    /// Play the model solution, or your own program
-    Play(play::Play),
-    /// Show what an assignment asks for
-    Handout(handout::Handout),
     /// Grade a class, from a course system's download or a folder
     Grade(grade::Grade),
-    /// Join the results of a class that was graded in shards
-    Merge(grade::Merge),
     /// Review a graded class and settle it, in the browser or by command
     Review(review::Review),
     /// Let students check in a browser, and let A+ grade through this machine
     Serve(serve::Serve),
-    /// Check that an assignment is sound
-    Verify(verify::Verify),
     /// Make a working assignment to start from
     New(author::New),
+    /// Write cases by exploring the reference
+    Generate(author::Generate),
+    /// Check that an assignment is sound
+    Verify(verify::Verify),
+    /// Play the model solution, or your own program
+    Play(play::Play),
+    /// Show what an assignment asks for
+    Handout(handout::Handout),
     /// Play with the reference, and save the game as a case
     Record(author::Record),
     /// Turn example runs that were pasted from a course page into cases
     Import(author::Import),
-    /// Write cases by exploring the reference
-    Generate(author::Generate),
     /// Make a Gradescope autograder, or a copy of an assignment for students
     Export(export::Export),
+    /// Join the results of a class that was graded in shards
+    Merge(grade::Merge),
     /// Show what this machine offers, and how to get what is missing
     Doctor,
     /// Print completions for a shell

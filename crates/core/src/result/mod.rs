@@ -5,6 +5,7 @@ mod marking;
 pub mod outcome;
 pub mod slip;
 pub mod symptom;
+mod turn;
 mod verdict;
 
 use schemars::JsonSchema;

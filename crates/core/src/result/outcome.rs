@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use super::cause::{Activity, Cause, TypedValue};
 pub use super::slip::Slip;
+pub use super::turn::{CaseLine, Difference, Turn};
 pub use super::verdict::Verdict;
 use crate::prelude::*;
 pub use crate::run::Location;
@@ -48,20 +49,6 @@ pub struct Outcome {
 pub struct Measured {
     pub cpu_seconds: f64,
     pub peak_memory_mb: f64,
-}
-
-/// What the program printed, and what it was then given.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Turn {
-    pub output: String,
-    pub input: Option<String>,
-}
-
-/// The line that should have come, and the one that did. An empty side is nothing at all.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Difference {
-    pub expected: String,
-    pub actual: String,
 }
 
 /// Where the first wrong character is in the whole output. Counting starts at 1.
@@ -233,22 +220,5 @@ impl Outcome {
             None if self.slips.is_empty() => Verdict::Passed,
             None => Verdict::Wording,
         }
-    }
-}
-
-/// A line of a dialogue.
-pub enum CaseLine<'a> {
-    Output(&'a str),
-    Input(&'a str),
-}
-
-impl Turn {
-    /// The lines of both sides, in order.
-    pub fn lines(turns: &[Self]) -> impl Iterator<Item = CaseLine<'_>> {
-        turns.iter().flat_map(|turn| {
-            let output =
-                turn.output.trim_end_matches(' ').split_terminator('\n').map(CaseLine::Output);
-            output.chain(turn.input.iter().flat_map(|input| input.split('\n')).map(CaseLine::Input))
-        })
     }
 }

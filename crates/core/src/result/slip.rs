@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::outcome::{Difference, Turn};
+use super::turn::{Difference, Turn};
 pub use crate::plan::SlipKind;
 use crate::prelude::*;
 
