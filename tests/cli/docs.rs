@@ -145,9 +145,10 @@ fn the_docs_name_every_key_of_the_manifest() {
     let pages = std::fs::read_dir(format!("{ROOT}/docs")).unwrap();
     let page: String =
         pages.filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok()).collect();
-        // A key counts only where it is set as code, since many keys are ordinary words too.
-    let code = Vec::from_iter(page.replace("```", "`").split('`').skip(1).step_by(2).map(String::from));
-        let code = code.join(" ");
+    // A key counts only where it is set as code, since many keys are ordinary words too.
+    let code =
+        Vec::from_iter(page.replace("```", "`").split('`').skip(1).step_by(2).map(String::from));
+    let code = code.join(" ");
     let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
     for key in
         tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys())

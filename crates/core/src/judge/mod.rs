@@ -10,6 +10,7 @@ mod prices;
 mod record;
 #[cfg(test)]
 mod tests;
+mod triggers;
 
 use alloc::collections::BTreeSet;
 
@@ -184,7 +185,8 @@ impl Judge {
             recorded.iter().zip(&mut walked).map(outcome).collect();
         let faults = faults::faults(self, plan, &outcomes, &walked);
         let slips = faults::slip_sets(&self.order, &outcomes);
-        let evidence = evidence::of(self, plan, &outcomes, &walked, &faults, &slips);
+        let mut evidence = evidence::of(self, plan, &outcomes, &walked, &faults, &slips);
+        triggers::narrow(&mut evidence, plan, &outcomes, &faults);
         Judgement { outcomes, faults, slips, evidence }
     }
 }

@@ -100,7 +100,7 @@ pub fn score(evidence: &Evidence, decisions: &Decisions) -> Score {
         let others = if own.least_loss > 0.0 { evidence.rules() } else { Vec::new() };
         score.charge(fault, false, cost, own.groups.iter().copied().chain(others));
     }
-    let mut room = evidence.most_for_slips;
+    let mut room = score.room_for_slips(evidence);
     for slip in &evidence.slips {
         let cost = decisions.costs.get(&slip.key).copied().unwrap_or_else(|| {
             let cost = slip.cost.min(room);
@@ -183,6 +183,19 @@ impl Score {
     pub fn total(&self) -> Points {
         let earned = self.groups.iter().copied().filter(|_| self.failed_must_pass.is_empty());
         earned.sum::<Points>().minus(self.withheld).minus(self.deductions())
+    }
+
+    /// Under rules, slips cost less to a program that has earned under half of the points, so that
+    /// they never take the little that it has.
+    fn room_for_slips(&self, evidence: &Evidence) -> Points {
+        let rules = evidence.rules();
+        let earned: f64 = rules.iter().map(|&group| self.groups[group].as_f64()).sum();
+        let pool: Points = rules.iter().map(|&group| evidence.groups[group].points).sum();
+        let most = evidence.most_for_slips;
+        if 2.0 * earned >= pool.as_f64() {
+            return most;
+        }
+        Points::nearest(most.as_f64() * 2.0 * earned / pool.as_f64(), pool.unit()).min(most)
     }
 
     /// The groups that are scored by rules are priced together, so that a fault costs the same

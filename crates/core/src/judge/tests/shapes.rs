@@ -115,6 +115,22 @@ fn a_long_line_that_is_printed_in_parts_is_one_slip() {
     assert_eq!(grade(&assignment(&whole, &PAIRS, 1), &parts).titles().len(), 1);
 }
 
+#[test]
+fn a_fault_that_only_decimals_bring_about_is_narrow_however_many_cases_have_them() {
+    let doubling = |takes_decimals: bool, factor: f64| {
+        move |console: &mut Console| {
+            let answer = console.ask("Number: ").filter(|own| takes_decimals || !own.contains('.'));
+            console.say("Twice that is {}", &[&(factor * answer?.parse::<f64>().ok()?)]);
+            None
+        }
+    };
+    let numbers = ["3", "7", "1.5", "2.25", "4.5", "0.5", "8.5", "9.75", "6.5", "5.5", "3.25"];
+    let plan = assignment(&doubling(true, 2.0), &numbers, 1);
+    let narrow = grade(&plan, &doubling(false, 2.0)).points();
+    assert!((70.0..85.0).contains(&narrow), "{narrow}");
+    assert!(grade(&plan, &doubling(false, 3.0)).points() < 30.0);
+}
+
 fn winner(texts: [&'static str; 2]) -> impl Fn(&mut Console) -> Option<()> {
     move |console| {
         let (first, second) = (console.number("First: ")?, console.number("Second: ")?);
