@@ -31,7 +31,7 @@ fn write_cases(argument: &str, running: &Running) -> Result<String> {
     let lang = running.lang(Some(&builder.assignment));
     let grader = Grader::new(builder, lang, running.jobs())?;
     let account = generate::generate(&grader, &Progress::new())?;
-    let stored = author::verify::messages::write(&grader)?;
+    let stored = generate::messages::write(&grader)?;
     Ok(stored.map_or(account.clone(), |line| format!("{}\n{line}\n", account.trim_end())))
 }
 

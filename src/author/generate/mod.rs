@@ -3,6 +3,7 @@
 mod calls;
 mod exploration;
 mod imitation;
+pub mod messages;
 mod outputs;
 mod strengthening;
 

@@ -1,7 +1,6 @@
 //! Is the assignment itself sound?
 
 mod labels;
-pub mod messages;
 mod prices;
 mod programs;
 
