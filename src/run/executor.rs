@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::conversation::{Patience, converse};
 use super::folder::Folder;
 use super::start::{Start, work_folder};
-use super::trace::{Followed, Recorder, Tape, Trace};
+use super::trace::{Recorder, Trace};
 use super::{
     Collector, Ending, Isolation, Launch, Limit, Partner, Place, Process, Refusal, Run, Runner,
     Wait, portable,
@@ -70,10 +70,7 @@ impl<'a> Executor<'a> {
             let run = self.run(job(), &mut recorder);
             self.starts_quickly = false;
             let run = run?;
-            let trace = match recorder.finish(&run) {
-                Tape::Recorded(trace) => std::sync::Arc::into_inner(trace),
-                _ => None,
-            };
+            let trace = recorder.finish(&run);
             if run.ending != Ending::Exceeded(Limit::Memory)
                 || self.launch.memory_option.take().is_none()
             {
@@ -198,13 +195,6 @@ impl<'a> Executor<'a> {
     /// The folder that the program runs in.
     pub fn work(&self) -> PathBuf {
         work_folder(&self.launch, &self.folder)
-    }
-}
-
-impl Trace {
-    /// Lets `partner` hear the run again.
-    pub fn follow(&self, partner: &mut dyn Partner) -> Result<(Run, Followed)> {
-        self.replay(partner)
     }
 }
 

@@ -1,7 +1,5 @@
 //! The record of a run, which another partner can follow for as long as it answers alike.
 
-use std::sync::Arc;
-
 use super::{Ending, Run};
 use super::{Flow, Partner, Readiness, Reply, Wait};
 use crate::error::Result;
@@ -35,30 +33,7 @@ pub enum Followed {
     Lost,
 }
 
-/// What an executor does in its next run, and afterwards what came of that.
-#[derive(Default)]
-pub enum Tape {
-    #[default]
-    Off,
-    /// This also allows a quick start.
-    Record,
-    Recorded(Arc<Trace>),
-    /// The run went over the memory limit after a quick start, and must be made again.
-    Spoilt,
-    /// No program is started.
-    Replay(Arc<Trace>),
-    Replayed(Followed),
-}
-
 impl Trace {
-    /// What the program was given, in order.
-    pub fn replies(&self) -> impl Iterator<Item = &Reply> {
-        self.steps.iter().filter_map(|step| match step {
-            Step::Wait(reply) => Some(reply),
-            Step::Output(_) => None,
-        })
-    }
-
     /// What the program printed before each wait, and after the last unless it was stopped there.
     pub fn outputs(&self) -> Vec<String> {
         let between_waits = self.steps.split(|step| matches!(step, Step::Wait(_)));
@@ -79,7 +54,7 @@ impl Trace {
     }
 
     /// Lets `partner` hear the run again. It gets the run that it would have had by itself.
-    pub(super) fn replay(&self, partner: &mut dyn Partner) -> Result<(Run, Followed)> {
+    pub fn replay(&self, partner: &mut dyn Partner) -> Result<(Run, Followed)> {
         let followed = self.lead(partner)?;
         let mut run = self.run.clone();
         if followed != Followed::Wholly {
@@ -128,12 +103,9 @@ impl<'a> Recorder<'a> {
         Self { partner, steps: Some(Vec::new()), heard: 0 }
     }
 
-    /// What is left on the tape after `run`.
-    pub fn finish(self, run: &Run) -> Tape {
-        match self.steps {
-            Some(steps) => Tape::Recorded(Arc::new(Trace { steps, run: run.clone() })),
-            None => Tape::Off,
-        }
+    /// The trace of `run`, unless it printed too much or a wait was guessed.
+    pub fn finish(self, run: &Run) -> Option<Trace> {
+        Some(Trace { steps: self.steps?, run: run.clone() })
     }
 }
 

@@ -57,7 +57,7 @@ impl<'a> CaseRunner<'a> {
     pub fn replay(&mut self, index: usize, trace: &Trace) -> Result<Replayed> {
         crate::interrupt::check()?;
         let mut typist = self.typist(index)?();
-        let (run, followed) = trace.follow(&mut typist)?;
+        let (run, followed) = trace.replay(&mut typist)?;
         if !matches!(followed, Followed::Wholly | Followed::Partly(_)) {
             return Ok(Replayed::Open(followed));
         }
