@@ -80,7 +80,7 @@ pub enum SampleRules {
     Ours,
     /// A contest's, whose samples may be in any language.
     Contest,
-    /// The same, with the looser labels of the older package format.
+    /// A contest's, with the looser labels of the older package format.
     LegacyContest,
 }
 

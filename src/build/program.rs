@@ -127,7 +127,7 @@ impl Program {
         self.launch.limits
     }
 
-    /// The same program under other limits.
+    /// This program under other limits.
     pub fn with_limits(&self, limits: Limits) -> Self {
         let mut program = self.clone();
         program.launch.limits = limits;

@@ -32,7 +32,7 @@ pub enum IdSource {
     Listed,
     /// A Canvas user, who may stand for a whole group.
     Canvas,
-    /// The same, but the id may be the end of the name: `team_1_4001_9001_a.py`.
+    /// A Canvas user whose id may be the end of the name: `team_1_4001_9001_a.py`.
     CanvasUnclear,
     /// A number that only Moodle's worksheet can tell to be a participant's or a group's.
     Moodle(moodle::Folder),

@@ -85,7 +85,7 @@ pub struct Merge {
 enum ClassFormat {
     /// A short summary
     Text,
-    /// The same as results.json
+    /// What results.json holds
     Json,
 }
 

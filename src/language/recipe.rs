@@ -56,7 +56,7 @@ impl Sources {
 pub enum Method {
     /// The language's `build` command, on the main file.
     Alone,
-    /// The same, with each other source of the language that has no main function.
+    /// That command, on the main file and each other source of the language that has no main function.
     WithModules,
     /// `sh -c SCRIPT sh TOOL COMPILER_FOLDER MAIN_STEM`, for a project that says how it is built.
     /// It leaves [`Method::PRODUCT`] in its folder, or exits with [`Method::UNCLEAR`] or another code.

@@ -85,7 +85,7 @@ pub enum Tracer {
     Host(Host),
     /// The program is built again, by a launch that this adjusts. The compiler may warn too.
     Rebuilt(fn(&mut Launch)),
-    /// The same, for the warnings alone.
+    /// The program is built again only for the compiler's warnings.
     WarningsOnly(fn(&mut Launch)),
 }
 
@@ -203,7 +203,7 @@ pub trait Support: Sync {
         None
     }
 
-    /// The same build as its built-in `command` makes of `files`, if a running compiler can do it.
+    /// The build that its built-in `command` makes of `files`, if a running compiler can do it.
     #[cfg(linux_kernel)]
     fn warm_build(&self, _command: &[String], _files: &Tree) -> Option<WarmBuild> {
         None

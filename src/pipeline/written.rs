@@ -20,7 +20,7 @@ pub fn answer_lines(answer: &Blob, form: Form, compare: &Compare) -> Result<Answ
     Ok(Box::new(lines.map(|line| line.doing("read an answer"))))
 }
 
-/// The same bytes always pass. A text file may also differ as the case's way of comparing allows.
+/// A file with the expected bytes always passes. A text file may also differ as the case's way of comparing allows.
 pub fn difference(expected: &Blob, written: &Path, compare: &Compare) -> Result<Option<Failure>> {
     let compared = |compare: Compare| {
         let mut comparison = Comparison::of(answer_lines(expected, Form::Text, &compare)?, compare);

@@ -46,7 +46,7 @@ pub fn undecorated(path: &str) -> String {
     parts.join(".")
 }
 
-/// The same in lower case, and without the ending.
+/// A file's name in lower case, and without the ending.
 pub(super) fn stem(path: &str) -> String {
     split_extension(&undecorated(path)).0.to_lowercase()
 }

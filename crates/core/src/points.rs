@@ -45,7 +45,7 @@ impl Points {
         self.0 as f64 / 100.0
     }
 
-    /// The same share of another maximum, rounded down: only full marks give full marks.
+    /// These points as a share of another maximum, rounded down: only full marks give full marks.
     pub fn rescale(self, from: Self, to: Self) -> Self {
         Self((u128::from(self.0) * u128::from(to.0) / u128::from(from.0.max(1))) as u64)
     }

@@ -137,7 +137,7 @@ impl Size {
         self.draw_part(board, 0..self.rows, 0..self.columns)
     }
 
-    /// The same for some of its rows and columns, which count from 0.
+    /// Draws some of the rows and columns of `board`, which count from 0.
     pub fn draw_part(self, board: &[char], rows: Range<usize>, columns: Range<usize>) -> String {
         let width = rows.end.max(columns.end).to_string().len();
         let mut out = " ".repeat(width);

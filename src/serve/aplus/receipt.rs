@@ -132,7 +132,7 @@ impl Receipt {
         }
     }
 
-    /// The same for a submission that A+ sends again, and for no other.
+    /// The id of the submission, which it keeps if A+ sends it again.
     pub fn id(&self) -> String {
         let submission = self.path.split('?').next().unwrap_or_default();
         let print = files::Fingerprint::default().add(&self.exercise).add(submission);

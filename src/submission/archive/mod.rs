@@ -76,7 +76,7 @@ impl Entry {
         Self { path, content: Content::Plain(blob) }
     }
 
-    /// The same file under another path.
+    /// This file under another path.
     pub fn renamed(&self, path: &str) -> Self {
         Self { path: path.to_owned(), content: self.content.clone() }
     }

@@ -29,7 +29,7 @@ pub struct Expected {
 pub enum Last {
     /// The call returns this.
     Value(Value),
-    /// The same, unless it prints this as the last of a column of such lines.
+    /// The call returns this, or prints it as the last of a column of such lines.
     ValueOrPrinted(Value),
     /// It returns anything.
     AnyValue,
