@@ -65,18 +65,18 @@ impl CommonFault<'_> {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Cause<'a> {
+enum Reason<'a> {
     Fault(&'a str),
     Signature(&'a str),
 }
 
 /// The commonest first.
 pub fn of(class: &[Standing]) -> Vec<CommonFault<'_>> {
-    let mut sightings: IndexMap<Cause, Vec<Sighting>> = IndexMap::new();
+    let mut sightings: IndexMap<Reason, Vec<Sighting>> = IndexMap::new();
     for (student, standing) in class.iter().enumerate() {
         for (finding, found) in standing.result.findings.iter().enumerate() {
-            let faults = found.faults.iter().map(|fault| Cause::Fault(&fault.key));
-            let unnamed = found.faults.is_empty().then_some(Cause::Signature(&found.signature));
+            let faults = found.faults.iter().map(|fault| Reason::Fault(&fault.key));
+            let unnamed = found.faults.is_empty().then_some(Reason::Signature(&found.signature));
             for cause in faults.chain(unnamed) {
                 let seen = sightings.entry(cause).or_default();
                 if seen.last() != Some(&Sighting { student, finding }) {
@@ -88,7 +88,7 @@ pub fn of(class: &[Standing]) -> Vec<CommonFault<'_>> {
     let mut together: IndexMap<Vec<Sighting>, Vec<&str>> = IndexMap::new();
     for (cause, seen) in sightings {
         let keys = together.entry(seen).or_default();
-        if let Cause::Fault(key) = cause {
+        if let Reason::Fault(key) = cause {
             keys.push(key);
         }
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::common_faults::CommonFault;
 use super::copies;
-use super::results::{self, Fault, Results, Student};
+use super::results::{self, ListedFault, Results, Student};
 use super::standing::{Standing, Standings};
 use super::store::{RunInfo, Store};
 use super::student_files::feedback_path;
@@ -30,7 +30,7 @@ fn copy_sets(class: &[Standing]) -> Vec<Vec<String>> {
 
 /// What `results.json` holds.
 pub fn results(info: &RunInfo, class: &Standings, faults: &[CommonFault]) -> Results {
-    let fault = |fault: &CommonFault| Fault {
+    let fault = |fault: &CommonFault| ListedFault {
         message: fault.title(),
         students: fault.losses.keys().map(|&at| class.students[at].record.who.id.clone()).collect(),
         keys: fault.parts.iter().map(|part| part.key.to_owned()).collect(),

@@ -62,14 +62,14 @@ pub struct Class<'a> {
 
 /// What a run did, beside what it stored.
 #[derive(Default)]
-pub struct Activity {
+pub struct RunSummary {
     pub graded: AtomicUsize,
     pub cases_run: AtomicUsize,
     /// The assignment's own referee or checker failed.
     pub author_mistake: AtomicBool,
 }
 
-impl Activity {
+impl RunSummary {
     /// Counts what `more` did too.
     pub fn add(&mut self, more: Self) {
         *self.graded.get_mut() += more.graded.into_inner();
@@ -84,7 +84,7 @@ struct Pass<'a> {
     run: &'a Run<'a>,
     /// For each case, the key that its run is stored under.
     keys: Vec<String>,
-    activity: Activity,
+    activity: RunSummary,
     /// The keys of those whose stored submission is newer than the download's.
     newer: Mutex<Vec<String>>,
 }
@@ -221,11 +221,16 @@ impl Class<'_> {
         run: &mut Run,
         download: &[HandIn],
         progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<Activity> {
+    ) -> Result<RunSummary> {
         let own = self.own(download);
         let keys = self.run_keys(&run.info);
-        let pass =
-            Pass { class: self, run, keys, activity: Activity::default(), newer: Mutex::default() };
+        let pass = Pass {
+            class: self,
+            run,
+            keys,
+            activity: RunSummary::default(),
+            newer: Mutex::default(),
+        };
         let done = AtomicUsize::new(0);
         progress(0, own.len());
         self.grader.for_each(own.len(), |index| {

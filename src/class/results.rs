@@ -24,7 +24,7 @@ pub struct Results {
     pub grading: String,
     pub students: Vec<Student>,
     /// The commonest first.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<ListedFault>,
     /// Sets of students whose programs differ only in comments and white space.
     pub copies: Vec<Vec<String>>,
     /// What staff should know before they upload, that is no one student's.
@@ -75,7 +75,7 @@ pub struct Student {
 
 /// One cause of lost points, and who has it.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Fault {
+pub struct ListedFault {
     /// For people. It may change.
     pub message: String,
     pub students: Vec<String>,

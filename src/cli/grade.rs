@@ -11,7 +11,7 @@ use super::options::Running;
 use super::{Exit, note, print};
 use crate::assignment::Assignment;
 use crate::class::download::{self, Download};
-use crate::class::grading::{Activity, Class, Regrade};
+use crate::class::grading::{Class, Regrade, RunSummary};
 use crate::class::merge::Shards;
 use crate::class::publish::{Attention, Published};
 use crate::class::sheet::{Sheet, SheetSettings, lists};
@@ -179,8 +179,8 @@ fn exit_for(attention: Attention) -> Exit {
 
 /// Draws a bar while `grade` runs, which tells how many students are done, of how many.
 fn showing_progress(
-    grade: impl FnOnce(&(dyn Fn(usize, usize) + Sync)) -> Result<Activity>,
-) -> Result<Activity> {
+    grade: impl FnOnce(&(dyn Fn(usize, usize) + Sync)) -> Result<RunSummary>,
+) -> Result<RunSummary> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} students, {eta} left")
         .doing("draw a progress bar")?;
     let bar = ProgressBar::new(0).with_style(style);
@@ -193,7 +193,7 @@ fn showing_progress(
 }
 
 /// Says how much was run, and returns whether an assignment's own program failed.
-fn tell_activity(activity: Activity) -> bool {
+fn tell_activity(activity: RunSummary) -> bool {
     note(&format!(
         "Ran {} for {}.",
         count(activity.cases_run.into_inner(), "case"),

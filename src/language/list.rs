@@ -5,7 +5,7 @@ use super::authored::Authored;
 use super::calls::CallSupport;
 use super::crash::{Crash, Location, frames_in};
 use super::header::Header;
-use super::support::{Setup, Support, Symptom};
+use super::support::{FailedRun, Setup, Support};
 use super::{c, executable, java, node, python, rust};
 use crate::files::{Blob, Tree};
 use crate::run::{CrashReport, Ending, LastWords, Launch, Run};
@@ -83,14 +83,14 @@ pub fn missing_from_machine(complaint: &str) -> Option<&str> {
 /// Advice on a mistake that looks right in a student's own terminal.
 pub fn advice(
     language: Option<&str>,
-    symptom: Symptom,
+    symptom: FailedRun,
     stderr: &str,
     lang: Lang,
 ) -> Option<String> {
     match symptom {
         // Nothing in stderr bears out a guess at the language.
-        Symptom::StaysOpen => support(language).advice(symptom, stderr, lang),
-        Symptom::Other => {
+        FailedRun::StaysOpen => support(language).advice(symptom, stderr, lang),
+        FailedRun::Other => {
             runtimes(language).find_map(|runtime| runtime.advice(symptom, stderr, lang))
         }
     }

@@ -39,6 +39,6 @@ pub use self::settings::{Language, PLACEHOLDERS};
 #[cfg(linux_kernel)]
 pub use self::support::WarmBuild;
 pub use self::support::{
-    Buffering, Evidence, Host, Origin, Pauses, Setup, Support, Symptom, Tracer,
+    Buffering, Clues, FailedRun, Host, Origin, Pauses, Setup, Support, Tracer,
 };
 pub use self::table::Languages;

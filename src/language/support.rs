@@ -53,7 +53,7 @@ pub struct Setup<'a> {
 
 /// What a failed run did, as far as a language's advice depends on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Symptom {
+pub enum FailedRun {
     /// It printed all that it should, and then waited instead of ending.
     StaysOpen,
     Other,
@@ -90,7 +90,7 @@ pub enum Tracer {
 }
 
 /// What is known of a finding, for naming its cause.
-pub struct Evidence<'a> {
+pub struct Clues<'a> {
     pub expected: &'a str,
     pub actual: &'a str,
     /// The source of the line at which it shows.
@@ -291,12 +291,12 @@ pub trait Support: Sync {
     }
 
     /// The classic mistakes of its beginners that could have caused a finding.
-    fn mistakes<'a>(&self, _evidence: &Evidence<'a>, _lang: Lang) -> Vec<Mistake<'a>> {
+    fn mistakes<'a>(&self, _evidence: &Clues<'a>, _lang: Lang) -> Vec<Mistake<'a>> {
         Vec::new()
     }
 
     /// Advice on a mistake that looks right in a student's own terminal.
-    fn advice(&self, _symptom: Symptom, _stderr: &str, _lang: Lang) -> Option<String> {
+    fn advice(&self, _symptom: FailedRun, _stderr: &str, _lang: Lang) -> Option<String> {
         None
     }
 }

@@ -6,7 +6,7 @@ use crate::assignment::{Assignment, Case, Input, Kind};
 use crate::feedback::{self, Runtime, group_title};
 use crate::files::ReadBlob;
 use crate::judge::{Judge, Judgement, Recorded};
-use crate::language::{self, Symptom};
+use crate::language::{self, FailedRun};
 use crate::points::Points;
 use crate::result::outcome::{Cause, Failure, Outcome, Typed};
 use crate::result::{CaseResult, CriterionResult, Graded, GroupResult, Status};
@@ -83,7 +83,7 @@ fn explain(assignment: &Assignment, judgement: &Judgement, result: &mut Graded) 
     let language = result.program.as_ref().and_then(|program| program.language.as_deref());
     let advice = |failure: &Failure| {
         let stays_open = failure.cause == Cause::WantsMore && failure.difference.is_none();
-        let symptom = if stays_open { Symptom::StaysOpen } else { Symptom::Other };
+        let symptom = if stays_open { FailedRun::StaysOpen } else { FailedRun::Other };
         language::advice(language, symptom, &failure.stderr, result.lang)
     };
     let runtime = Runtime { limits: assignment.limits(language), advice: &advice };

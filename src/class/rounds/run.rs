@@ -8,7 +8,7 @@ use super::history::{Attempt, ExerciseInfo, ROUND, RoundInfo};
 use super::publish::RoundFolder;
 use super::totals::Totals;
 use crate::class::download::{Download, HandIn};
-use crate::class::grading::{Activity, Class};
+use crate::class::grading::{Class, RunSummary};
 use crate::class::identity::{IdSource, Identity};
 use crate::class::sheet::Sheet;
 use crate::class::store::{Store, tag_of};
@@ -152,7 +152,7 @@ impl<'a> RoundRun<'a> {
         &self,
         class: &Class,
         progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<Activity> {
+    ) -> Result<RunSummary> {
         let exercise = class.share.map_or("", |share| &share.exercise.name);
         let store = Store::open_for_run(&self.folder().store.folder.join(exercise))?;
         store.remove(&format!("store/{CHOSEN}"))?;
@@ -163,7 +163,7 @@ impl<'a> RoundRun<'a> {
         // The round has put the attempts in order, so no age matters to an exercise.
         let class = Class { allow_older: true, ..*class };
         let mut run = class.begin(&store, &nth(0))?;
-        let mut activity = Activity::default();
+        let mut activity = RunSummary::default();
         for back in (0..students.iter().map(Vec::len).max().unwrap_or(0)).rev() {
             activity.add(class.grade(&mut run, &nth(back), progress)?);
         }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::names::{letters_agree, lookup_keys, words_agree};
-use super::rows::{Evidence, Index, Placement, Rows};
-use super::shape::Kind;
+use super::rows::{FoundBy, Index, Placement, Rows};
+use super::shape::SheetKind;
 use crate::class::identity::{IdSource, Identity};
 use crate::text::pattern;
 
@@ -64,7 +64,7 @@ pub fn find_names(rows: Rows, class: &[&Identity]) -> Vec<usize> {
 
 /// The column that a sheet of this kind keeps its ids in.
 fn usual_id_column(rows: Rows) -> Option<usize> {
-    if let Kind::Moodle { participants } = rows.shape.kind {
+    if let SheetKind::Moodle { participants } = rows.shape.kind {
         return Some(participants);
     }
     let heading =
@@ -88,7 +88,7 @@ fn best_id_column(rows: Rows, class: &[&Identity], name_columns: &[usize]) -> Op
     // A gradebook's later columns are grades, which may look like short ids.
     let is_a_grade = |column: usize| {
         column == rows.shape.grade_column
-            || matches!(rows.shape.kind, Kind::Gradebook { .. })
+            || matches!(rows.shape.kind, SheetKind::Gradebook { .. })
                 && pattern!(r"\d\)?$|(?i)score|points").is_match(rows.table.cell(0, column))
     };
     let usual = usual_id_column(rows);
@@ -109,7 +109,7 @@ impl<'a> Columns<'a> {
             .iter()
             .any(|who| matches!(who.source, IdSource::Canvas | IdSource::CanvasUnclear));
         let canvas = match rows.shape.kind {
-            Kind::Gradebook { ids } if is_from_canvas => Some(ids),
+            SheetKind::Gradebook { ids } if is_from_canvas => Some(ids),
             _ => None,
         };
         let found = canvas.or_else(|| best_id_column(rows, class, &name_columns));
@@ -169,7 +169,7 @@ impl<'a> Columns<'a> {
             let keys = lookup_keys(&who.name);
             let named = keys.iter().filter_map(|key| self.by_name.get(key)).flatten();
             fitting[0] = named.copied().collect();
-            placement.evidence = Evidence::Name;
+            placement.evidence = FoundBy::Name;
         }
         let rows: BTreeSet<usize> = fitting.iter().flatten().copied().collect();
         if fitting.iter().any(|rows| rows.len() > 1) {

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::columns::{Columns, find_names};
-use super::rows::{Evidence, Member, Placement, Rows};
-use super::shape::Kind;
+use super::rows::{FoundBy, Member, Placement, Rows};
+use super::shape::SheetKind;
 use super::worksheet::Worksheet;
 use crate::class::identity::{IdSource, Identity};
 use crate::class::moodle::Folder;
@@ -53,15 +53,17 @@ fn folder(who: &Identity) -> Option<&Folder> {
 pub fn match_rows(rows: Rows, id_column: Option<usize>, class: &[&Identity]) -> Matched {
     let folders: Vec<&Folder> = class.iter().filter_map(|who| folder(who)).collect();
     let worksheet = match rows.shape.kind {
-        Kind::Moodle { participants } => Some(Worksheet::new(rows, participants, &folders)),
-        Kind::Gradebook { .. } | Kind::Roster => None,
+        SheetKind::Moodle { participants } => Some(Worksheet::new(rows, participants, &folders)),
+        SheetKind::Gradebook { .. } | SheetKind::Roster => None,
     };
     let name_columns = match &worksheet {
         Some(worksheet) => worksheet.name_columns().to_vec(),
         None => find_names(rows, class),
     };
     let id_column = match rows.shape.kind {
-        Kind::Moodle { participants } if !folders.is_empty() => id_column.or(Some(participants)),
+        SheetKind::Moodle { participants } if !folders.is_empty() => {
+            id_column.or(Some(participants))
+        }
         _ => id_column,
     };
     let columns = Columns::new(rows, class, id_column, name_columns);
@@ -94,7 +96,7 @@ fn listed(rows: Rows, columns: &Columns) -> BTreeMap<usize, Listed> {
     ));
     let is_email =
         |row, column| pattern!(r"^[^@\s]+@[^@\s]+$").is_match(rows.table.cell(row, column));
-    let is_passing = |column| rows.shape.kind == Kind::Moodle { participants: column };
+    let is_passing = |column| rows.shape.kind == SheetKind::Moodle { participants: column };
     let ids = |row| {
         let emails = (0..rows.table.width()).filter(move |&column| is_email(row, column));
         let lasting = [columns.id_column]
@@ -125,7 +127,7 @@ fn settle_rivals(placements: &mut [Placement]) {
         }
     }
     for (row, mut losers) in claimants.into_iter().filter(|(_, rivals)| rivals.len() > 1) {
-        let is_certain = |claimant: &usize| placements[*claimant].evidence == Evidence::Identifier;
+        let is_certain = |claimant: &usize| placements[*claimant].evidence == FoundBy::Identifier;
         if losers.iter().filter(|claimant| is_certain(claimant)).count() == 1 {
             losers.retain(|claimant| !is_certain(claimant));
         }

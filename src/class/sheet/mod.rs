@@ -17,7 +17,7 @@ pub use self::matching::{Absent, Listed, Matched};
 pub use self::names::{letters_agree, name_key};
 use self::rows::Rows;
 pub use self::rows::{Member, Placement};
-use self::shape::{Kind, Shape};
+use self::shape::{Shape, SheetKind};
 use self::table::{Edits, Table};
 use super::identity::Identity;
 use crate::error::{Result, bad_file};
@@ -66,7 +66,7 @@ impl Sheet {
 
     /// Whether it is Canvas's gradebook, whose headings end in a number in brackets.
     pub fn is_canvas(&self) -> bool {
-        matches!(self.shape.kind, Kind::Gradebook { .. })
+        matches!(self.shape.kind, SheetKind::Gradebook { .. })
             && self.table.cell(0, self.shape.grade_column).ends_with(')')
     }
 
@@ -92,7 +92,7 @@ impl Sheet {
             };
             pattern!(r"^[a-zA-Z]?\d{3,}\w?$|\w@\w").is_match(text) || class.iter().any(is_own)
         };
-        if self.shape.kind == Kind::Roster
+        if self.shape.kind == SheetKind::Roster
             && self.shape.has_header
             && self.needs_a_grade_column()
             && self.table.rows[0].iter().any(|cell| is_a_person(&cell.text))
@@ -124,7 +124,7 @@ impl Sheet {
         let answers = pattern!(r"(?i)^(?:(no|ei|nein|nej|non|nee)|yes|kyllä|ja|oui|sí|sì)$");
         let mut after_grade =
             (1..=3).map(|step| self.table.cell(row, self.shape.grade_column + step));
-        matches!(self.shape.kind, Kind::Moodle { .. })
+        matches!(self.shape.kind, SheetKind::Moodle { .. })
             && after_grade
                 .find_map(|cell| answers.captures(cell))
                 .is_some_and(|answer| answer.get(1).is_some())
@@ -134,7 +134,7 @@ impl Sheet {
     /// would import the guard as it stands, so only a roster gets it.
     fn formula_guards(&self) -> Edits {
         let mut edits = Edits::new();
-        if self.shape.kind != Kind::Roster {
+        if self.shape.kind != SheetKind::Roster {
             return edits;
         }
         for (row, cells) in self.table.rows.iter().enumerate() {
@@ -149,7 +149,7 @@ impl Sheet {
 
     /// Moodle skips a grade above the maximum without a word.
     fn takes_extra_points(&self) -> bool {
-        !matches!(self.shape.kind, Kind::Moodle { .. })
+        !matches!(self.shape.kind, SheetKind::Moodle { .. })
     }
 
     /// Tells staff if some of these marks do not fit on the sheet.
@@ -172,7 +172,7 @@ impl Sheet {
             }
         }
         // The systems read a point in any language. A spreadsheet that saves with `;` does not.
-        let wants_comma = self.shape.kind == Kind::Roster && self.table.separator == ';';
+        let wants_comma = self.shape.kind == SheetKind::Roster && self.table.separator == ';';
         for &Mark { row, score, max_score } in marks {
             let score = if self.takes_extra_points() { score } else { score.min(max_score) };
             let grade = match self.shape.maximum {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::shape::{Kind, Shape};
+use super::shape::{Shape, SheetKind};
 use super::table::Table;
 use crate::class::identity::{IdSource, Identity};
 use crate::time::Time;
@@ -12,7 +12,7 @@ pub type Index = HashMap<String, BTreeSet<usize>>;
 
 /// How a row was found.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Evidence {
+pub enum FoundBy {
     #[default]
     Identifier,
     Name,
@@ -32,7 +32,7 @@ pub struct Member {
 #[derive(Default)]
 pub struct Placement {
     pub rows: BTreeSet<usize>,
-    pub evidence: Evidence,
+    pub evidence: FoundBy,
     /// Rows that may be the submission's, and so are neither filled nor called missing.
     pub doubtful_rows: BTreeSet<usize>,
     /// What a person must settle.
@@ -86,7 +86,7 @@ impl<'a> Rows<'a> {
     pub fn identifier(&self, row: usize, column: usize) -> &'a str {
         let cell = self.table.cell(row, column);
         match self.shape.kind {
-            Kind::Moodle { participants } if column == participants => {
+            SheetKind::Moodle { participants } if column == participants => {
                 &cell[cell.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
             }
             // A spreadsheet program may have taken it for a number.

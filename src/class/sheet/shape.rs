@@ -9,7 +9,7 @@ use crate::text::{pattern, suggest};
 
 /// Whose sheet it is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum SheetKind {
     /// With the column of "Participant 701".
     Moodle {
         participants: usize,
@@ -23,7 +23,7 @@ pub enum Kind {
 
 /// Where things are in a table.
 pub struct Shape {
-    pub kind: Kind,
+    pub kind: SheetKind,
     pub has_header: bool,
     /// The rows that are people.
     pub people: Vec<usize>,
@@ -115,7 +115,7 @@ fn moodle(table: &Table, chosen: Option<usize>) -> Result<Option<Shape>, String>
         .or(grade.map(|grade| grade + 1));
     match grade.zip(maximum.and_then(constant)) {
         Some((grade_column, maximum)) => Ok(Some(Shape {
-            kind: Kind::Moodle { participants: column },
+            kind: SheetKind::Moodle { participants: column },
             has_header: true,
             people,
             grade_column,
@@ -165,7 +165,7 @@ fn gradebook(
         "it does not say how many points `{heading}` is worth. Download it again, whole"
     ))?;
     Ok(Some(Shape {
-        kind: Kind::Gradebook { ids: identifier },
+        kind: SheetKind::Gradebook { ids: identifier },
         has_header: true,
         people,
         grade_column,
@@ -183,7 +183,7 @@ fn roster(table: &Table, chosen: Option<usize>) -> Result<Shape, String> {
         |row: &usize| table.rows[*row].iter().any(|cell| cell.text.contains(char::is_alphanumeric));
     let people = (1..table.rows.len()).filter(is_person).collect();
     Ok(Shape {
-        kind: Kind::Roster,
+        kind: SheetKind::Roster,
         has_header: true,
         people,
         grade_column: chosen.or(known.first().copied()).unwrap_or(width),

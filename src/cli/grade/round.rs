@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{ClassFormat, Grade, exit_for, showing_progress, tell_activity};
 use crate::assignment::Assignment;
 use crate::class::download::Download;
-use crate::class::grading::{Activity, Class};
+use crate::class::grading::{Class, RunSummary};
 use crate::class::rounds::{self, CourseResults, RoundRun};
 use crate::class::set_up;
 use crate::class::sheet::{Sheet, lists};
@@ -86,7 +86,7 @@ impl Grade {
         let classes: Vec<Class> = shares.collect();
 
         let run = RoundRun::begin(&results, (course, round), &classes, &download, sheet.as_ref())?;
-        let mut activity = Activity::default();
+        let mut activity = RunSummary::default();
         for (exercise, class) in round.exercises.iter().zip(&classes) {
             note(&format!("Grading {}.", exercise.name));
             activity.add(showing_progress(|progress| run.grade(class, progress))?);

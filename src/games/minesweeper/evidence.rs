@@ -30,7 +30,7 @@ pub enum Behaviour {
 }
 
 /// A contradiction of the rules.
-pub struct Fault {
+pub struct Contradiction {
     pub behaviour: Behaviour,
     /// A line for the student, and any drawing under it.
     pub message: String,
@@ -38,36 +38,36 @@ pub struct Fault {
 
 /// All that a game has shown.
 #[derive(Default)]
-pub struct Evidence {
+pub struct Observed {
     held: BTreeSet<Behaviour>,
     contradicted: BTreeSet<Behaviour>,
     /// The first fault, and how many inputs came before it.
-    first_fault: Option<(Fault, usize)>,
+    first_fault: Option<(Contradiction, usize)>,
     /// Each slip's message, by its name.
     pub slips: BTreeMap<String, String>,
 }
 
 impl Behaviour {
     /// A fault of this behaviour.
-    pub fn broken(self, message: String) -> Fault {
-        Fault { behaviour: self, message }
+    pub fn broken(self, message: String) -> Contradiction {
+        Contradiction { behaviour: self, message }
     }
 }
 
-impl Evidence {
+impl Observed {
     /// Notes that `behaviours` were right once.
     pub fn hold(&mut self, behaviours: impl IntoIterator<Item = Behaviour>) {
         self.held.extend(behaviours);
     }
 
     /// Notes a fault in the reaction to the input with this number, from 1.
-    pub fn add(&mut self, fault: Fault, input: usize) {
+    pub fn add(&mut self, fault: Contradiction, input: usize) {
         self.contradicted.insert(fault.behaviour);
         self.first_fault.get_or_insert((fault, input));
     }
 
     /// The fault that the game is rejected for. Later ones may only follow from it.
-    pub fn fault(&self) -> Option<&Fault> {
+    pub fn fault(&self) -> Option<&Contradiction> {
         self.first_fault.as_ref().map(|(fault, _)| fault)
     }
 

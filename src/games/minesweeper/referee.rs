@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use super::evidence::Behaviour::{self, *};
-use super::evidence::{Evidence, Fault};
+use super::evidence::{Contradiction, Observed};
 use super::game::{CLOSED, Command, Ending, MINE, Size};
 use super::player::{Player, Style};
 use super::replay::{Exchange, behaviour_of, replay, tried_by};
@@ -49,7 +49,7 @@ pub fn judge(arguments: &[String], input: impl BufRead, output: impl Write) -> i
     let words: Vec<&str> = case.split_whitespace().collect();
     let pass =
         Pass::parse(&words).ok_or_else(|| invalid("a case is ROWS COLUMNS PERCENT STYLE GAMES"))?;
-    let mut evidence = Evidence::default();
+    let mut evidence = Observed::default();
     let mut memory = None;
     match Console::open(pass.size, input, output)? {
         None => {
@@ -110,7 +110,7 @@ impl<'a> Pass<'a> {
     }
 
     /// Judges a game. If another is due, returns what that one must remember.
-    fn assess(&self, game: &[Exchange], evidence: &mut Evidence) -> Option<String> {
+    fn assess(&self, game: &[Exchange], evidence: &mut Observed) -> Option<String> {
         let end = &game.last()?.screen;
         let last = end.board.as_deref().unwrap_or_default();
         if game[0].screen.board.is_some() {
@@ -141,7 +141,7 @@ impl<'a> Pass<'a> {
     }
 
     /// The fault of a game that did not come to an end as any game must.
-    fn unfinished(&self, game: &[Exchange]) -> Option<Fault> {
+    fn unfinished(&self, game: &[Exchange]) -> Option<Contradiction> {
         let lang = self.lang;
         let (Exchange { command, screen }, earlier) = game.split_last()?;
         let before = earlier.last().and_then(|exchange| exchange.screen.board.as_deref());
@@ -169,7 +169,7 @@ impl<'a> Pass<'a> {
     }
 
     /// The fault of a last board with no mine, where there must be one.
-    fn unrevealed(&self, end: &Screen, last: &[char]) -> Option<Fault> {
+    fn unrevealed(&self, end: &Screen, last: &[char]) -> Option<Contradiction> {
         let has_a_number = self.percent > 0 && last.iter().any(char::is_ascii_digit);
         let has_mines = has_a_number && last.contains(&CLOSED)
             || end.ending == Some(Ending::Lost)
@@ -196,7 +196,7 @@ impl<'a> Pass<'a> {
     }
 
     /// What the next pass must remember, if one is needed: this board, and when it was first seen.
-    fn compare_with_earlier(&self, last: &[char], evidence: &mut Evidence) -> Option<String> {
+    fn compare_with_earlier(&self, last: &[char], evidence: &mut Observed) -> Option<String> {
         let board = String::from_iter(last);
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let [earlier, first_seen] = self.memory else { return Some(format!("{board} {now}")) };
@@ -215,7 +215,7 @@ impl<'a> Pass<'a> {
     }
 
     /// A prompt in other words is among the student's own lines, and is not charged twice.
-    fn add_slips(&self, missing_prompts: &[&str], own_lines: &[String], evidence: &mut Evidence) {
+    fn add_slips(&self, missing_prompts: &[&str], own_lines: &[String], evidence: &mut Observed) {
         let lang = self.lang;
         for line in own_lines {
             if evidence.slips.len() == MOST_OWN_LINES {

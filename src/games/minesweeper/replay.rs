@@ -4,7 +4,7 @@
 //! not spoil the rest of the game, which still shows what the program does right.
 
 use super::evidence::Behaviour::{self, *};
-use super::evidence::{Evidence, Fault};
+use super::evidence::{Contradiction, Observed};
 use super::game::{BLANK, CLOSED, Command, Ending, FLAG, Game, MINE, Size, is_open, number_on};
 use super::screen::Screen;
 use super::{COMMAND_PROMPT, MESSAGES, REFUSAL, picture};
@@ -18,7 +18,7 @@ pub struct Exchange {
 }
 
 /// A turn, with what the rules make of it.
-struct Turn<'a> {
+struct PlayedTurn<'a> {
     size: Size,
     lang: Lang,
     command: Option<Command>,
@@ -56,7 +56,7 @@ pub fn behaviour_of(ending: Ending) -> Behaviour {
 }
 
 /// Adds what each exchange shows to `evidence`. Each has a board, and the last one is `last`.
-pub fn replay(size: Size, lang: Lang, game: &[Exchange], last: &[char], evidence: &mut Evidence) {
+pub fn replay(size: Size, lang: Lang, game: &[Exchange], last: &[char], evidence: &mut Observed) {
     let mines: Vec<bool> = last.iter().map(|&square| square == MINE).collect();
     let closed = vec![CLOSED; size.squares()];
     let mut before = &closed[..];
@@ -66,14 +66,15 @@ pub fn replay(size: Size, lang: Lang, game: &[Exchange], last: &[char], evidence
         let allowed = command.is_none_or(|command| game.obey(command));
         let right = game.board();
         let command = *command;
-        let turn = Turn { size, lang, command, allowed, screen, before, shown, game, right, last };
+        let turn =
+            PlayedTurn { size, lang, command, allowed, screen, before, shown, game, right, last };
         turn.judge(input, evidence);
         before = shown;
     }
 }
 
-impl Turn<'_> {
-    fn judge(&self, input: usize, evidence: &mut Evidence) {
+impl PlayedTurn<'_> {
+    fn judge(&self, input: usize, evidence: &mut Observed) {
         let wrong_number = self.wrong_number();
         let wrong_move = self.wrong_move();
         let opened = self.newly_open().count();
@@ -136,7 +137,7 @@ impl Turn<'_> {
     }
 
     /// A fault, with a picture of the boards around `square`.
-    fn fault_at(&self, square: usize, behaviour: Behaviour, message: String) -> Fault {
+    fn fault_at(&self, square: usize, behaviour: Behaviour, message: String) -> Contradiction {
         let lang = self.lang;
         let boards = [
             (say!(lang, "shown"), self.shown),
@@ -151,7 +152,7 @@ impl Turn<'_> {
         behaviour.broken(message)
     }
 
-    fn wrong_number(&self) -> Option<Fault> {
+    fn wrong_number(&self) -> Option<Contradiction> {
         let square = self.squares().find(|&at| {
             let is_safe = is_open(self.shown[at]) && self.last[at] != MINE;
             is_safe && number_on(self.shown[at]) != self.game.mines_around(at)
@@ -173,7 +174,7 @@ impl Turn<'_> {
         shown == right || is_open(shown) && is_open(right) || drops_a_flag
     }
 
-    fn wrong_move(&self) -> Option<Fault> {
+    fn wrong_move(&self) -> Option<Contradiction> {
         self.wrong_refusal()
             .or_else(|| self.wrong_result())
             .or_else(|| self.wrong_square())
@@ -181,7 +182,7 @@ impl Turn<'_> {
     }
 
     /// It obeyed what it should refuse, or refused what it should obey.
-    fn wrong_refusal(&self) -> Option<Fault> {
+    fn wrong_refusal(&self) -> Option<Contradiction> {
         let lang = self.lang;
         let changed = self.squares().find(|&square| !self.agrees(square));
         let at = self.command.and_then(Command::square).or(changed).unwrap_or(0);
@@ -203,7 +204,7 @@ impl Turn<'_> {
     }
 
     /// It won or lost where it should not, or did not where it should.
-    fn wrong_result(&self) -> Option<Fault> {
+    fn wrong_result(&self) -> Option<Contradiction> {
         let lang = self.lang;
         let at = self.command.and_then(Command::square)?;
         let square = self.name(at);
@@ -224,7 +225,7 @@ impl Turn<'_> {
         })
     }
 
-    fn wrong_square(&self) -> Option<Fault> {
+    fn wrong_square(&self) -> Option<Contradiction> {
         let lang = self.lang;
         let wrong: Vec<usize> = self.squares().filter(|&square| !self.agrees(square)).collect();
         // A game that should have ended also lacks its mines, which is not the cause.
@@ -251,7 +252,7 @@ impl Turn<'_> {
     }
 
     /// The board is right, and what follows it is not.
-    fn wrong_message(&self) -> Option<Fault> {
+    fn wrong_message(&self) -> Option<Contradiction> {
         let lang = self.lang;
         if self.game.ending != self.screen.ending {
             let due = self.game.ending.map_or(COMMAND_PROMPT, Ending::message);
@@ -264,7 +265,7 @@ impl Turn<'_> {
         None
     }
 
-    fn wrong_score(&self) -> Option<Fault> {
+    fn wrong_score(&self) -> Option<Contradiction> {
         let right = self.game.score();
         let message = match self.screen.score {
             Some(shown) if shown == right => return None,

@@ -15,7 +15,7 @@ use super::crash::{Crash, CrashKind, captured};
 use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
 use super::suites::Watch;
-use super::support::{Buffering, Evidence, Mistake, Pauses, Setup, Support, Tracer, set};
+use super::support::{Buffering, Clues, Mistake, Pauses, Setup, Support, Tracer, set};
 use super::tool::Tool;
 use crate::files::{self, Blob, Tree, split_extension};
 use crate::run::Launch;
@@ -144,7 +144,7 @@ impl Support for Family {
         })
     }
 
-    fn mistakes<'a>(&self, evidence: &Evidence<'a>, lang: Lang) -> Vec<Mistake<'a>> {
+    fn mistakes<'a>(&self, evidence: &Clues<'a>, lang: Lang) -> Vec<Mistake<'a>> {
         warnings::mistakes(evidence.warnings, lang)
     }
 

@@ -19,7 +19,7 @@ use super::crash::{Crash, CrashKind, Frame, captured};
 use super::recipe::{Recipe, Sources};
 use super::settings::{Language, words};
 use super::suites::{SuiteSupport, Watch};
-use super::support::{Evidence, Host, Mistake, Setup, Support, Symptom, Tracer};
+use super::support::{Clues, FailedRun, Host, Mistake, Setup, Support, Tracer};
 use super::tool::{Tool, is_shim};
 use crate::files::{ReadBlob, Tree, file_name, split_extension};
 use crate::run::Launch;
@@ -175,7 +175,7 @@ impl Support for Java {
         }))
     }
 
-    fn mistakes<'a>(&self, evidence: &Evidence<'a>, lang: Lang) -> Vec<Mistake<'a>> {
+    fn mistakes<'a>(&self, evidence: &Clues<'a>, lang: Lang) -> Vec<Mistake<'a>> {
         let mut mistakes = Vec::new();
         for (file, blob) in evidence.sources.filter(|_| evidence.has_read).into_iter().flatten() {
             if file.ends_with(".java")
@@ -209,7 +209,7 @@ impl Support for Java {
         captured(lacks, complaint)
     }
 
-    fn advice(&self, _: Symptom, stderr: &str, lang: Lang) -> Option<String> {
+    fn advice(&self, _: FailedRun, stderr: &str, lang: Lang) -> Option<String> {
         let has_no_console =
             stderr.contains("NullPointerException") && stderr.contains("java.io.Console");
         has_no_console.then(|| say!(lang, "console"))

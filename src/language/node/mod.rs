@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::crash::{Crash, CrashKind, captured};
 use super::settings::{Language, words};
-use super::support::{Support, Symptom};
+use super::support::{FailedRun, Support};
 use super::tool::{Tool, ask, is_shim};
 use crate::files;
 use crate::limits::MEGABYTE;
@@ -100,7 +100,7 @@ impl Support for Node {
         captured(pattern!(r"Cannot find (?:module|package) '([^'./][^']*)'"), complaint)
     }
 
-    fn advice(&self, symptom: Symptom, _: &str, lang: Lang) -> Option<String> {
-        (symptom == Symptom::StaysOpen).then(|| say!(lang, "input-left-open"))
+    fn advice(&self, symptom: FailedRun, _: &str, lang: Lang) -> Option<String> {
+        (symptom == FailedRun::StaysOpen).then(|| say!(lang, "input-left-open"))
     }
 }

@@ -1,13 +1,13 @@
 //! The classic mistakes in Python.
 
-use crate::language::support::{Evidence, Mistake};
+use crate::language::support::{Clues, Mistake};
 use crate::text::catalogue::{Lang, catalogue, say};
 use crate::text::pattern;
 
 catalogue!("messages.toml");
 
 /// Why the line that is at fault printed a None.
-pub(super) fn printed_none<'a>(evidence: &Evidence<'a>, lang: Lang) -> Option<Mistake<'a>> {
+pub(super) fn printed_none<'a>(evidence: &Clues<'a>, lang: Lang) -> Option<Mistake<'a>> {
     let line = evidence.line.filter(|_| !evidence.expected.contains("None"))?;
     let shows_none = evidence.actual.contains("None") && !line.contains("None");
     let note = if pattern!(r"\binput\s*\(\s*print\s*\(").is_match(line) {

@@ -18,7 +18,7 @@ use super::crash::{Crash, Frame, captured};
 use super::mutant::Mutant;
 use super::settings::{Language, words};
 use super::suites::{SuiteSupport, Watch};
-use super::support::{Buffering, Evidence, Mistake, Pauses, Setup, Support, Symptom, Tracer, set};
+use super::support::{Buffering, Clues, FailedRun, Mistake, Pauses, Setup, Support, Tracer, set};
 use super::tool::{Tool, answer_of, holds_home};
 use crate::files::{Tree, file_name, split_extension};
 use crate::run::Launch;
@@ -189,11 +189,11 @@ impl Support for Python {
         }))
     }
 
-    fn mistakes<'a>(&self, evidence: &Evidence<'a>, lang: Lang) -> Vec<Mistake<'a>> {
+    fn mistakes<'a>(&self, evidence: &Clues<'a>, lang: Lang) -> Vec<Mistake<'a>> {
         mistakes::printed_none(evidence, lang).into_iter().collect()
     }
 
-    fn advice(&self, _: Symptom, stderr: &str, lang: Lang) -> Option<String> {
+    fn advice(&self, _: FailedRun, stderr: &str, lang: Lang) -> Option<String> {
         mistakes::needs_terminal(stderr, lang)
     }
 

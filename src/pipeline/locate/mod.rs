@@ -16,7 +16,7 @@ use crate::build::{Inspection, Program};
 use crate::error::{Error, Result};
 use crate::feedback;
 use crate::language::trace::TracedStep;
-use crate::language::{self, Evidence};
+use crate::language::{self, Clues};
 use crate::result::outcome::Verdict;
 use crate::result::{Finding, Graded};
 
@@ -94,7 +94,7 @@ impl Grader {
             let takes_general_advice = is_first_fault && !is_slip;
             let difference = finding.difference.clone().unwrap_or_default();
             let line = finding.location.as_ref().and_then(|location| location.source.clone());
-            let evidence = Evidence {
+            let evidence = Clues {
                 expected: &difference.expected,
                 actual: &difference.actual,
                 line: line.as_deref(),

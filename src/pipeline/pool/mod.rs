@@ -21,7 +21,7 @@ use crate::assignment::Selection;
 use crate::build::Program;
 use crate::error::Result;
 use crate::interrupt::Cancel;
-use crate::judge::{Cutoff, Decision, Recorded};
+use crate::judge::{Cutoff, NextCase, Recorded};
 use crate::limits::{Limits, MEGABYTE};
 use crate::result::outcome::Cause;
 use crate::run::Usage;
@@ -79,10 +79,10 @@ impl Grader {
         let mut cutoff = Cutoff::new(&self.assignment, &self.judge, program.limits().cpu);
         for &case in self.judge.order().iter().filter(|&&case| selection.has(case)) {
             let own = match (cutoff.decide(case), unbuilt.clone().or(recorded[case].take())) {
-                (Decision::Skip, _) => Recorded::failed(Cause::NotRun),
-                (Decision::Repeat(stalled), _) => Recorded::Dialogue(Box::new(stalled.clone())),
-                (Decision::Run, Some(known)) => known,
-                (Decision::Run, None) => run(case)?,
+                (NextCase::Skip, _) => Recorded::failed(Cause::NotRun),
+                (NextCase::Repeat(stalled), _) => Recorded::Dialogue(Box::new(stalled.clone())),
+                (NextCase::Run, Some(known)) => known,
+                (NextCase::Run, None) => run(case)?,
             };
             cutoff.note(case, &own)?;
             recorded[case] = Some(own);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::assignment::{Case, Kind, Selection};
 use crate::build::Program;
 use crate::error::{Error, Result};
-use crate::judge::{Cutoff, Decision, Recorded};
+use crate::judge::{Cutoff, NextCase, Recorded};
 use crate::limits::{Limits, SLEEPING_TURNS, TURNS_FOR_A_CASE};
 use crate::pipeline::Grader;
 use crate::result::outcome::Cause;
@@ -120,7 +120,7 @@ impl Progress<'_> {
         while self.next < self.taken.len() {
             let case = self.order[self.next];
             self.next += 1;
-            if self.taken[case] || !matches!(self.decide(case), Decision::Run) {
+            if self.taken[case] || !matches!(self.decide(case), NextCase::Run) {
                 continue;
             }
             let family = self.family_of[case].and_then(|family| self.families.get(family));
@@ -145,8 +145,8 @@ impl Progress<'_> {
     }
 
     /// What to do about a case, as far as is known now.
-    pub fn decide(&self, case: usize) -> Decision<'_> {
-        if self.error.is_some() { Decision::Skip } else { self.cutoff.decide(case) }
+    pub fn decide(&self, case: usize) -> NextCase<'_> {
+        if self.error.is_some() { NextCase::Skip } else { self.cutoff.decide(case) }
     }
 
     /// Stores what a case gave.

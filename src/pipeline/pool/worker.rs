@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::task::{Task, lock};
 use crate::build::Program;
 use crate::error::Result;
-use crate::judge::{Decision, Recorded};
+use crate::judge::{NextCase, Recorded};
 use crate::pipeline::Grader;
 use crate::pipeline::case::{CaseRunner, Replayed};
 use crate::run::{Trace, Usage};
@@ -34,7 +34,7 @@ impl<'a, 't> Worker<'a, 't> {
     pub fn record_all(&mut self, cases: &[usize]) -> Result<()> {
         let mut shared: Option<Trace> = None;
         for &case in cases {
-            if !matches!(lock(&self.task.progress).decide(case), Decision::Run) {
+            if !matches!(lock(&self.task.progress).decide(case), NextCase::Run) {
                 continue;
             }
             let replayed = shared.as_ref().map(|trace| self.case_runner.replay(case, trace));

@@ -36,7 +36,7 @@ enum Phase {
 }
 
 /// A program that a spawner has started.
-pub struct Case<'a> {
+pub struct StartedProgram<'a> {
     spawner: &'a mut Spawner,
     folder: &'a Folder,
     streams: Streams,
@@ -60,7 +60,7 @@ pub struct Case<'a> {
     total: Option<Usage>,
 }
 
-impl<'a> Case<'a> {
+impl<'a> StartedProgram<'a> {
     /// `theirs` are the program's ends of `streams`.
     pub fn start(
         spawner: &'a mut Spawner,
@@ -248,7 +248,7 @@ impl<'a> Case<'a> {
     }
 }
 
-impl Process for Case<'_> {
+impl Process for StartedProgram<'_> {
     fn next(&mut self, readiness: Readiness) -> Result<Event> {
         loop {
             if let Some(limit) = self.exceeded()? {
@@ -356,7 +356,7 @@ impl Process for Case<'_> {
     }
 }
 
-impl Drop for Case<'_> {
+impl Drop for StartedProgram<'_> {
     fn drop(&mut self) {
         // If the spawner does not answer, its keeper is ending the tree.
         let _ = self.end_tree();

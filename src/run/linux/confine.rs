@@ -18,14 +18,17 @@ use super::sys::{self, Rights};
 use super::view::{DEVICES, View};
 
 /// An error here is sent to the grader as text.
-pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+pub type Confined<T = ()> = Result<T, Box<dyn Error>>;
 
-fn step<T, E: std::fmt::Display>(what: impl std::fmt::Display, result: Result<T, E>) -> Outcome<T> {
+fn step<T, E: std::fmt::Display>(
+    what: impl std::fmt::Display,
+    result: Result<T, E>,
+) -> Confined<T> {
     result.map_err(|cause| format!("could not {what}: {cause}").into())
 }
 
 /// The next child is the first process of the new namespaces.
-pub fn enter_namespaces() -> Outcome {
+pub fn enter_namespaces() -> Confined {
     let user = geteuid().as_raw();
     let group = getegid().as_raw();
     let spaces = libc::CLONE_NEWUSER
@@ -40,12 +43,12 @@ pub fn enter_namespaces() -> Outcome {
 }
 
 /// A new root that holds the view and nothing else.
-pub fn mount_view(view: &View) -> Outcome {
+pub fn mount_view(view: &View) -> Confined {
     let root = view.root.join("root");
     let inside = |path: &Path| root.join(path.strip_prefix("/").unwrap_or(path));
     let empty_folder =
         |at: &Path| mount::mount("tmpfs", at, "tmpfs", MountFlags::NOSUID, c"mode=755,size=1m");
-    let bind = |source: &Path, path: &Path| -> Outcome {
+    let bind = |source: &Path, path: &Path| -> Confined {
         let target = inside(path);
         if source.is_dir() {
             fs::create_dir_all(&target)?;
@@ -121,7 +124,7 @@ pub fn mount_view(view: &View) -> Outcome {
 }
 
 /// Denies all that is not in the view.
-pub fn landlock_view(view: &View) -> Outcome {
+pub fn landlock_view(view: &View) -> Confined {
     // What an older kernel lacks of this, the seccomp filter covers.
     let abi = ABI::V6;
     let handled = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
@@ -141,7 +144,7 @@ pub fn landlock_view(view: &View) -> Outcome {
     }
 }
 
-fn allow(rules: &mut RulesetCreated, path: &Path, access: BitFlags<AccessFs>) -> Outcome {
+fn allow(rules: &mut RulesetCreated, path: &Path, access: BitFlags<AccessFs>) -> Confined {
     let access = if path.is_dir() { access } else { access & AccessFs::from_file(ABI::V6) };
     // What the user cannot open needs no rule.
     if let Ok(opened) = PathFd::new(path) {
@@ -156,7 +159,7 @@ fn allow_around_hidden(
     path: &Path,
     view: &View,
     access: BitFlags<AccessFs>,
-) -> Outcome {
+) -> Confined {
     let below: Vec<&PathBuf> =
         view.hidden.iter().filter(|hidden| hidden.starts_with(path)).collect();
     if below.is_empty() {
@@ -178,7 +181,7 @@ fn allow_around_hidden(
 }
 
 /// Root keeps its user id, but none of its powers, and `exec` cannot bring them back.
-pub fn drop_privileges() -> Outcome {
+pub fn drop_privileges() -> Confined {
     let none = CapabilitySet::empty();
     step(
         "drop capabilities",
@@ -195,7 +198,7 @@ pub fn drop_privileges() -> Outcome {
 }
 
 /// Tries what must now be impossible.
-pub fn check_view(view: &View) -> Outcome {
+pub fn check_view(view: &View) -> Confined {
     let readable = |path: &PathBuf| {
         fs::read_dir(path).map_or_else(
             |_| {

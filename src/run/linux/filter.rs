@@ -2,7 +2,7 @@
 
 use libc::*;
 
-use super::plan::Plan;
+use super::plan::SandboxPlan;
 use crate::run::Isolation;
 
 const ALLOW: u32 = SECCOMP_RET_ALLOW;
@@ -201,7 +201,7 @@ fn if_argument(
 }
 
 /// The filter for the cases of `plan`.
-pub fn program(plan: &Plan) -> Vec<sock_filter> {
+pub fn program(plan: &SandboxPlan) -> Vec<sock_filter> {
     let confined = plan.isolation != Isolation::None;
     let foreign = give(if confined { UNKNOWN } else { ALLOW });
     let mut code = vec![

@@ -8,8 +8,8 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{self, Pid, PidfdFlags, Resource, Rlimit};
 use rustix::stdio;
 
-use super::confine::{self, Outcome};
-use super::plan::{Plan, Role};
+use super::confine::{self, Confined};
+use super::plan::{Role, SandboxPlan};
 use super::sys::{self, Patience};
 use super::{channel, filter, tree};
 use crate::run::Isolation;
@@ -29,13 +29,13 @@ pub fn main() -> ! {
     sys::exit(outcome.is_err().into())
 }
 
-fn keep() -> Outcome {
+fn keep() -> Confined {
     sys::close_inherited()?;
     sys::reset_signals();
     // Neither Ctrl-C nor `pkill grader` may end the keeper before its work is done.
     process::setsid()?;
     rustix::thread::set_name(c"keeper")?;
-    let plan: Plan = serde_json::from_slice(
+    let plan: SandboxPlan = serde_json::from_slice(
         channel::receive(stdio::stdin(), &mut vec![0; channel::LONGEST])?.0,
     )?;
     process::set_child_subreaper(Some(process::getpid()))?;
@@ -61,7 +61,7 @@ fn keep() -> Outcome {
     Ok(watched.map(drop)?)
 }
 
-fn spawn_cases(plan: &Plan) -> Outcome {
+fn spawn_cases(plan: &SandboxPlan) -> Confined {
     process::set_parent_process_death_signal(Some(process::Signal::KILL))?;
     process::set_child_subreaper(Some(process::getpid()))?;
     let socket = rustix::io::fcntl_dupfd_cloexec(stdio::stdin(), 3)?;
@@ -141,7 +141,7 @@ fn set_streams([input, output, errors]: [&OwnedFd; 3]) -> rustix::io::Result<()>
 }
 
 /// Says why `program` did not start.
-fn give_up(plan: &Plan, socket: &OwnedFd, program: &CString, cause: &std::io::Error) -> ! {
+fn give_up(plan: &SandboxPlan, socket: &OwnedFd, program: &CString, cause: &std::io::Error) -> ! {
     // These say that the file is no program, or that its loader or interpreter is not there.
     let is_damaged = [libc::ENOEXEC, libc::ENOENT, libc::ELIBBAD, libc::EIO, libc::ELOOP]
         .contains(&cause.raw_os_error().unwrap_or(0));
@@ -152,7 +152,7 @@ fn give_up(plan: &Plan, socket: &OwnedFd, program: &CString, cause: &std::io::Er
 }
 
 /// A warm start's spawner has the same loop.
-fn report(socket: &OwnedFd, case: i32) -> Outcome {
+fn report(socket: &OwnedFd, case: i32) -> Confined {
     let mut status = None;
     let mut cpu = Duration::ZERO;
     let mut peak = 0;

@@ -9,9 +9,9 @@ use std::time::Duration;
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 
 use super::broker::Broker;
-use super::case::Case;
+use super::case::StartedProgram;
 use super::guard::Guard;
-use super::plan::{Plan, Role};
+use super::plan::{Role, SandboxPlan};
 use super::spawner::Spawner;
 use super::streams::Streams;
 use super::sys::Listener;
@@ -58,7 +58,7 @@ impl Keeper {
     }
 
     /// Has it set the sandbox up.
-    fn follow(&self, plan: &Plan) -> Result<Listener> {
+    fn follow(&self, plan: &SandboxPlan) -> Result<Listener> {
         let plan = serde_json::to_vec(plan).doing("describe the sandbox")?;
         channel::send(&self.socket, &plan, &[]).doing("reach the helper process")?;
         let mut buffer = [0; 1024];
@@ -86,7 +86,7 @@ impl Launcher {
         start: &Start,
         folder: &Folder,
     ) -> Result<Self> {
-        let mut plan = Plan {
+        let mut plan = SandboxPlan {
             isolation: start.isolation,
             view: match start.isolation {
                 Isolation::None => View::default(),
@@ -119,7 +119,12 @@ impl Launcher {
         Self::following(&plan, runner, launch, folder)
     }
 
-    fn following(plan: &Plan, runner: &Runner, launch: &Launch, folder: &Folder) -> Result<Self> {
+    fn following(
+        plan: &SandboxPlan,
+        runner: &Runner,
+        launch: &Launch,
+        folder: &Folder,
+    ) -> Result<Self> {
         let keeper = Keeper::start()?;
         let listener = keeper.follow(plan)?;
         let below = tree::children(keeper.process.id() as i32);
@@ -158,13 +163,13 @@ impl Launcher {
         args: &[String],
         file: Option<File>,
         folder: &'a Folder,
-    ) -> Result<Case<'a>> {
+    ) -> Result<StartedProgram<'a>> {
         let (streams, theirs) = if self.terminal && file.is_none() {
             Streams::terminal().doing("open a terminal")?
         } else {
             Streams::pipes(file).doing("make a pipe")?
         };
-        Case::start(&mut self.spawner, args, streams, theirs, folder)
+        StartedProgram::start(&mut self.spawner, args, streams, theirs, folder)
     }
 
     /// Whether a case may have changed the folder since this was last asked.

@@ -10,7 +10,7 @@ use crate::run::Isolation;
 
 /// A sandbox to set up, and what to run in it.
 #[derive(Serialize, Deserialize)]
-pub struct Plan {
+pub struct SandboxPlan {
     pub isolation: Isolation,
     pub view: View,
     pub work: PathBuf,

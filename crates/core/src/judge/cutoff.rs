@@ -23,7 +23,7 @@ const OVERRUN_TIME: Duration = Duration::from_secs(30);
 type StepKind = (Wants, BTreeSet<usize>, Wants);
 
 /// What to do about a case.
-pub enum Decision<'a> {
+pub enum NextCase<'a> {
     /// Run it.
     Run,
     /// Leave it out: it could not change the score.
@@ -121,9 +121,9 @@ impl<'a> Cutoff<'a> {
     }
 
     /// What to do about the case with this index.
-    pub fn decide(&self, case: usize) -> Decision<'_> {
+    pub fn decide(&self, case: usize) -> NextCase<'_> {
         if let Some(run) = self.stall_for(case) {
-            return Decision::Repeat(run);
+            return NextCase::Repeat(run);
         }
         let is_skipped = match self.scoring(case) {
             Scoring::AllOrNothing => self.strikes_in_group[self.plan.cases[case].group] >= STRIKES,
@@ -133,7 +133,7 @@ impl<'a> Cutoff<'a> {
                     && self.is_hopeless(case)
             }
         };
-        if is_skipped { Decision::Skip } else { Decision::Run }
+        if is_skipped { NextCase::Skip } else { NextCase::Run }
     }
 
     /// A run that twice ran out of time on answers that `case` begins with, unless some case got past them.

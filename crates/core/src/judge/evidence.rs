@@ -180,12 +180,13 @@ impl<'a> Facts<'a> {
             }
         }
         let standings = rubric.standings(suite, &witnesses).into_iter().zip(&rubric.points);
-        let stake = |(standing, &points): (super::dialogue::behaviours::Standing, &f64)| Stake {
-            group: None,
-            points,
-            attempt: standing.follows_input.then_some(ATTEMPT),
-            losses: losses(standing.losses),
-        };
+        let stake =
+            |(standing, &points): (super::dialogue::behaviours::BehaviourStanding, &f64)| Stake {
+                group: None,
+                points,
+                attempt: standing.follows_input.then_some(ATTEMPT),
+                losses: losses(standing.losses),
+            };
         standings.map(stake).collect()
     }
 

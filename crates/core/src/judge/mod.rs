@@ -14,7 +14,7 @@ mod triggers;
 
 use alloc::collections::BTreeSet;
 
-pub use self::cutoff::{Cutoff, Decision};
+pub use self::cutoff::{Cutoff, NextCase};
 use self::dialogue::behaviours::Rubric;
 pub use self::dialogue::suite::derive_messages;
 use self::dialogue::suite::{Suite, Wants, prompt_lines};

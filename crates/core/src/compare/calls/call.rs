@@ -28,7 +28,7 @@ pub struct Standard {
     pub prompts: Prompts,
 }
 
-struct Judge<'a> {
+struct CallCheck<'a> {
     call: &'a Call,
     expected: &'a Expected,
     printed: &'a [String],
@@ -45,7 +45,7 @@ pub fn failure(
     notation: &dyn Notation,
 ) -> Option<Failure> {
     let Answer { printed, done } = answer;
-    Judge { call, expected: &call.expected, printed, done, standard, notation }.verdict()
+    CallCheck { call, expected: &call.expected, printed, done, standard, notation }.verdict()
 }
 
 /// The slip of a call that failed only by printing, although it is there for its value or its error.
@@ -63,7 +63,7 @@ pub fn debug_print(
         Ended::Statement => !call.outline.makes.is_empty(),
         Ended::WantsInput | Ended::Syntax { .. } => false,
     };
-    let silent = Judge {
+    let silent = CallCheck {
         call,
         expected: &call.expected,
         printed: &[String::new()],
@@ -79,7 +79,7 @@ pub fn debug_print(
     Some(Slip { difference: Some(difference), ..Slip::new(SlipKind::OwnText, silent.function()) })
 }
 
-impl Judge<'_> {
+impl CallCheck<'_> {
     fn verdict(&self) -> Option<Failure> {
         let nothing = Returned {
             literal: Some(self.notation.nothing().into()),

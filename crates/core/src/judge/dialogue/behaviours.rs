@@ -64,7 +64,7 @@ pub struct Rubric {
 }
 
 /// What the runs of one program show of one behaviour.
-pub struct Standing {
+pub struct BehaviourStanding {
     /// What the program does there depends on the input.
     pub follows_input: bool,
     /// The share that is lost to each fault, and whether the fault only stood in the way.
@@ -309,7 +309,7 @@ impl Rubric {
     }
 
     /// For each behaviour, how the program that `witnesses` tell of stands in it.
-    pub fn standings(&self, suite: &Suite, witnesses: &[Witness]) -> Vec<Standing> {
+    pub fn standings(&self, suite: &Suite, witnesses: &[Witness]) -> Vec<BehaviourStanding> {
         let mut cells: Vec<BTreeMap<(Wants, usize), Cell>> =
             vec![BTreeMap::new(); self.behaviours.len()];
         let mut variety = Variety::new(self.behaviours.len());
@@ -333,7 +333,7 @@ impl Rubric {
         let standing = |(index, cells): (usize, &BTreeMap<(Wants, usize), Cell>)| {
             let is_ever_right =
                 cells.values().any(|cell| cell.wrong().is_some_and(|(wrong, _)| wrong < 1.0));
-            Standing {
+            BehaviourStanding {
                 follows_input: variety.varies[index] || !self.varies[index] && is_ever_right,
                 losses: losses(cells),
             }
