@@ -105,7 +105,9 @@ impl<'a> ResultView<'a> {
 
     /// A group's class in the style sheet.
     fn group_colour(&self, group: &GroupResult) -> &'static str {
-        match group.passed && group.lost().is_zero() {
+        // A group that is worth no points has only its cases to tell by.
+        let is_good = if group.max_score.is_zero() { group.passed } else { group.lost().is_zero() };
+        match is_good {
             _ if group.is_unmarked() => "look",
             true => "good",
             false => "bad",
