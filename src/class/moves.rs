@@ -20,7 +20,7 @@ pub enum Crossing {
 
 /// One student's score, before and after.
 #[derive(Serialize)]
-pub struct Move {
+pub struct ScoreMove {
     /// The name and the id.
     pub student: String,
     /// The earlier score, or why there was none.
@@ -33,7 +33,7 @@ pub struct Move {
     pub why: String,
 }
 
-impl Move {
+impl ScoreMove {
     /// `None` if the score is as it was. `before` is `None` for a student who is new.
     pub fn between(before: Option<&Snapshot>, now: &Snapshot, pass_mark: Points) -> Option<Self> {
         let earlier_score = before.and_then(|before| before.score);

@@ -3,7 +3,7 @@
 
 use std::thread;
 
-use super::moves::Move;
+use super::moves::ScoreMove;
 use super::overrides::{self, Overrides};
 use super::results::Results;
 use super::sheet::{Mark, Sheet};
@@ -71,7 +71,7 @@ pub enum Attention {
 /// What was written, for the summary and the exit code.
 pub struct Published {
     pub results: Results,
-    pub moves: Vec<Move>,
+    pub moves: Vec<ScoreMove>,
     pub sheet: SheetCopy,
     /// The ids and the faults in the overrides that are nobody's.
     pub unknown_overrides: Vec<String>,
@@ -228,7 +228,7 @@ pub fn class(store: &Store, _: &Turn, mut contents: Contents, drawn: &Drawn) -> 
     let mut moves = Vec::new();
     if !earlier.students.is_empty() {
         for key in class.students.iter().map(Standing::key) {
-            moves.extend(Move::between(
+            moves.extend(ScoreMove::between(
                 earlier.students.get(&key),
                 &now.students[&key],
                 info.pass_mark,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::moves::{Crossing, Move};
+use super::moves::{Crossing, ScoreMove};
 use super::publish::{Published, SheetCopy};
 use super::results::Student;
 use super::review::Preview;
@@ -31,8 +31,8 @@ pub fn section(heading: &str, style: anstyle::Style, lines: &[String], most: usi
 
 /// Every score that moves, those that cross the pass mark apart. No report keeps these, so none
 /// is left out.
-pub fn moves(moves: &[Move]) -> String {
-    let lines: Vec<String> = moves.iter().map(Move::line).collect();
+pub fn moves(moves: &[ScoreMove]) -> String {
+    let lines: Vec<String> = moves.iter().map(ScoreMove::line).collect();
     let crossing = |way| -> Vec<String> {
         let crossed = moves.iter().filter(|one| one.crossing == Some(way));
         crossed.map(|one| one.student.clone()).collect()

@@ -216,7 +216,7 @@ impl Review {
         })
     }
 
-    fn decide(&self, review: &review::Review, decisions: Vec<Decision>) -> Result<()> {
+    fn decide(&self, review: &review::ReviewedClass, decisions: Vec<Decision>) -> Result<()> {
         let changes: Vec<Proposal> = decisions
             .into_iter()
             .map(|decision| Proposal { decision, seen: None, by: self.by.clone() })
@@ -268,7 +268,7 @@ impl Review {
         if let Some(results) = CourseResults::existing(&self.results) {
             return self.run_course(&results).map(|()| Exit::Success);
         }
-        let review = review::Review::open(&self.results)?;
+        let review = review::ReviewedClass::open(&self.results)?;
         match &self.action {
             _ if self.round.is_some() => Err(Error::Usage(
                 "--round is for the results of a whole course. Leave it out".to_owned(),

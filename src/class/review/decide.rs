@@ -36,7 +36,7 @@ pub enum SaveOutcome {
 }
 
 /// A results folder that is open for decisions. Others may have it open too.
-pub struct Review {
+pub struct ReviewedClass {
     store: Store,
 }
 
@@ -80,7 +80,7 @@ fn submission_tag(decision: &Decision, class: &Standings, overrides: &Overrides)
     }
 }
 
-impl Review {
+impl ReviewedClass {
     /// Refuses a folder that no run has made.
     pub fn open(folder: &Path) -> Result<Self> {
         let advice = "it is not a results folder. Name the --out folder of `grader grade`";

@@ -9,6 +9,6 @@ mod preview;
 pub mod server;
 mod site;
 
-pub use self::decide::{Proposal, Review, SaveOutcome};
+pub use self::decide::{Proposal, ReviewedClass, SaveOutcome};
 pub use self::launch::open_in_browser;
 pub use self::preview::Preview;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::class::moves::Move;
+use crate::class::moves::ScoreMove;
 use crate::class::overrides::{Decision, Overrides, Subject};
 use crate::class::publish::Contents;
 use crate::class::results::label;
@@ -38,7 +38,7 @@ pub struct CappedCost {
 /// Every score that saving would move, and those whom a new cost does not reach in full.
 #[derive(Serialize)]
 pub struct Preview {
-    pub moves: Vec<Move>,
+    pub moves: Vec<ScoreMove>,
     pub kept: Vec<KeptScore>,
     pub capped: Vec<CappedCost>,
 }
@@ -90,7 +90,7 @@ impl Preview {
             let published = contents.earlier.students.get(&new.key());
             let from = published.filter(|_| contents.info.finished).cloned();
             let from = from.unwrap_or_else(|| old.snapshot());
-            preview.moves.extend(Move::between(
+            preview.moves.extend(ScoreMove::between(
                 Some(&from),
                 &new.snapshot(),
                 contents.info.pass_mark,

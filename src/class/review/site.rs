@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::claims::Claims;
-use super::decide::{Proposal, Review, SaveOutcome};
+use super::decide::{Proposal, ReviewedClass, SaveOutcome};
 use crate::class::rounds::CourseResults;
 use crate::class::{html, overrides};
 use crate::error::{Error, Result};
@@ -55,7 +55,7 @@ impl Site {
         let course = CourseResults::existing(folder);
         let folder = match &course {
             Some(course) => course.folder().to_owned(),
-            None => Review::open(folder)?.folder().to_owned(),
+            None => ReviewedClass::open(folder)?.folder().to_owned(),
         };
         Ok(Self { folder, course, claims: Mutex::default() })
     }
@@ -79,7 +79,7 @@ impl Site {
         if let Some(course) = self.course_at(folder) {
             return course.refresh().map(drop);
         }
-        let review = Review::open(folder)?;
+        let review = ReviewedClass::open(folder)?;
         if review.is_behind()? {
             CourseResults::changing(folder, || review.catch_up())?;
         }
@@ -116,7 +116,7 @@ impl Site {
 
     /// Gives a tab the next student who awaits marking and is open in no other tab.
     fn next_unmarked(&self, folder: &Path, Marker { tab, by, key }: Marker) -> Result<Value> {
-        let unmarked = Review::open(folder)?.unmarked_after(&key)?;
+        let unmarked = ReviewedClass::open(folder)?.unmarked_after(&key)?;
         let mut claims = self.claims.lock().unwrap_or_else(PoisonError::into_inner);
         let mut pages = unmarked.iter().map(|key| (folder.to_owned(), key.clone()));
         let free = pages.find(|page| claims.holder(page, &tab).is_none());
@@ -129,7 +129,7 @@ impl Site {
 }
 
 fn preview(folder: &Path, body: &[u8]) -> Result<Value> {
-    let mut preview = Review::open(folder)?.preview(&read::<Vec<Proposal>>(body)?)?;
+    let mut preview = ReviewedClass::open(folder)?.preview(&read::<Vec<Proposal>>(body)?)?;
     for one in &mut preview.moves {
         one.student = visible::line(&one.student);
     }
@@ -137,7 +137,7 @@ fn preview(folder: &Path, body: &[u8]) -> Result<Value> {
 }
 
 fn save(folder: &Path, body: &[u8]) -> Result<Value> {
-    let (review, changes) = (Review::open(folder)?, read::<Vec<Proposal>>(body)?);
+    let (review, changes) = (ReviewedClass::open(folder)?, read::<Vec<Proposal>>(body)?);
     Ok(match CourseResults::changing(folder, || review.save(&changes))? {
         SaveOutcome::Published(published) => json!({ "moved": published.moves.len() }),
         SaveOutcome::Waiting => json!({ "waiting": true }),

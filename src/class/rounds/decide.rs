@@ -9,7 +9,7 @@ use super::score::RoundScore;
 use super::totals::Totals;
 use crate::class::identity::key;
 use crate::class::overrides::{self, Decision, Overrides, Subject};
-use crate::class::review::Review;
+use crate::class::review::ReviewedClass;
 use crate::error::{Error, Result, bad_file};
 use crate::files;
 use crate::text::suggest;
@@ -146,7 +146,7 @@ impl CourseResults {
             if let Some(store) = folder.exercise(&exercise.name)?
                 && store.record(&key(id)).is_some()
             {
-                Review::open(&store.folder)?.forget(id)?;
+                ReviewedClass::open(&store.folder)?.forget(id)?;
             }
         }
         folder.store.save_essential(ROUND, &info)?;

@@ -10,7 +10,7 @@ use super::people::Known;
 use super::publish::{RoundFolder, RoundResult};
 use super::totals::{self, Progress, RoundHeading, Totals};
 use crate::class::html;
-use crate::class::moves::Move;
+use crate::class::moves::ScoreMove;
 use crate::class::results::label;
 use crate::class::sheet::Sheet;
 use crate::class::store::{COURSE, Store, Turn};
@@ -30,7 +30,7 @@ pub struct CourseResults {
     pub(super) store: Store,
 }
 
-fn moves(before: &RoundResult, now: &RoundResult) -> Vec<Move> {
+fn moves(before: &RoundResult, now: &RoundResult) -> Vec<ScoreMove> {
     let before: HashMap<&str, Option<Points>> =
         before.students.iter().map(|one| (one.student.id(), one.points)).collect();
     let shown =
@@ -39,11 +39,11 @@ fn moves(before: &RoundResult, now: &RoundResult) -> Vec<Move> {
     for score in &now.students {
         let from = before.get(score.student.id()).copied();
         if from.unwrap_or(Some(Points::ZERO)) != score.points {
-            moves.push(Move {
+            moves.push(ScoreMove {
                 student: label(&score.student.name, score.student.id()),
                 from: from.map_or("new".to_owned(), shown),
                 to: shown(score.points),
-                crossing: Move::crossing(from.flatten(), score.points, now.pass_mark),
+                crossing: ScoreMove::crossing(from.flatten(), score.points, now.pass_mark),
                 why: String::new(),
             });
         }

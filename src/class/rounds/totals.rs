@@ -8,7 +8,7 @@ use super::people::Known;
 use super::publish::RoundResult;
 use super::score::RoundScore;
 use crate::class::exports;
-use crate::class::moves::Move;
+use crate::class::moves::ScoreMove;
 use crate::class::publish::Attention;
 use crate::class::sheet::name_key;
 use crate::course::{Course, weighted};
@@ -42,7 +42,7 @@ pub struct RoundHeading {
     /// The name of the filled-in sheet, and how many rows were filled in.
     pub sheet: Option<(String, usize)>,
     /// The points that moved when the totals were last brought up to date.
-    pub moves: Vec<Move>,
+    pub moves: Vec<ScoreMove>,
 }
 
 /// One student in the whole course.
