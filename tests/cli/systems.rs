@@ -60,7 +60,7 @@ fn the_html_report_decides_and_undoes_across_tabs_and_a_restart() {
 fn the_html_report_keeps_a_board_in_shape_on_a_phone_and_on_a_few_sheets() {
     if has("chromedriver") {
         let desk = Desk::new();
-        for (student, program) in [("s1", "spreads_four_ways"), ("s2", "misses_diagonals")] {
+        for (student, program) in [("s1", "swaps_rows_and_columns"), ("s2", "misses_diagonals")] {
             let path = format!("{ROOT}/fixtures/minesweeper/submissions/wrong-output/{program}.py");
             desk.write(&format!("class/{student}.py"), std::fs::read(path).unwrap());
         }
