@@ -118,14 +118,14 @@ def boards(browser: Browser) -> None:
     assert 2 <= browser.printed_sheets() <= 10
 
     browser.devtools("Emulation.setEmulatedMedia", media="screen")
-    decide_a_fault_of_two_parts(browser)
+    decide_a_fault_of_several_parts(browser)
     browser.open(RESULTS / "students/s2.html")
     losing = browser.texts(".groups tr:has(.bad)")
     assert len(losing) > 1 and browser.texts(".groups tr:has(.bad):has(.to-finding)") == losing
     assert "Points lost in each group" in browser.text(".finding .charges")
 
 
-def decide_a_fault_of_two_parts(browser: Browser) -> None:
+def decide_a_fault_of_several_parts(browser: Browser) -> None:
     untouched = scores()
     fault = "#faults details:has(li)"
     with reviewing(GRADER, RESULTS) as address:
@@ -133,7 +133,7 @@ def decide_a_fault_of_two_parts(browser: Browser) -> None:
         browser.click(f"{fault} summary")
         browser.fill(f"{fault} [name=cost]", "1")
         browser.fill(f"{fault} [name=note]", "Unclear" + ENTER)
-        save(browser, "and 1 more with it")
+        save(browser, "more with it)” cost 1?")
         browser.wait_for("#decisions", "costs 1. Unclear")
         assert len(browser.texts("#decisions li")) == 1 and scores() != untouched
         browser.click("#decisions button")
