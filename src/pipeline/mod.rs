@@ -54,7 +54,7 @@ pub struct Grader {
     files: Vec<OnceLock<Result<[PathBuf; 2]>>>,
 }
 
-impl<'a> Grader {
+impl Grader {
     /// Builds the assignment's own programs, and compiles its dialogues.
     pub fn new(builder: Builder, lang: Lang, jobs: Jobs) -> Result<Self> {
         let assignment = &*builder.assignment.clone();

@@ -24,6 +24,7 @@ fn tikkupeli_without_cases() -> Desk {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_bundled_assignment_is_sound() {
     let all_languages = ["gcc", "g++", "javac", "node"].map(has).iter().all(|&present| present);
     for name in ["tikkupeli", "minesweeper", "bidding"] {

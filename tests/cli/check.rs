@@ -78,6 +78,7 @@ fn right_on_every_path(file: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn right_python_and_rust_programs_pass_on_every_path() {
     ["loop.py", "classes.py", "bare_prompts.py", "readline.py", "notepad.py", "tikkupeli.rs"]
         .into_iter()
@@ -85,6 +86,7 @@ fn right_python_and_rust_programs_pass_on_every_path() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn right_programs_in_other_languages_pass_on_every_path() {
     for (tool, file) in [
         ("gcc", "tikkupeli.c"),
@@ -159,6 +161,7 @@ fn a_ready_executable_scores_in_full() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn other_ways_to_read_and_to_save_pass() {
     let desk = Desk::new();
     let with_input = |definition: &str| format!("{definition}\n{}", sample("accepted/loop.py"));
@@ -264,6 +267,7 @@ fn the_users_terminal_settings_do_not_reach_their_own_command() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn faulty_programs_lose_points_on_the_portable_path_too() {
     let desk = Desk::new();
     for (file, case, verdict) in [

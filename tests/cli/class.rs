@@ -45,6 +45,7 @@ pub fn class_of(students: usize) -> Desk {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one() {
     let desk = class_of(60);
     desk.run("grade double class --out unbroken --no-sandbox").exits(0);

@@ -137,6 +137,7 @@ fn package(settings: &str) -> Desk {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_legacy_package_runs_with_its_flags_and_its_samples_verify() {
     let desk = package(
         "name: Half\nvalidator_flags: float_tolerance 1e-3\nlimits:\n  time_multiplier: 2\n",

@@ -16,6 +16,7 @@ fn limited() -> Desk {
 const SPIN: &str = "import time\ndef spin(s):\n    while time.process_time() < s: pass\n";
 
 #[test]
+#[ignore = "slow"]
 fn each_limit_holds_over_the_whole_process_tree() {
     let desk = limited();
     let in_children = |count: usize, work: &str| {

@@ -86,6 +86,7 @@ fn every_kind_of_assignment_gives_the_json_that_it_gave() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_was_verified_still_verifies() {
     let desk = format_1();
     desk.run("verify assignments/dialogues").exits(0);

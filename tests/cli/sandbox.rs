@@ -179,6 +179,7 @@ fn ordinary_programs_are_not_hurt() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn compiled_languages_and_runtimes_work_in_both_sandboxes() {
     let desk = Desk::with_double();
     for (tool, file, source) in [

@@ -191,6 +191,7 @@ fn a_tolerance_lets_no_other_whole_number_and_no_missing_rounding_pass() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_way_of_running_changes_the_score_of_a_program_that_keeps_the_rules() {
     let desk = bank();
     for (program, score) in

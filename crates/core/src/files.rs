@@ -68,6 +68,7 @@ pub struct Fingerprint(Sha256);
 
 impl Fingerprint {
     /// Takes in one more field.
+    #[expect(clippy::should_implement_trait, reason = "a field is no term of a sum")]
     pub fn add(mut self, field: impl AsRef<[u8]>) -> Self {
         self.0.update((field.as_ref().len() as u64).to_le_bytes());
         self.0.update(field);

@@ -1,19 +1,58 @@
 //! What the decisions make of a result. The scorer is asked again, and no program runs.
 
 use super::entries::Overrides;
-use super::marking::withheld_if_unmarked;
+use super::marking::{FileLine, LineComment, Marks, withheld_if_unmarked};
 use crate::class::store::Record;
-use crate::result::{Graded, Overridden, Status};
+use crate::result::{Comment, Graded, Overridden, Status};
 use crate::score::{self, Decisions, Evidence};
 
 /// Whether a decision that names `submission` is about the one in the record.
-pub(super) fn is_current(submission: Option<&str>, record: &Record) -> bool {
+fn is_current(submission: Option<&str>, record: &Record) -> bool {
     submission.is_none_or(|named| {
         named == record.submission_tag() || Some(named) == record.submission.as_deref()
     })
 }
 
+impl LineComment {
+    /// Whether it is about the submission that the record is of.
+    pub fn is_current(&self, record: &Record) -> bool {
+        is_current(self.submission.as_deref(), record)
+    }
+}
+
 impl Overrides {
+    /// The marks of the submission that the record is of.
+    pub fn marks_of(&self, record: &Record) -> Option<&Marks> {
+        self.marks
+            .get(&record.who.id)
+            .filter(|marks| is_current(marks.submission.as_deref(), record))
+    }
+
+    /// Whether that submission meets each criterion that has been marked.
+    fn criteria_of(&self, record: &Record) -> impl Iterator<Item = (String, bool)> {
+        self.marks_of(record).into_iter().flat_map(|Marks { met, not_met, .. }| {
+            not_met.iter().chain(met).map(|name| (name.clone(), met.contains(name)))
+        })
+    }
+
+    /// Every comment about the student with this id, also on earlier submissions.
+    pub fn comments_about(&self, id: &str) -> impl Iterator<Item = (&FileLine, &LineComment)> {
+        self.comments.get(id).into_iter().flatten()
+    }
+
+    /// The comments on the submission that the record is of, in the order of their lines.
+    fn comments_of(&self, record: &Record) -> Vec<Comment> {
+        let current = self.comments_about(&record.who.id).filter(|(_, one)| one.is_current(record));
+        let comment = |(place, entry): (&FileLine, &LineComment)| Comment {
+            file: place.file.clone(),
+            line: place.line,
+            source: entry.source.clone(),
+            text: entry.text.clone(),
+            cost: entry.cost,
+        };
+        current.map(comment).collect()
+    }
+
     /// `result` is the record's, brief or whole.
     pub fn apply(&self, record: &Record, mut result: Graded) -> Graded {
         result.comments = self.comments_of(record);

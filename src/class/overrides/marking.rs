@@ -5,12 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::apply::is_current;
-use super::entries::Overrides;
 use crate::class::MESSAGES;
-use crate::class::store::Record;
 use crate::points::Points;
-use crate::result::{Comment, Graded, GroupResult, Problem, Status};
+use crate::result::{Graded, GroupResult, Problem, Status};
 use crate::text::catalogue::say;
 use crate::time::Time;
 
@@ -90,47 +87,6 @@ impl fmt::Display for FileLine {
 impl From<FileLine> for String {
     fn from(place: FileLine) -> Self {
         place.to_string()
-    }
-}
-
-impl LineComment {
-    /// Whether it is about the submission that the record is of.
-    pub fn is_current(&self, record: &Record) -> bool {
-        is_current(self.submission.as_deref(), record)
-    }
-}
-
-impl Overrides {
-    /// The marks of the submission that the record is of.
-    pub fn marks_of(&self, record: &Record) -> Option<&Marks> {
-        self.marks
-            .get(&record.who.id)
-            .filter(|marks| is_current(marks.submission.as_deref(), record))
-    }
-
-    /// Whether that submission meets each criterion that has been marked.
-    pub(super) fn criteria_of(&self, record: &Record) -> impl Iterator<Item = (String, bool)> {
-        self.marks_of(record).into_iter().flat_map(|Marks { met, not_met, .. }| {
-            not_met.iter().chain(met).map(|name| (name.clone(), met.contains(name)))
-        })
-    }
-
-    /// Every comment about the student with this id, also on earlier submissions.
-    pub fn comments_about(&self, id: &str) -> impl Iterator<Item = (&FileLine, &LineComment)> {
-        self.comments.get(id).into_iter().flatten()
-    }
-
-    /// The comments on the submission that the record is of, in the order of their lines.
-    pub(super) fn comments_of(&self, record: &Record) -> Vec<Comment> {
-        let current = self.comments_about(&record.who.id).filter(|(_, one)| one.is_current(record));
-        let comment = |(place, entry): (&FileLine, &LineComment)| Comment {
-            file: place.file.clone(),
-            line: place.line,
-            source: entry.source.clone(),
-            text: entry.text.clone(),
-            cost: entry.cost,
-        };
-        current.map(comment).collect()
     }
 }
 

@@ -86,7 +86,7 @@ impl Play {
         let grader = self.running.grader(assignment, Vec::from_iter(submission.map(Into::into)))?;
         let assignment = &*grader.assignment;
         let mut opening = match &self.case {
-            Some(name) => case_opening(&assignment, name, lang)?,
+            Some(name) => case_opening(assignment, name, lang)?,
             None => Opening::default(),
         };
         if submission.is_none() && self.finding.is_none() {

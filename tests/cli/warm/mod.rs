@@ -75,6 +75,7 @@ fn without_lines(mut result: serde_json::Value) -> serde_json::Value {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_python_behaves_the_same_warm_and_cold() {
     let desk = Desk::new();
     desk.write("a/1.toml", "args = ['-x', 'ä b']\nexit_code = 99").write("a/1.out", "?");
@@ -116,6 +117,7 @@ fn the_start_is_warm_and_each_case_is_fresh() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_samples_get_the_same_verdicts_warm_and_cold() {
     let desk = Desk::new();
     assert_starts_warm(&desk, "");

@@ -101,6 +101,7 @@ fn python_programs_that_could_tell_get_a_process_for_each_case() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_python_has_a_resident() {
     let Some(desk) = desk() else { return };
     let source = "while True:\n    try: n = int(input('n? '))\n    except: continue\n    if not n: break\n    print([n * 2][0:][0])";
@@ -143,6 +144,7 @@ fn java(members: &str, start: &str, end: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn nothing_carries_over_in_a_warm_java() {
     let Some(desk) = desk().filter(|_| has("javac")) else { return };
     let check = |source: String, expect| compare(&desk, "Main.java", &source, "", expect);

@@ -108,7 +108,7 @@ pub struct GroupResult {
     pub max_score: Points,
     pub hidden: bool,
     /// None of its cases failed.
-    #[serde(default = "is_so")]
+    #[serde(default)]
     pub passed: bool,
     /// Only for a hidden group that lost points. Other hints are with their findings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -122,10 +122,6 @@ pub struct GroupResult {
     /// It must pass and did not, so the score is 0.
     #[serde(default, skip_serializing_if = "core::ops::Not::not")]
     pub takes_all: bool,
-}
-
-fn is_so() -> bool {
-    true
 }
 
 /// What became of one case.
