@@ -112,6 +112,7 @@ fn the_worked_example_of_scoring_adds_up() {
 #[test]
 fn the_guide_to_reviewing_works() {
     follow("docs/review.md");
+    follow("docs/marking.md");
 }
 
 #[test]
