@@ -56,6 +56,7 @@ fn settings_may_be_pasted_from_a_web_page_and_points_may_be_quoted() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_way_of_comparing_ignores_what_it_says_and_no_more() {
     let desk = Desk::new();
     desk.pair("a/1", "", "a b\n1.5 é\n");

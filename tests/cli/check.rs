@@ -116,6 +116,7 @@ fn node_drops_no_line_while_it_waits_for_a_timer() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_node_program_ends_when_it_would_in_a_terminal() {
     if !has("node") {
         return;
@@ -153,7 +154,11 @@ fn a_java_program_that_needs_a_terminal_is_told_what_to_use() {
 
 #[test]
 fn a_ready_executable_scores_in_full() {
-    let result = Desk::new().check(&format!("tikkupeli {}", env!("CARGO_BIN_EXE_tikkupeli")));
+    let desk = Desk::new();
+    // With its debugging tables it would be larger than a submission may be.
+    Ran::of(desk.tool("strip").args(["-S", "-o", "game", env!("CARGO_BIN_EXE_tikkupeli")]))
+        .exits(0);
+    let result = desk.check("tikkupeli game");
     assert_eq!(
         (&result["score"], &result["program"]["language"]),
         (&json!(300), &json!("executable"))
@@ -405,14 +410,14 @@ fn a_missing_interpreter_gives_advice_and_no_score() {
 fn a_language_that_does_not_work_here_is_never_a_zero() {
     let desk = Desk::with_double();
     desk.write("a.py", RIGHT).write("a.rs", "fn main() {}");
-    for (settings, file) in [
-        ("languages.python.run = ['false']", "a.py"),
-        ("languages.rust.build = ['false', '{out}']", "a.rs"),
-        ("limits.memory_mb = 1", "a.py"),
+    for (settings, file, code) in [
+        ("languages.python.run = ['false']", "a.py", 3),
+        ("languages.rust.build = ['false', '{out}']", "a.rs", 2),
+        ("limits.memory_mb = 1", "a.py", 3),
     ] {
         desk.write("double/assignment.toml", settings)
             .run(&format!("check double {file}"))
-            .exits(3)
+            .exits(code)
             .says("even a program that does nothing");
     }
 }

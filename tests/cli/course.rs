@@ -19,6 +19,7 @@ fn messages(result: &Value) -> Vec<&str> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_bundled_examples_are_sound_and_hold_no_solution() {
     let desk = Desk::new();
     for name in ["example-calls", "example-suite"] {

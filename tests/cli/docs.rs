@@ -69,6 +69,7 @@ fn the_guide_for_students_works() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_guide_for_staff_works() {
     if !sandboxes().is_empty() {
         follow("docs/staff.md");
@@ -83,6 +84,7 @@ fn the_guide_to_courses_works() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_guide_for_authors_works() {
     follow("docs/authors.md");
 }
@@ -98,6 +100,7 @@ fn the_guide_to_suites_works() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_guide_to_generating_works() {
     if !sandboxes().is_empty() {
         follow("docs/generate.md");

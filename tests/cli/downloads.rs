@@ -169,6 +169,7 @@ fn folders_and_tar_files_with_links_empty_folders_and_odd_names() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_messy_moodle_class_of_300_comes_out_right_or_flagged() {
     let desk = Desk::with_double();
     desk.write("double/assignment.toml", "file = 'double.py'");

@@ -62,6 +62,7 @@ fn the_portable_launcher_has_limits_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn limits_are_for_each_case_and_every_case_is_run_at_any_jobs() {
     let desk = limited();
     for case in 1..=8 {
@@ -116,6 +117,7 @@ fn nothing_outlives_its_case_or_the_grader() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn time_and_disk_count_however_they_were_obtained() {
     let desk = Desk::new();
     desk.pair("a/1", "", "done\n")

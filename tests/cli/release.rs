@@ -78,7 +78,12 @@ fn every_kind_of_assignment_gives_the_json_that_it_gave() {
             let now =
                 desk.check(&format!("assignments/{name} classes/{name}/{program} --show-hidden"));
             let stored = format!("checks/{name}/{}.json", program.split('.').next().unwrap());
-            assert_kept(&desk.json(&stored), &now, &stored);
+            let mut then = desk.json(&stored);
+            // A package's secret data has become hidden, and nothing else about it may change.
+            if name == "package" {
+                then["groups"][1]["hidden"] = true.into();
+            }
+            assert_kept(&then, &now, &stored);
             checked += 1;
         }
     }

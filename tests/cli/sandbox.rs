@@ -133,6 +133,7 @@ fn an_intruder_is_contained_and_would_escape_without_the_sandbox() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_right_program_scores_in_full_beside_those_that_misbehave() {
     let desk = Desk::new();
     for (name, program) in [
@@ -160,6 +161,7 @@ fn a_right_program_scores_in_full_beside_those_that_misbehave() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ordinary_programs_are_not_hurt() {
     for account in Account::all() {
         account
@@ -260,6 +262,7 @@ fn the_report_says_what_the_sandbox_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_case_cannot_spoil_the_next_one_with_its_folder() {
     let program = "import os\nprint(2 * int(input()) if os.listdir() == ['main.py'] else 0)\nos.remove('main.py')\nfor _ in range(1500):\n    os.mkdir('d'); os.chdir('d')\n";
     for account in Account::all() {

@@ -56,13 +56,14 @@ fn presentation_is_charged_once_and_grading_goes_on_past_it() {
 #[test]
 fn one_fault_is_one_finding_in_one_rule_with_or_without_a_banner() {
     let desk = Desk::new();
-    for (name, rule) in [
-        ("narrow-fault/refuses_40", "pile"),
-        ("narrow-fault/takes_four_of_four", "illegal"),
-        ("one-fault/never_lets_the_user_win", "ending"),
+    for (name, rules) in [
+        ("narrow-fault/refuses_40", &["pile"][..]),
+        ("narrow-fault/takes_four_of_four", &["illegal"]),
+        // It costs more than its rule has, and the rest comes from the next rule that shows it.
+        ("one-fault/never_lets_the_user_win", &["examples", "ending"]),
     ] {
         let plain = banded(&desk, &format!("{name}.py"), "");
-        assert_eq!(spoilt_groups(&plain), [rule], "{name}");
+        assert_eq!(spoilt_groups(&plain), rules, "{name}");
         assert_eq!(plain["findings"].as_array().unwrap().len(), 1, "{name}");
         let with_banner = banded(&desk, &format!("{name}_with_banner.py"), "");
         assert_eq!(accounted(&with_banner), accounted(&plain) - 3.0, "{name}");

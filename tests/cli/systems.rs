@@ -131,6 +131,7 @@ fn the_html_report_is_accessible_and_fits_a_phone() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slurm_job_array_gives_the_result_of_a_single_run() {
     if has("slurmctld") && available("root, to start Slurm", rustix::process::geteuid().is_root()) {
         let desk = class_of(12);

@@ -21,6 +21,12 @@ pub use self::student::student;
 use crate::error::{Doing, Result};
 use crate::files;
 
+/// `value` as JSON for an attribute, in which a student's invisible characters are escapes.
+fn attribute_json(value: impl serde::Serialize) -> String {
+    let json = crate::report::json(&value).expect("a value is JSON");
+    json.lines().map(str::trim_start).collect()
+}
+
 /// Every page loads this script. In the folder it is empty, and the server puts [`controls`] there.
 pub const CONTROLS_PATH: &str = "report/controls.js";
 

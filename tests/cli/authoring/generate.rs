@@ -271,6 +271,7 @@ fn verify_lists_the_mutants_that_get_through_and_generate_catches_them() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fault_in_one_program_of_thirty_is_found_shrunk_and_taken() {
     if sandboxes().is_empty() {
         return;

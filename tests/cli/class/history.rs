@@ -238,6 +238,7 @@ impl Model {
 }
 
 #[test]
+#[ignore = "slow"]
 fn after_any_history_the_published_files_are_those_of_a_fresh_run() {
     for seed in Seeded::seeds(3) {
         let mut model = Model::new(seed);

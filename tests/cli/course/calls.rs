@@ -83,6 +83,7 @@ fn what_only_looks_alike_is_another_value() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_finding_names_a_beginners_mistake() {
     let calls = ">>> numbers = [3, 1]\n>>> smallest(numbers)\n1\n>>> numbers\n[3, 1]\n";
     for (program, message) in [

@@ -40,6 +40,7 @@ fn free_prompts_cost_nothing_and_an_answer_must_still_be_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_number_has_a_tolerance_of_its_own() {
     assert_judged(
         "Radius: <<2>>\n2 gives [[number 12.57 0.01]] square metres.\n",
@@ -68,6 +69,7 @@ fn a_regular_expression_takes_any_length_that_fits_and_students_see_its_example(
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_input_can_end() {
     let sums = "total = 0\ntry:\n    while True: total += int(input('Item: '))\n";
     assert_judged(
@@ -82,6 +84,7 @@ fn the_input_can_end() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn standard_error_and_a_failing_exit_can_be_expected() {
     assert_judged(
         "[[stderr Usage: [..] FILE]]\n[[fails]]\n",

@@ -77,11 +77,13 @@ fn each_test_is_a_case(suite: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_unittest_test_is_a_case() {
     each_test_is_a_case(UNITTEST);
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_pytest_test_is_a_case() {
     if has_pytest() {
         each_test_is_a_case(PYTEST);

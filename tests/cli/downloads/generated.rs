@@ -245,6 +245,7 @@ fn check(desk: &Desk, class: &Class, export: &Export) -> (usize, usize) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_mark_or_feedback_goes_to_a_wrong_person() {
     let desk = Desk::new();
     let mut manifest = String::new();

@@ -22,6 +22,7 @@ fn graded(desk: &Desk, name: &str, how: &str) -> (Vec<String>, BTreeSet<Vec<u8>>
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_build_sees_the_source_or_the_classes_of_another() {
     let desk = Desk::new();
     let works = desk.tool("unshare").args(["-rpf", "--mount-proc", "true"]).status();

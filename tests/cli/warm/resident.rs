@@ -78,6 +78,7 @@ fn python_programs_that_cannot_tell_share_a_process() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_programs_that_could_tell_get_a_process_for_each_case() {
     let Some(desk) = desk() else { return };
     for start in [

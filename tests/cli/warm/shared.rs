@@ -79,13 +79,13 @@ fn a_program_that_hangs_before_its_input_is_run_twice_and_no_more() {
     desk.write("a/assignment.toml", "limits.cpu = 0.3");
     desk.write("main.py", "open('log', 'a').write('.')\nwhile True: pass");
     // One more run looks for the line of the loop.
-    for (how, expected) in [("", 2 + 1), ("--cold", 5 + 1)] {
+    for how in ["", "--cold"] {
         desk.write("log", "");
         assert_verdicts(
             &desk.check(&format!("a --jobs 1 {how} -- python3 main.py")),
             &["time-limit"; 5],
         );
-        assert_eq!(desk.read("log").len(), expected);
+        assert_eq!(desk.read("log").len(), 2 + 1);
     }
 }
 

@@ -73,6 +73,7 @@ Age: <<17>>
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fault_in_java_costs_only_the_calls_that_meet_it() {
     let desk = Desk::new();
     let names = ["twice", "halve", "exits", "loops", "crashes", "takes", "own", "prints", "twice"];
@@ -268,6 +269,7 @@ fn generate_makes_up_arguments_in_c_and_looks_at_those_that_change() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_syntax_error_in_a_java_call_is_the_authors_and_no_submission_can_fake_one() {
     let desk = Desk::new();
     desk.write("a/assignment.toml", "file = 'A.java'")

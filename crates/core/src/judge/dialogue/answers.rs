@@ -14,20 +14,21 @@ fn answer_of(step: &DueStep) -> Option<&str> {
     if let [answer] = &step.answers[..] { Some(answer) } else { None }
 }
 
-/// Whether `step` turns its answer down: it computes nothing, and asks again or ends.
-fn is_refusal(suite: &Suite, step: &DueStep) -> bool {
+/// Whether `step` turns its answer down: it computes nothing, and asks again or ends. After a prompt
+/// that `asks_again` for some answers, an ending is a result.
+fn is_refusal(suite: &Suite, step: &DueStep, asks_again: bool) -> bool {
     let computes = step.lines.iter().any(|line| {
         suite.messages[line.message].computes() && !suite.messages[line.message].is_prompt
     });
-    !computes && (step.next == step.before || step.next == Wants::End)
+    !computes && (step.next == step.before || step.next == Wants::End && !asks_again)
 }
 
 /// The numbers that `prompt` takes, if it is one that turns some answers down.
 pub fn allowed_range(suite: &Suite, prompt: Wants) -> Option<AllowedRange> {
-    let (refusals, others): (Vec<&DueStep>, Vec<&DueStep>) = suite
-        .steps()
-        .filter(|step| step.before == prompt)
-        .partition(|step| is_refusal(suite, step));
+    let steps = || suite.steps().filter(|step| step.before == prompt);
+    let asks_again = steps().any(|step| is_refusal(suite, step, true));
+    let (refusals, others): (Vec<&DueStep>, Vec<&DueStep>) =
+        steps().partition(|step| is_refusal(suite, step, asks_again));
     let numbers = |steps: &[&DueStep]| {
         Vec::from_iter(steps.iter().filter_map(|step| number(answer_of(step)?)))
     };
@@ -40,11 +41,14 @@ pub fn allowed_range(suite: &Suite, prompt: Wants) -> Option<AllowedRange> {
     // In a menu or a list, asking again is how the program goes on.
     let is_a_check =
         refusals.len() <= 2 * others.len() && 2 * accepted.len() >= others.len() && low < high;
-    is_a_check.then(|| AllowedRange {
+    // A verdict such as "is prime" also ends the program, but for numbers all over the range.
+    let refused = numbers(&refusals);
+    let inside = refused.iter().filter(|own| (low..=high).contains(*own)).count();
+    (is_a_check && 2 * inside <= refused.len()).then(|| AllowedRange {
         low,
         high,
-        refuses_above_zero: numbers(&refusals).iter().any(|&own| 0.0 < own && own < low),
-        asks_again: refusals.iter().any(|step| step.next == prompt),
+        refuses_above_zero: refused.iter().any(|&own| 0.0 < own && own < low),
+        asks_again,
         refusals: &messages(&refusals) - &messages(&others),
         next: others.iter().map(|step| step.next).collect(),
     })
@@ -62,7 +66,7 @@ pub fn misjudged(
     let range @ &AllowedRange { low, high, .. } = suite.ranges.get(&due.before)?;
     let prompt = suite.messages[prompt].template.clone();
     let is_refusal_text = printed.map(|message| range.refusals.contains(&message));
-    if !is_refusal(suite, due) {
+    if !is_refusal(suite, due, range.asks_again) {
         let asks_again = wants == due.before && due.next != due.before && range.asks_again;
         let answers = match number(answer) {
             Some(own) if own == low => Answers::Lowest(low.to_string()),
@@ -112,6 +116,17 @@ pub fn trigger_of(suite: &Suite, failing: &[&DueStep]) -> Option<Answers> {
         Answers::Capitals,
         Answers::Text,
     ];
+    // The value that ends every list is no cause, if the program gets past it in most lists.
+    let typed = BTreeSet::from_iter(failing.iter().map(|step| answer_of(step)));
+    let alike = suite
+        .steps()
+        .filter(|step| prompts.contains(&step.before) && typed.contains(&answer_of(step)));
+    if typed.len() == 1
+        && failing.iter().all(|step| step.next == Wants::End)
+        && alike.count() > 2 * failing.len()
+    {
+        return None;
+    }
     classes.into_iter().find(|class| {
         failing.iter().all(|step| answer_of(step).is_some_and(|answer| is_in(class, answer)))
             && !all.iter().all(|answer| is_in(class, answer))

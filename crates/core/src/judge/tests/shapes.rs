@@ -131,6 +131,28 @@ fn a_fault_that_only_decimals_bring_about_is_narrow_however_many_cases_have_them
     assert!(grade(&plan, &doubling(false, 3.0)).points() < 30.0);
 }
 
+#[test]
+fn a_threshold_of_a_verdict_is_not_called_a_limit_of_the_input() {
+    let grading = |least: i64| {
+        move |console: &mut Console| {
+            let mut points = console.number("Points: ")?;
+            while points < 0 {
+                console.say("Try again.", &[]);
+                points = console.number("Points: ")?;
+            }
+            match points < least {
+                true => console.say("Failed.", &[]),
+                false => console.say("Your grade is {}", &[&(points / 20)]),
+            }
+            None
+        }
+    };
+    let cases = ["-1|70", "-5|10", "0", "20", "49", "50", "51", "65", "85", "100"];
+    let plan = assignment(&grading(50), &cases, 1);
+    let marked = grade(&plan, &grading(51));
+    assert!(marked.titles()[0].contains("\"Failed.\""), "{:?}", marked.titles());
+}
+
 fn winner(texts: [&'static str; 2]) -> impl Fn(&mut Console) -> Option<()> {
     move |console| {
         let (first, second) = (console.number("First: ")?, console.number("Second: ")?);
