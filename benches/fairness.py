@@ -116,6 +116,9 @@ def no_attempts(transcripts: list[str]) -> list[str]:
 def under_edits(bench: Bench, assignment: Path, source: str, count: int, tally: Counter[str]) -> None:
     dice = random.Random(assignment.name)
     transcripts = [path.read_text() for path in sorted(assignment.rglob("*.transcript"))]
+    # Many edits loop for ever, and the default limit would make that take minutes.
+    with (assignment / "assignment.toml").open("a") as manifest:
+        manifest.write("\n[limits.language.python]\ncpu = 0.25\n")
     texts = text_edits(source)
     kinds: list[tuple[str, list[str], Callable[[Any], bool]]] = [
         (

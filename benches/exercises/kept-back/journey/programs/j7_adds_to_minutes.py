@@ -1,0 +1,5 @@
+t = input().split()
+hour = int(t[0])
+minute = int(t[1]) + int(t[2])
+print(str(hour) + ":" + str(minute))
+print("same day")
