@@ -233,6 +233,23 @@ impl<'a> Learner<'a> {
         (hits, pairs)
     }
 
+    /// Whether `key` has the very words of a verdict that is not due in the steps `hits`, and not
+    /// those of the verdict `message`. It is then that other verdict, with its value spelt out.
+    fn tells_other_verdict(&self, key: &str, message: &Message, hits: &[usize]) -> bool {
+        let is_told = |own: &Message| format!(" {key} ").contains(&format!(" {} ", own.key));
+        let is_due = |index: usize| {
+            let mut lines = hits.iter().flat_map(|&at| &self.steps[at].due.lines);
+            lines.any(|line| line.message == index)
+        };
+        let mut others =
+            self.suite.messages.iter().enumerate().filter(|(_, other)| {
+                other.is_verdict && other.has_values() && other.key.contains(' ')
+            });
+        message.is_verdict
+            && !is_told(message)
+            && others.any(|(index, other)| is_told(other) && !is_due(index))
+    }
+
     fn stands_for(
         &self,
         key: &str,
@@ -242,6 +259,9 @@ impl<'a> Learner<'a> {
         agreement: f64,
     ) -> bool {
         let message = &self.suite.messages[meaning.message];
+        if self.tells_other_verdict(key, message, hits) {
+            return false;
+        }
         let stands = hits.len() as f64 / self.places[key].len() as f64;
         let covers = hits.len() as f64 / self.wanted[meaning.message] as f64;
         let earlier = self.phrasing.meanings(key);

@@ -153,6 +153,27 @@ fn a_threshold_of_a_verdict_is_not_called_a_limit_of_the_input() {
     assert!(marked.titles()[0].contains("\"Failed.\""), "{:?}", marked.titles());
 }
 
+#[test]
+fn a_winner_that_is_spelt_out_is_no_rewording_of_a_tie() {
+    let reference = |console: &mut Console| {
+        let (first, second) = (console.number("Red: ")?, console.number("Blue: ")?);
+        match first == second {
+            true => console.say("It is a tie.", &[]),
+            false => {
+                console.say("The winner is {}.", &[&if first > second { "red" } else { "blue" }])
+            }
+        }
+        None
+    };
+    let without_ties = |console: &mut Console| {
+        let (first, second) = (console.number("Red: ")?, console.number("Blue: ")?);
+        console.say(if first > second { "The winner is red." } else { "The winner is blue." }, &[]);
+        None
+    };
+    let cases = ["1|1", "2|2", "0|0", "5|5", "7|7", "3|1", "4|2", "9|0", "1|2", "3|8"];
+    assert!(grade(&assignment(&reference, &cases, 1), &without_ties).points() < 85.0);
+}
+
 fn winner(texts: [&'static str; 2]) -> impl Fn(&mut Console) -> Option<()> {
     move |console| {
         let (first, second) = (console.number("First: ")?, console.number("Second: ")?);
