@@ -53,7 +53,9 @@ class Bench:
         self.python = fastest_python()
         (self.folder / "bin").mkdir()
         (self.folder / "bin" / "python3").symlink_to(self.python)
-        self.environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+        # Such settings can slow the shell loop's programs, and never reach the grader's.
+        runtimes = ("PYTHON", "NODE_", "JAVA_TOOL")
+        self.environment = {name: value for name, value in os.environ.items() if not name.startswith(runtimes)}
         self.environment["PATH"] = f"{self.folder / 'bin'}:{os.environ['PATH']}"
         self.environment["GRADER_CACHE_DIR"] = str(self.folder / "cache")
         print(f"{CORES} cores, {self.python}\n", flush=True)
@@ -81,6 +83,13 @@ class Bench:
         shutil.rmtree(out, ignore_errors=True)
         self.run(GRADER, "grade", assignment, submissions, "--out", out, *options)
         return {int(path.stem): json.loads(path.read_text()) for path in out.glob("students/*.json")}
+
+
+def on_all_cores(bench: Bench, lines: list[str]) -> float:
+    """The seconds that one shell for each core takes to run its share of the lines."""
+    for core in range(CORES):
+        (bench.folder / f"loop{core}.sh").write_text("\n".join(lines[core::CORES]) + "\ntrue\n")
+    return bench.run("sh", "-c", f"ls loop*.sh | xargs -n 1 -P {CORES} sh").seconds
 
 
 def sample(path: str, assignment: str = "tikkupeli") -> Path:

@@ -14,13 +14,20 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from common import CORES, FIXTURES, GRADER, Bench, Word, sample, seconds_to_start, smaller_suite
+from common import CORES, FIXTURES, GRADER, Bench, Word, on_all_cores, sample, seconds_to_start, smaller_suite
 
 QUICK = "--quick" in sys.argv
 STUDENTS = 4 if QUICK else 12
 # The shell loop takes half a minute for each of these.
 SLOW_STUDENTS = 2 if QUICK else 4
 PYTHON_SAMPLES = ["accepted/loop.py", "accepted/classes.py", "accepted/readline.py", "wrong-output/refuses_40.py"]
+NODE_DOUBLER = """
+const reader = require("readline").createInterface({ input: process.stdin, output: process.stdout });
+reader.question("Number: ", (number) => {
+  console.log(`Twice that is ${2 * number}.`);
+  reader.close();
+});
+"""
 BARE_FORK = """
 import os, time
 start = time.perf_counter()
@@ -40,13 +47,6 @@ def as_pairs(bench: Bench) -> list[Path]:
             (folder / f"t{number}.in").write_text("".join(f"{line}\n" for line in re.findall(r"<<(.*)>>", text)))
             (folder / f"t{number}.out").write_text(re.sub(r"(<<.*>>|\[\[.*\]\])\n", "", text))
     return [path.with_suffix("") for path in sorted(folder.glob("*.in"))]
-
-
-def on_all_cores(bench: Bench, lines: list[str]) -> float:
-    """The seconds that one shell for each core takes to run its share of the lines."""
-    for core in range(CORES):
-        (bench.folder / f"loop{core}.sh").write_text("\n".join(lines[core::CORES]) + "\ntrue\n")
-    return bench.run("sh", "-c", f"ls loop*.sh | xargs -n 1 -P {CORES} sh").seconds
 
 
 def shell_loop(bench: Bench, commands: list[str], cases: list[Path]) -> tuple[float, int]:
@@ -90,18 +90,22 @@ def python(bench: Bench) -> None:
     compare("Python", loop, grade_with_peak(bench, "tikkupeli", folder, "--out", "python-results"))
 
 
-def pairs(bench: Bench) -> None:
+def doubling(bench: Bench, count: int) -> list[Path]:
     """A pair ends with the end of its input, so none is the beginning of another."""
-    suite = bench.folder / "doubling"
+    suite = bench.folder / f"doubling{count}"
     suite.mkdir()
-    for number in range(300):
+    for number in range(count):
         (suite / f"{number}.in").write_text(f"{number}\n")
         (suite / f"{number}.out").write_text(f"Number: Twice that is {2 * number}.\n")
+    return [suite / str(number) for number in range(count)]
+
+
+def pairs(bench: Bench) -> None:
     source = "print(f\"Twice that is {2 * int(input('Number: '))}.\")"
     folder = bench.write_class("doublers", [f"STUDENT = {number}\n{source}" for number in range(STUDENTS)])
-    cases = [suite / str(number) for number in range(300)]
+    cases = doubling(bench, 300)
     loop = shell_loop(bench, [f"{bench.python} {path}" for path in folder.iterdir()], cases)
-    compare("Python, on pairs", loop, grade_with_peak(bench, suite, folder, "--out", "pairs-results"))
+    compare("Python, on pairs", loop, grade_with_peak(bench, cases[0].parent, folder, "--out", "pairs-results"))
 
 
 def forking(bench: Bench) -> None:
@@ -133,6 +137,11 @@ def node(bench: Bench) -> None:
     folder = bench.write_class("node", [f"// {number}\n{source}" for number in range(SLOW_STUDENTS)], "js")
     loop = shell_loop(bench, [f"node {path}" for path in folder.iterdir()], as_pairs(bench))
     compare("Node", loop, grade_with_peak(bench, "tikkupeli", folder, "--out", "node-results"))
+    folder = bench.write_class("doublers-js", [f"// {number}\n{NODE_DOUBLER}" for number in range(SLOW_STUDENTS)], "js")
+    cases = doubling(bench, 126)
+    loop = shell_loop(bench, [f"node {path}" for path in folder.iterdir()], cases)
+    compare("Node, on pairs", loop, grade_with_peak(bench, cases[0].parent, folder, "--out", "node-pairs"))
+    compare("The same, cold", loop, grade_with_peak(bench, cases[0].parent, folder, "--cold", "--out", "node-cold"))
 
 
 def compiled(bench: Bench) -> None:
