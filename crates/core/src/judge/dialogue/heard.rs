@@ -4,6 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
 use core::ops::Range;
 
+use super::due_lines::DueLines;
 use super::suite::{DueStep, Suite, Wants, with_bars};
 use crate::compare::matcher::fits;
 use crate::judge::messages::drawing::Pens;
@@ -96,11 +97,12 @@ pub fn hear<'a>(
     for (number, heard) in all.iter().enumerate() {
         for (index, (step, due)) in heard.steps.iter().zip(&suite.cases[heard.case]).enumerate() {
             let echoes = if step.is_as_due { continue } else { echoes_of(due) };
+            let due_lines = DueLines::of(due);
             let lines = lines_in(&heard.text, step.range.clone());
             let lines = lines.take(due.lines.len() * 2 + MOST_OWN_LINES).collect();
             for range in unwrapped(&heard.text, lines, due) {
                 let text = &heard.text[range.clone()];
-                let reading = as_due(&plan.cases[heard.case], due, text);
+                let reading = due_lines.readings(&plan.cases[heard.case].compare, text);
                 places.push((number, index, range, reading));
                 own.push((text, &*due.echoes, reader.read_once(text, &echoes, &mut known)));
             }
@@ -121,31 +123,6 @@ pub fn hear<'a>(
         take_back_late_prompts(suite, heard);
     }
     all
-}
-
-/// What is printed as it is due is read as it is due. So are several due lines that are printed as one.
-fn as_due(case: &Case, due: &DueStep, text: &str) -> Vec<Arc<Reading>> {
-    let same = due.lines.iter().find(|line| line.text.trim_end() == text.trim_end());
-    let mut open = due.lines.iter().filter(|line| line.has_wildcard());
-    if let Some(line) = same.or_else(|| open.find(|line| fits(&line.pieces, text, &case.compare))) {
-        return vec![line.reading.clone()];
-    }
-    let is_separator = |c: char| !c.is_alphanumeric() && c != '-';
-    let joined_from = |first: usize| {
-        let mut rest = text.trim_start_matches(is_separator);
-        let mut count = 0;
-        while !rest.is_empty() {
-            let line = due.lines.get(first + count)?.text.trim_matches(is_separator);
-            let after = rest.strip_prefix(line).filter(|after| {
-                !line.is_empty() && after.chars().next().is_none_or(is_separator)
-            })?;
-            (rest, count) = (after.trim_start_matches(is_separator), count + 1);
-        }
-        (count > 1).then(|| {
-            due.lines[first..first + count].iter().map(|line| line.reading.clone()).collect()
-        })
-    };
-    (0..due.lines.len()).find_map(joined_from).unwrap_or_default()
 }
 
 /// The texts that are values in this step: the answers so far, and the words that are due as values.
@@ -169,12 +146,15 @@ fn lines_in(text: &str, step: Range<usize>) -> impl Iterator<Item = Range<usize>
 
 /// Makes one line of several that together have the words of a long line that is `due`.
 fn unwrapped(text: &str, mut lines: Vec<Range<usize>>, due: &DueStep) -> Vec<Range<usize>> {
+    if lines.len() <= due.lines.len() {
+        return lines;
+    }
+    let mut own = Vec::from_iter(lines.iter().map(|line| folded_words(&text[line.clone()])));
     let long = due.lines.iter().filter(|line| line.text.len() >= SHORTEST_WRAPPED_LINE);
     for wanted in long.map(|line| folded_words(&line.text)) {
         if lines.len() <= due.lines.len() {
             break;
         }
-        let own = Vec::from_iter(lines.iter().map(|line| folded_words(&text[line.clone()])));
         let last_from = |first: usize| {
             let mut rest = wanted.as_slice();
             let mut parts = own[first..].iter().map_while(|words| {
@@ -186,6 +166,7 @@ fn unwrapped(text: &str, mut lines: Vec<Range<usize>>, due: &DueStep) -> Vec<Ran
         if let Some((first, last)) = (0..own.len()).find_map(|at| Some((at, last_from(at)?))) {
             lines[first].end = lines[last].end;
             lines.drain(first + 1..=last);
+            own.splice(first..=last, [wanted]);
         }
     }
     lines

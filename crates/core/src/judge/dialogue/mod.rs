@@ -8,6 +8,7 @@
 mod answers;
 pub mod behaviours;
 mod departure;
+mod due_lines;
 mod heard;
 mod roles;
 mod rows;

@@ -102,15 +102,21 @@ impl<'a> Aligner<'a> {
     /// The indexes of the lines that are paired, by the usual table, in a band around its diagonal.
     fn pairs(&self, due: &DueStep, entries: &[(usize, Entry)]) -> Vec<(usize, usize)> {
         let (height, width) = (due.lines.len(), entries.len());
+        let is_right = |(own, (_, (line, meaning))): &(&DueLine, &(usize, Entry))| {
+            meaning.message == own.message && self.wrong_slots(due, own, line, meaning).is_empty()
+        };
+        // The table would pair these too, and a program that stops early would make it large.
+        let start = due.lines.iter().zip(entries).take_while(is_right).count();
         let reach = BAND + height.abs_diff(width);
-        let columns = |row: usize| row.saturating_sub(reach)..(row + reach + 1).min(width);
+        let columns =
+            |row: usize| row.saturating_sub(reach).max(start)..(row + reach + 1).min(width);
         let mut best: Vec<Vec<(u32, u32)>> = vec![Vec::new(); height + 1];
         let at = |best: &[Vec<(u32, u32)>], row: usize, column: usize| {
             let own =
                 column.checked_sub(columns(row).start).and_then(|offset| best[row].get(offset));
             own.copied().unwrap_or_default()
         };
-        for row in (0..height).rev() {
+        for row in (start..height).rev() {
             best[row] = vec![(0, 0); columns(row).len()];
             for column in columns(row).rev() {
                 let (line, meaning) = entries[column].1;
@@ -128,7 +134,8 @@ impl<'a> Aligner<'a> {
                     (total, if total == paired { worth } else { 0 });
             }
         }
-        let (mut pairs, mut row, mut column) = (Vec::new(), 0, 0);
+        let mut pairs = Vec::from_iter((0..start).map(|both| (both, both)));
+        let (mut row, mut column) = (start, start);
         while row < height && column < width {
             if at(&best, row, column).1 > 0 {
                 pairs.push((row, column));
@@ -229,14 +236,19 @@ impl<'a> Aligner<'a> {
 
     /// Results that each come once, and are right, may come in any order.
     fn excuse_order(&self, step: &'a DueStep, rows: &mut Vec<Row<'a>>) {
+        if !rows.iter().any(|row| matches!(row, Row::Missing(_))) {
+            return;
+        }
+        let counts = super::roles::counted(step);
+        let is_repeated =
+            |line: &DueLine| self.suite.messages[line.message].is_news && counts[&line.message] > 1;
+        if step.lines.iter().any(is_repeated) {
+            return;
+        }
         let mut index = 0;
         while index < rows.len() {
             if let Row::Missing(due) = rows[index]
-                && step.lines.iter().filter(|line| line.message == due.message).count() == 1
-                && step.lines.iter().all(|line| {
-                    !self.suite.messages[line.message].is_news
-                        || super::roles::counted(step)[&line.message] == 1
-                })
+                && counts[&due.message] == 1
             {
                 let is_partner = |row: &Row| {
                     let Row::Extra(line, _) = row else { return false };

@@ -15,6 +15,9 @@ use crate::plan::{Mode, Plan, Script, StoredMessage};
 use crate::prelude::*;
 use crate::text::last_line;
 
+/// Of the words that were typed in earlier steps, a program is taken to print back only the latest.
+const KEPT_ECHOES: usize = 200;
+
 /// The computed words of a message are a vocabulary if there are no more of them than this.
 const LARGEST_VOCABULARY: usize = 24;
 
@@ -240,7 +243,9 @@ fn steps_of(script: &Script, prompts: &BTreeSet<String>) -> Vec<DueStep> {
     let mut echoes = Vec::new();
     let mut steps = Vec::new();
     for step in &transcript.steps {
+        let known = echoes.len();
         answers.iter().for_each(|answer| add_echoes(&mut echoes, answer));
+        echoes.drain(..known.saturating_sub(KEPT_ECHOES));
         let line = |(text, pieces)| DueLine { text, pieces, message: 0, reading: unread.clone() };
         steps.push(DueStep {
             pieces: step.output.clone(),

@@ -236,7 +236,6 @@ impl<'a> Learner<'a> {
     /// Whether `key` has the very words of a verdict that is not due in the steps `hits`, and not
     /// those of the verdict `message`. It is then that other verdict, with its value spelt out.
     fn tells_other_verdict(&self, key: &str, message: &Message, hits: &[usize]) -> bool {
-        let is_told = |own: &Message| format!(" {key} ").contains(&format!(" {} ", own.key));
         let is_due = |index: usize| {
             let mut lines = hits.iter().flat_map(|&at| &self.steps[at].due.lines);
             lines.any(|line| line.message == index)
@@ -246,8 +245,8 @@ impl<'a> Learner<'a> {
                 other.is_verdict && other.has_values() && other.key.contains(' ')
             });
         message.is_verdict
-            && !is_told(message)
-            && others.any(|(index, other)| is_told(other) && !is_due(index))
+            && !has_words_of(key, message)
+            && others.any(|(index, other)| has_words_of(key, other) && !is_due(index))
     }
 
     fn stands_for(
@@ -307,8 +306,7 @@ impl<'a> Learner<'a> {
             return stands >= 0.5 || message.computes() && agreement >= NEARLY_ALWAYS;
         }
         // One line may hold two messages, and one text may be the label of two values.
-        let has_its_words =
-            !message.key.is_empty() && format!(" {key} ").contains(&format!(" {} ", message.key));
+
         let has_its_values =
             message.computes() && agreement > 0.5 && (stands > 0.5 || covers >= NEARLY_ALWAYS);
         let is_its_verdict = is_own
@@ -318,7 +316,7 @@ impl<'a> Learner<'a> {
                 .iter()
                 .map(|one| &self.suite.messages[one.message])
                 .all(|other| other.computes() || !other.is_verdict);
-        has_its_words && stands > 0.5 || has_its_values || is_its_verdict
+        has_words_of(key, message) && stands > 0.5 || has_its_values || is_its_verdict
     }
 
     /// What `key` would mean as `message`, and the share of the values in `pairs` that then agree.
@@ -481,4 +479,9 @@ fn resemblance(one: &str, other: &str) -> f64 {
     let shared =
         own.intersection(&theirs).count() as f64 / own.len().min(theirs.len()).max(1) as f64;
     likeness(one, other).max(0.75 * shared)
+}
+
+/// Whether the text `key` has all the words of `message`, in a row.
+fn has_words_of(key: &str, message: &Message) -> bool {
+    !message.key.is_empty() && format!(" {key} ").contains(&format!(" {} ", message.key))
 }

@@ -151,7 +151,10 @@ fn without_echoes(lines: &[SuiteLine]) -> Vec<Vec<String>> {
     let mut split = Vec::new();
     for line in lines {
         let words = words_of.entry(line.text).or_insert_with(|| folded_words(line.text)).clone();
-        let typed: Vec<String> = line.echoes.iter().flat_map(|echo| folded_words(echo)).collect();
+        for echo in line.echoes {
+            words_of.entry(echo).or_insert_with(|| folded_words(echo));
+        }
+        let typed = Vec::from_iter(line.echoes.iter().flat_map(|echo| &words_of[echo.as_str()]));
         let rest: Vec<String> =
             words.iter().filter(|word| !typed.contains(word)).cloned().collect();
         if rest.len() == words.len() {
