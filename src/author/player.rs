@@ -3,6 +3,7 @@
 
 use super::evidence::mutants::Survivor;
 use super::reference::converse;
+use crate::assignment::Visibility;
 use crate::build::{Builder, LaunchMode, Program};
 use crate::error::Result;
 use crate::run::{Ending, Executor, Job, Played, Reply, Resident, Run};
@@ -63,7 +64,7 @@ impl<'a> QuickRunner<'a> {
         home: &'a mut ResidentHome<'r>,
     ) -> Result<Self> {
         let launch = builder.with_resident(program)?.launch(LaunchMode::default());
-        home.0 = Resident::executor(&builder.runner, &launch)?;
+        home.0 = Resident::executor(&builder.runner, &launch, Visibility::Staff)?;
         let resident = home.0.as_mut().map(|executor| Resident::start(executor, launch.limits));
         Ok(Self {
             resident: resident.transpose()?.flatten(),

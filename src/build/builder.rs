@@ -14,6 +14,9 @@ use crate::language::toolchain::Toolchain;
 use crate::language::{self, Buffering, Language, Origin, Pauses, Setup};
 use crate::run::{Executor, Launch, Runner};
 
+/// So many pay for a compiler that stays running, even for our own hosts.
+const MANY_SUBMISSIONS: usize = 8;
+
 /// Makes the programs of one assignment.
 pub struct Builder {
     /// The assignment, which no longer changes.
@@ -58,6 +61,14 @@ impl Builder {
     /// Removes those builds. No submission may be running.
     pub fn forget_passing_builds(&self) -> Result<()> {
         self.passing.as_ref().map_or(Ok(()), Cache::clear)
+    }
+
+    /// Says that about `count` submissions are to be built.
+    pub fn expect_submissions(&self, count: usize) {
+        if count >= MANY_SUBMISSIONS {
+            #[cfg(linux_kernel)]
+            self.compilers.expect_many();
+        }
     }
 
     pub(super) fn cache(&self) -> &Cache {

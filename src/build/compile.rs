@@ -233,7 +233,7 @@ impl Builder {
         let launch = self.launch_of(order, attempt, compiler, out)?;
         #[cfg(linux_kernel)]
         if let Some(language) = order.language
-            && order.trust == Trust::Stranger
+            && (order.trust == Trust::Stranger || self.compilers.expects_many())
             && !order.has_authors_build()
             && !self.runner.settings.cold
             && self.build_warm(language, &launch, out)?
@@ -294,6 +294,7 @@ impl Builder {
         use_tool(&mut launch, compiler);
         let Method::Script { tool: name, script } = *method else {
             launch.writable.push(out.to_owned());
+            self.use_compiled_prelude(order, &mut launch)?;
             return Ok(launch);
         };
         // Whether it would have built cannot be told, so it is neither a zero nor our fault.

@@ -8,7 +8,7 @@ use super::program::Program;
 use crate::error::Result;
 use crate::files::{Blob, Tree};
 use crate::language::{self, Host, Pauses, Sources};
-use crate::run::Launch;
+use crate::run::{Launch, ResidentStart};
 
 /// With fewer cases, a resident saves less than it costs.
 const FEWEST_CASES: usize = 4;
@@ -20,7 +20,7 @@ impl Builder {
             && self.assignment.cases.len() >= FEWEST_CASES
             && !self.runner.settings.cold
         {
-            launch.resident = self.hosted(&host, language, launch)?;
+            launch.resident = self.hosted(&host, language, launch)?.map(ResidentStart::Command);
         }
         Ok(())
     }
@@ -34,7 +34,8 @@ impl Builder {
             && program.main.is_some()
             && program.launch.resident.is_none()
         {
-            program.launch.resident = self.hosted(&host, language, &mut program.launch)?;
+            program.launch.resident =
+                self.hosted(&host, language, &mut program.launch)?.map(ResidentStart::Command);
         }
         Ok(program)
     }

@@ -11,6 +11,7 @@ mod harnesses;
 mod helper;
 mod host;
 mod places;
+mod prelude;
 mod program;
 mod proof;
 mod ready;

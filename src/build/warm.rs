@@ -49,6 +49,8 @@ impl Builder {
             command: warm.command.clone(),
             place: Place::Fresh(warm.files.clone()),
             writable: Vec::new(),
+            // Whoever starts it, strangers' sources may come next.
+            confined: true,
             limits,
             ..cold.clone()
         };

@@ -233,6 +233,7 @@ impl Class<'_> {
         };
         let done = AtomicUsize::new(0);
         progress(0, own.len());
+        self.grader.builder.expect_submissions(own.len());
         self.grader.for_each(own.len(), |index| {
             pass.grade(own[index])?;
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, own.len());

@@ -26,7 +26,7 @@ pub mod tool;
 pub mod toolchain;
 pub mod trace;
 
-pub use self::c::prelude::PRELUDE_NAME;
+pub use self::c::prelude::{PRELUDE_NAME, PRELUDE_OBJECT};
 pub use self::executable::EXECUTABLE;
 pub use self::header::Header;
 pub use self::libraries::is_well_known;

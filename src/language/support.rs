@@ -187,6 +187,11 @@ pub trait Support: Sync {
         Tree::new()
     }
 
+    /// What makes [`PRELUDE_OBJECT`](super::PRELUDE_OBJECT) of the `{prelude}` in its `build` command, once for all programs.
+    fn prelude_build(&self) -> Option<Vec<String>> {
+        None
+    }
+
     /// Changes the sources that are built so that their random numbers follow from `seed`.
     fn fix_seed(&self, _sources: &mut Sources, _seed: u32) {}
 

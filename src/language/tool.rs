@@ -18,6 +18,8 @@ pub struct Tool {
     pub environment: Vec<(String, String)>,
     /// Its language's warm start works with it.
     pub starts_warm: bool,
+    /// Its version is worth asking for.
+    pub tells_version: bool,
 }
 
 impl Tool {
@@ -30,6 +32,7 @@ impl Tool {
             version: None,
             environment: Vec::new(),
             starts_warm: false,
+            tells_version: true,
         }
     }
 }

@@ -25,7 +25,7 @@ impl Toolchain {
         let known = self.0.lock().expect("no thread panics while it looks for a tool");
         let version =
             |tool: &Arc<Tool>| Some(ask(&tool.path, &["--version"])?.lines().next()?.to_owned());
-        known.values().flatten().filter_map(version).collect()
+        known.values().flatten().filter(|tool| tool.tells_version).filter_map(version).collect()
     }
 
     /// As `find`, where a missing tool is the machine's fault.

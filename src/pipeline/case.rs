@@ -32,6 +32,9 @@ use crate::limits::{Limits, MEGABYTE};
 use crate::result::outcome::{Cause, Failure, Measured, Outcome};
 use crate::run::{Collector, Ending, Executor, Job, LastWords, Run, Usage};
 
+/// Up to so many cases, compiling a program in each run costs less than a runtime of its own.
+const FEW_CASES: usize = 24;
+
 /// One thread's executors for one program.
 pub struct CaseRunner<'a> {
     pub(super) grader: &'a Grader,
@@ -61,7 +64,12 @@ impl<'a> Executors<'a> {
         Ok(match self.0.entry((mode, case.visibility)) {
             Entry::Occupied(executor) => executor.into_mut(),
             Entry::Vacant(place) => {
-                place.insert(Executor::new(&grader.builder.runner, program.launch(mode))?)
+                let (runner, launch) = (&grader.builder.runner, program.launch(mode));
+                place.insert(if grader.assignment.cases.len() <= FEW_CASES {
+                    Executor::borrowed(runner, launch, case.visibility)?
+                } else {
+                    Executor::new(runner, launch)?
+                })
             }
         })
     }

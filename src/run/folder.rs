@@ -22,6 +22,7 @@ pub struct Folder {
     mount_points: Vec<OsString>,
     /// The size of the files that were put there for the program.
     given: u64,
+    is_unused: bool,
 }
 
 impl Folder {
@@ -31,7 +32,7 @@ impl Folder {
         for part in PARTS {
             fs::create_dir(root.path().join(part)).on("make a folder in", scratch)?;
         }
-        Ok(Self { root, mount_points: Vec::new(), given: 0 })
+        Ok(Self { root, mount_points: Vec::new(), given: 0, is_unused: true })
     }
 
     /// The folder that holds the three.
@@ -63,9 +64,16 @@ impl Folder {
             entries.map(|entry| entry.file_name()).filter(|name| name != INPUT).collect();
     }
 
+    /// Whether it has never been filled for a program.
+    pub fn is_unused(&self) -> bool {
+        self.is_unused
+    }
+
     /// Leaves nothing but the files of `trees`.
     pub fn reset(&mut self, trees: &[&Tree]) -> Result<()> {
-        self.empty().on("empty", self.root())?;
+        if !std::mem::take(&mut self.is_unused) {
+            self.empty().on("empty", self.root())?;
+        }
         for tree in trees {
             files::write_tree(tree, &self.work())?;
         }

@@ -13,6 +13,7 @@ mod peer;
 mod portable;
 pub mod referee;
 mod resident;
+mod rooms;
 mod runner;
 #[cfg(linux_kernel)]
 mod service;
@@ -56,10 +57,10 @@ pub struct Launch {
     pub etc: Vec<String>,
     pub writable: Vec<PathBuf>,
     pub limits: Limits,
-    /// A warm start: a command that gets ready once, and forks for each run in place of `command`.
-    pub spawner: Option<Vec<String>>,
-    /// A warmer one: a command that plays many dialogues in one process, or declines to.
-    pub resident: Option<Vec<String>>,
+    /// What forks for each run, in the place of `command`.
+    pub spawner: Option<WarmStart>,
+    /// What plays many dialogues in one process, or declines to.
+    pub resident: Option<ResidentStart>,
     /// An option in `command` that only keeps the runtime within the memory limit. A quick start
     /// leaves it out.
     pub memory_option: Option<String>,
@@ -102,6 +103,18 @@ impl Launch {
         }
     }
 
+    /// All that goes into the sandbox of a warm start, other than the program itself.
+    fn without_program(&self) -> Option<Self> {
+        let spawner = self.spawner.as_ref().filter(|_| matches!(self.place, Place::Fresh(_)))?;
+        Some(Self {
+            command: Vec::new(),
+            place: Place::Fresh(Tree::new()),
+            spawner: Some(WarmStart { command: spawner.command.clone(), program: Vec::new() }),
+            resident: None,
+            ..self.clone()
+        })
+    }
+
     fn has_terminal(&self) -> bool {
         self.terminal && !self.batch
     }
@@ -111,6 +124,22 @@ impl Launch {
     fn stack(&self) -> Option<u64> {
         self.deep_stack.then_some(self.limits.memory.min(1 << 30))
     }
+}
+
+/// A runtime that gets ready once, and forks for each run.
+#[derive(Clone, Debug)]
+pub struct WarmStart {
+    /// What starts the runtime. With `program` after it, it gets ready for that one alone.
+    pub command: Vec<String>,
+    /// The program's file and arguments. A runtime that serves any program gets them for each run.
+    pub program: Vec<String>,
+}
+
+/// How a resident starts.
+#[derive(Clone, Debug)]
+pub enum ResidentStart {
+    Command(Vec<String>),
+    Fork(WarmStart),
 }
 
 /// The folder that a program runs in.

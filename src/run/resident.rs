@@ -12,9 +12,14 @@
 
 use std::time::Duration;
 
+use grader_core::plan::Visibility;
+
 use super::message;
 use super::trace::{Step, Trace};
-use super::{Ending, Event, Executor, Job, Launch, Limit, Process, Readiness, Reply, Run, Runner};
+use super::{
+    Ending, Event, Executor, Job, Launch, Limit, Process, Readiness, Reply, ResidentStart, Run,
+    Runner,
+};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::text::decode;
@@ -45,9 +50,18 @@ pub enum Played {
 
 impl<'a> Resident<'a> {
     /// The executor for the resident of `launch`, if it has one that may be used.
-    pub fn executor(runner: &'a Runner, launch: &Launch) -> Result<Option<Executor<'a>>> {
+    pub fn executor(
+        runner: &'a Runner,
+        launch: &Launch,
+        visibility: Visibility,
+    ) -> Result<Option<Executor<'a>>> {
         let time = launch.limits.cpu.min(launch.limits.wall) / TIME_PARTS;
-        let Some(command) = launch.resident.clone() else { return Ok(None) };
+        let (command, spawner) = match launch.resident.clone() {
+            None => return Ok(None),
+            Some(ResidentStart::Command(command)) => (command, None),
+            // Started as a plain command, a spawner has no socket, and so declines.
+            Some(ResidentStart::Fork(spawner)) => (spawner.command.clone(), Some(spawner)),
+        };
         if runner.settings.cold || !runner.knows_waits() || launch.terminal || time < LEAST_TIME {
             return Ok(None);
         }
@@ -59,7 +73,12 @@ impl<'a> Resident<'a> {
             output: u64::MAX,
             ..launch.limits
         };
-        Executor::new(runner, Launch { command, limits, spawner: None, ..launch.clone() }).map(Some)
+        Executor::borrowed(
+            runner,
+            Launch { command, limits, spawner, ..launch.clone() },
+            visibility,
+        )
+        .map(Some)
     }
 
     /// `None` if it does not take the program. `limits` are those of a case.

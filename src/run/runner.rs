@@ -49,6 +49,7 @@ pub struct Runner {
     pub obstacles: Vec<(Isolation, String)>,
     #[cfg(unix)]
     pub(super) machine: super::machine::Machine,
+    pub(super) rooms: super::rooms::Rooms,
     _lock: File,
     scratch: TempDir,
 }
@@ -80,6 +81,7 @@ impl Runner {
             obstacles: Vec::new(),
             #[cfg(unix)]
             machine: super::machine::Machine::claim(),
+            rooms: Default::default(),
             _lock: lock,
             scratch,
         };

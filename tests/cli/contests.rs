@@ -119,7 +119,8 @@ fn memory_is_the_programs_own_and_limits_differ_by_language() {
         "batch = true\n[limits]\nmemory_mb = 20\nlanguage.python.memory_mb = 200",
     );
     let peak = |result: serde_json::Value| result["cases"][0]["peak_memory_mb"].as_f64().unwrap();
-    assert!(peak(desk.check("a -- true")) < 8.0);
+    // Until it starts the program, the child maps pages of our binary, which a debug build has many of.
+    assert!(peak(desk.check("a -- true")) < 14.0);
     let result = desk.check_python("a", "x = b'x' * (64 << 20)");
     assert_full_marks(&result);
     assert!((64.0..100.0).contains(&peak(result)));

@@ -37,7 +37,7 @@ impl Support for Family {
     }
 
     fn settings(&self) -> Language {
-        let options = "-O2 -g -w -pthread -idirafter . -o {out}/{exe} {sources} {prelude}";
+        let options = "-O2 -g1 -pipe -w -pthread -idirafter . -o {out}/{exe} {sources} {prelude}";
         let elsewhere = "xcode-select --install on macOS, or MSYS2 on Windows.";
         let own = match self {
             Self::C => Language {
@@ -100,6 +100,13 @@ impl Support for Family {
 
     fn build_files(&self, pauses: Pauses) -> Tree {
         prelude::files(pauses)
+    }
+
+    fn prelude_build(&self) -> Option<Vec<String>> {
+        let mut build = self.settings().build?;
+        build.truncate(build.iter().position(|word| word == "-o")?);
+        build.extend(words(&format!("-c -o {{out}}/{} {{prelude}}", prelude::PRELUDE_OBJECT))?);
+        Some(build)
     }
 
     fn fix_seed(&self, sources: &mut Sources, seed: u32) {

@@ -5,6 +5,9 @@ use crate::language::support::Pauses;
 
 /// What `{prelude}` stands for.
 pub const PRELUDE_NAME: &str = "grader-prelude.c";
+/// The prelude once it is compiled.
+pub const PRELUDE_OBJECT: &str = "grader-prelude.o";
+
 /// The prelude, by its name.
 pub fn files(pauses: Pauses) -> Tree {
     let source = match pauses {

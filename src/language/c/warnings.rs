@@ -1,6 +1,6 @@
 //! The warnings that explain a wrong result. A build has none, so that it fails only on errors.
 
-use super::prelude::PRELUDE_NAME;
+use super::prelude::{PRELUDE_NAME, PRELUDE_OBJECT};
 use crate::files::Blob;
 use crate::language::crash::Frame;
 use crate::language::support::Mistake;
@@ -14,7 +14,7 @@ const TRACE_HEADER: &str = "grader-trace.h";
 
 /// Has a build warn of what `mistakes` reads.
 pub(super) fn turn_on(build: &mut Launch) {
-    build.command.retain(|word| !["-w", "-g"].contains(&word.as_str()));
+    build.command.retain(|word| !["-w", "-g1"].contains(&word.as_str()));
     // What is only a warning with `-w` must stay one.
     let options = "-Wreturn-type -Wuninitialized -Wmaybe-uninitialized -fpermissive \
                    -Wno-unused-result -fno-diagnostics-show-caret";
@@ -25,7 +25,7 @@ pub(super) fn turn_on(build: &mut Launch) {
 pub(super) fn turn_on_with_tracing(build: &mut Launch) {
     turn_on(build);
     // Its own code decides nothing that a student should see.
-    build.command.retain(|word| word != PRELUDE_NAME);
+    build.command.retain(|word| ![PRELUDE_NAME, PRELUDE_OBJECT].contains(&word.as_str()));
     build.command.extend(["-include", TRACE_HEADER].map(str::to_owned));
     if let Place::Fresh(files) = &mut build.place {
         files.insert(TRACE_HEADER.to_owned(), Blob::Bundled(include_bytes!("trace.h")));

@@ -74,14 +74,19 @@ impl Support for Java {
     }
 
     fn resolve(&self, path: &Path, _: &str) -> Option<Tool> {
+        // `javac` is slow to start, and has the version of `java`.
+        let at = |own| Tool {
+            tells_version: path.file_stem() == Some("java".as_ref()),
+            ..Tool::at(own)
+        };
         if !is_shim(path) {
-            return Some(Tool::at(path.to_owned()));
+            return Some(at(path.to_owned()));
         }
         let mut java = Command::new(path.with_file_name("java"));
         let answer = java.args(["-XshowSettings:properties", "-version"]).output().ok()?;
         let settings = String::from_utf8_lossy(&answer.stderr);
         let home = settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?;
-        Some(Tool::at(Path::new(home).join("bin").join(path.file_stem()?)))
+        Some(at(Path::new(home).join("bin").join(path.file_stem()?)))
     }
 
     /// With a module's description, `javac` would want every class in a package.

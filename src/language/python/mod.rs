@@ -9,6 +9,7 @@ mod suites;
 mod traceback;
 mod warm;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -20,8 +21,8 @@ use super::settings::{Language, words};
 use super::suites::{SuiteSupport, Watch};
 use super::support::{Buffering, Clues, FailedRun, Mistake, Pauses, Setup, Support, Tracer, set};
 use super::tool::{Tool, answer_of, holds_home};
-use crate::files::{Tree, file_name, split_extension};
-use crate::run::Launch;
+use crate::files::{Blob, ReadBlob, Tree, file_name, split_extension};
+use crate::run::{Launch, Place, ResidentStart};
 use crate::text::catalogue::Lang;
 use crate::text::pattern;
 
@@ -147,8 +148,18 @@ impl Support for Python {
             !file.starts_with('-') && self.settings().has_extension(split_extension(file).1)
         });
         if tool.starts_warm && is_script {
-            launch.spawner = Some(warm::spawner(&launch.command));
-            launch.resident = Some(warm::resident(&launch.command));
+            let file = launch.command[1].trim_start_matches("./");
+            let source = match &launch.place {
+                Place::Fresh(files) if files.contains_key(file) => files[file].clone(),
+                Place::Own(folder) => Blob::at(folder.join(file)),
+                Place::Fresh(_) if Path::new(file).is_absolute() && !launch.confined => {
+                    Blob::at(PathBuf::from(file))
+                }
+                Place::Fresh(_) => Blob::of(""),
+            };
+            launch.spawner =
+                Some(warm::spawner(&launch.command, &source.text().unwrap_or_default()));
+            launch.resident = Some(ResidentStart::Fork(warm::resident(&launch.command)));
         }
     }
 
@@ -184,7 +195,12 @@ impl Support for Python {
 
     fn tracer(&self) -> Option<Tracer> {
         Some(Tracer::Loaded(|launch, files, helpers| {
-            set(launch, "GRADER_TRACE", &files.join("\n"));
+            // Without the script's own name, one warm start serves many programs.
+            let script = launch.spawner.as_ref().map(|spawner| spawner.program[0].as_str());
+            let names: BTreeSet<&str> =
+                files.iter().map(|&file| if Some(file) == script { "." } else { file }).collect();
+            let names = Vec::from_iter(names).join("\n");
+            set(launch, "GRADER_TRACE", &names);
             customize_site(launch, helpers);
         }))
     }

@@ -61,7 +61,11 @@ impl<'a> Replayer<'a> {
         let mode = LaunchMode { files: case.has_files(), ..LaunchMode::default() };
         let executor = match &mut self.executor {
             Some((own, executor)) if *own == mode => executor,
-            other => &mut other.insert((mode, Executor::new(runner, self.program.launch(mode))?)).1,
+            other => {
+                let executor =
+                    Executor::borrowed(runner, self.program.launch(mode), case.visibility)?;
+                &mut other.insert((mode, executor)).1
+            }
         };
         let mut listener = RecordKeeper::new(finding.kind, None);
         executor.run(job(case, Some(&input)), &mut listener)?;

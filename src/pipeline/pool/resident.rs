@@ -42,7 +42,7 @@ pub fn settle(
                 waiting.push_back((case, &script.replies[..]));
             }
         }
-        for (case, recorded) in play_all(grader, program, waiting)? {
+        for (case, recorded) in play_all(grader, program, visibility, waiting)? {
             runs[case] = Some(recorded);
         }
     }
@@ -52,6 +52,7 @@ pub fn settle(
 fn play_all(
     grader: &Grader,
     program: &Program,
+    visibility: Visibility,
     mut waiting: VecDeque<(usize, &[Reply])>,
 ) -> Result<Vec<(usize, Recorded)>> {
     let cases = &grader.assignment.cases;
@@ -62,7 +63,8 @@ fn play_all(
         if waiting.len() < LEAST_CASES {
             break;
         }
-        let Some(mut executor) = Resident::executor(&grader.builder.runner, &launch)? else {
+        let Some(mut executor) = Resident::executor(&grader.builder.runner, &launch, visibility)?
+        else {
             break;
         };
         let Some(mut resident) = Resident::start(&mut executor, launch.limits)? else { break };

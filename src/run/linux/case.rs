@@ -347,6 +347,8 @@ impl Process for StartedProgram<'_> {
         total.written = self.written();
         total.forked = self.conduct.forks > 0;
         self.spawner.touched = self.conduct.touched;
+        self.spawner.only_computed &=
+            !self.conduct.touched && !total.forked && self.conduct.refusals.is_empty();
         self.spawner.broken = false;
         Ok(Run {
             refusals: std::mem::take(&mut self.conduct.refusals),

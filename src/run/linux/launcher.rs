@@ -26,7 +26,8 @@ use crate::run::{Isolation, Launch, Place, Runner};
 /// A sandbox that is set up, and starts one case at a time.
 pub struct Launcher {
     spawner: Spawner,
-    command: Vec<String>,
+    /// What it starts, unless each request names a program.
+    command: Option<Vec<String>>,
     terminal: bool,
     _keeper: Keeper,
 }
@@ -107,10 +108,11 @@ impl Launcher {
             && !runner.settings.cold
             && !plan.terminal
         {
-            plan.command = spawner.clone();
+            plan.command = [&spawner.command[..], &spawner.program].concat();
             if let Ok(mut warm) = Self::following(&plan, runner, launch, folder)
                 && warm.spawner.warm_up().is_some()
             {
+                warm.command.take_if(|_| spawner.program.is_empty());
                 return Ok(warm);
             }
         }
@@ -147,11 +149,12 @@ impl Launcher {
             warm_up_cpu: Duration::ZERO,
             reaped_cpu: Duration::ZERO,
             touched: false,
+            only_computed: true,
             broken: false,
         };
         Ok(Self {
             spawner,
-            command: launch.command.clone(),
+            command: Some(launch.command.clone()),
             terminal: plan.terminal,
             _keeper: keeper,
         })
@@ -179,7 +182,22 @@ impl Launcher {
 
     /// Whether it is for `command`, and no case was left unfinished in it.
     pub fn can_start(&self, command: &[String]) -> bool {
-        self.command == command && !self.spawner.broken
+        let fits = match &self.command {
+            Some(own) => own == command,
+            // It may have waited for long.
+            None => !self.spawner.has_ended(),
+        };
+        fits && !self.spawner.broken
+    }
+
+    /// Whether its spawner knows no program, so that each request must name one.
+    pub fn serves_any_program(&self) -> bool {
+        self.command.is_none()
+    }
+
+    /// Whether nothing is left in it of the programs that it has run.
+    pub fn can_be_passed_on(&self) -> bool {
+        self.serves_any_program() && self.spawner.only_computed && !self.spawner.broken
     }
 }
 

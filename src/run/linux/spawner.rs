@@ -31,6 +31,8 @@ pub struct Spawner {
     pub reaped_cpu: Duration,
     /// The last case may have changed the folder.
     pub touched: bool,
+    /// No case has written a file, started a process or a thread, or been refused anything.
+    pub only_computed: bool,
     /// A case was left unfinished.
     pub broken: bool,
 }
@@ -43,6 +45,12 @@ pub struct Report {
 }
 
 impl Spawner {
+    /// Whether it has ended between two cases, when it has nothing to say.
+    pub fn has_ended(&self) -> bool {
+        let mut watched = [PollFd::new(&self.socket, PollFlags::IN)];
+        poll(&mut watched, Some(&Timespec::default())) != Ok(0)
+    }
+
     /// Reads the message that has come.
     pub fn report(&self) -> Result<Report> {
         let mut buffer = [0; 1024];

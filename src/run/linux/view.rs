@@ -86,13 +86,15 @@ impl View {
         let folders =
             real.iter().flat_map(|path| [path.clone(), path.join("bin"), path.join("local/bin")]);
         let folders = folders
-            .filter(|folder| folder.ends_with("bin"))
+            .filter(|folder| folder.ends_with("bin") && folder.is_dir())
             .chain(std::env::current_exe().ok().and_then(|own| Some(own.parent()?.to_owned())));
         let programs = folders.flat_map(|folder| {
             runner.settings.hidden_programs.iter().map(move |name| folder.join(name))
         });
-        let secrets: BTreeSet<PathBuf> =
-            secrets.chain(programs).filter_map(|path| path.canonicalize().ok()).collect();
+        let secrets: BTreeSet<PathBuf> = secrets
+            .chain(programs.filter(|path| path.exists()))
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         // Sorted by path, a folder comes before what it holds, so the nearest rule above decides.
         for path in real.union(&secrets) {
             let nearest = path

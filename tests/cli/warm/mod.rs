@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod compiler;
+mod passed_on;
 mod resident;
 mod shared;
 

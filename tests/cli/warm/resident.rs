@@ -78,6 +78,36 @@ fn python_programs_that_cannot_tell_share_a_process() {
 }
 
 #[test]
+fn a_resident_takes_dates_and_draws_that_a_seed_fixes() {
+    let Some(desk) = desk() else { return };
+    let shows = |value: &str| format!("while (n := int(input('n? '))):\n    print({value})\n");
+    let dates = "from datetime import date, timedelta\nimport random\nday = date(2024, 2, 28)";
+    let twice = shows("(day + timedelta(days=2 * n) - day).days");
+    assert_full_marks(&compare(
+        &desk,
+        "main.py",
+        &format!("{dates}\n{twice}"),
+        "",
+        Expect::OneProcess,
+    ));
+    let draws = shows("random.randint(1, 10**6), random.sample(range(9), 3)");
+    compare(
+        &desk,
+        "main.py",
+        &format!("import random\nrandom.seed(5)\n{draws}"),
+        "",
+        Expect::OneProcess,
+    );
+    for unfixed in
+        ["random.random()\nrandom.seed(5)", "random.seed(5)\nrandom.seed()\nrandom.random()"]
+    {
+        compare(&desk, "main.py", &format!("import random\n{unfixed}\n{LOOP}"), "", Expect::Plain);
+    }
+    desk.write("a/assignment.toml", "limits.cpu = 9\nseed = 3");
+    compare(&desk, "main.py", &format!("import random\n{draws}"), "", Expect::OneProcess);
+}
+
+#[test]
 #[ignore = "slow"]
 fn python_programs_that_could_tell_get_a_process_for_each_case() {
     let Some(desk) = desk() else { return };
@@ -96,6 +126,7 @@ fn python_programs_that_could_tell_get_a_process_for_each_case() {
         "def deep(n):\n    try: return deep(n + 1)\n    except: return n\nassert deep(0) > 900",
         "print('x' * 70000)",
         "1 / 0",
+        "from datetime import datetime\nclass A: strptime = 0\ndatetime.now().strptime('1', '%d')",
     ] {
         compare(&desk, "main.py", &format!("{start}\n{LOOP}"), "", Expect::Plain);
     }

@@ -6,15 +6,21 @@ Each draw takes one number from 0 to 1, so `randint(1, 6)`, `choice` of six and 
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-def install() -> None:
+
+def install() -> "Callable[[], None]":
+    """Returns what takes the stream back to its start."""
     before = set(sys.modules)
     import random
 
     # The program may have files of the same names as the modules that `random` needs.
     for name in set(sys.modules) - before - {"random"}:
         del sys.modules[name]
-    stream = random.Random(int(os.environ["GRADER_SEED"]))
+    seed = int(os.environ["GRADER_SEED"])
+    stream = random.Random(seed)
     draw, bits = stream.random, stream.getrandbits
 
     def below(limit: int) -> int:
@@ -24,6 +30,7 @@ def install() -> None:
     for name, method in methods.items():
         setattr(random.Random, name, method)
     vars(random).update(random=draw, getrandbits=bits)
+    return lambda: stream.seed(seed)
 
 
-install()
+restart = install()

@@ -1,6 +1,7 @@
 """Writes what a program does to standard output, in the place of what it prints.
 
-GRADER_TRACE names the files to follow. trace.rs describes the records. Nothing here calls the program's code.
+GRADER_TRACE names the files to follow, where a full stop is the script. trace.rs describes the records.
+Nothing here calls the program's code.
 """
 
 from __future__ import annotations
@@ -29,7 +30,8 @@ TEXT_METHODS = set("lower upper strip lstrip rstrip capitalize casefold split sw
 PURE_METHODS = TEXT_METHODS | {"title", "replace"}
 PURE_FUNCTIONS = set("int float str round abs sorted reversed len sum min max".split())
 SEPARATORS = dict.fromkeys(range(0x1D, 0x20), "?")
-FILES = {os.path.realpath(name): name for name in os.environ["GRADER_TRACE"].split("\n")}
+NAMES = os.environ["GRADER_TRACE"].split("\n")
+FILES = {os.path.realpath(name): name for name in NAMES}
 
 
 def children(node: Any) -> Iterator[Any]:
@@ -270,7 +272,8 @@ class Log:
     def source_of(self, frame: FrameType) -> Source | None:
         path = frame.f_code.co_filename
         if path not in self.sources:
-            name = FILES.get(os.path.realpath(path))
+            is_script = frame.f_globals.get("__name__") == "__main__" and frame.f_globals.get("__file__") == path
+            name = sys.argv[0] if is_script and "." in NAMES else FILES.get(os.path.realpath(path))
             self.sources[path] = Source(path, name) if name else None
         return self.sources[path]
 

@@ -1,5 +1,6 @@
-"""Plays many cases of one program in one interpreter: python -c THIS FILE.
+"""Plays many cases of one program in one process: python -c THIS [FILE] SOCKET.
 
+It forks for each program, whose FILE the request names if the command does not, and only the child reads that.
 It takes only a program that can keep no state outside its own globals, can see none, and does the
 same for the same input. run/resident.rs describes the messages.
 """
@@ -16,9 +17,13 @@ import _ast  # noqa: E402
 import _signal  # type: ignore[import-not-found]  # noqa: E402
 import _string  # type: ignore[import-not-found]  # noqa: E402
 import builtins  # noqa: E402
+import datetime  # noqa: E402
 import io  # noqa: E402
 import math  # noqa: E402
 import os  # noqa: E402
+import random  # noqa: E402
+
+from forks import serve  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,22 +51,27 @@ SPECIAL_NAMES = frozenset(
     f"__{name}__"
     for name in "name init str repr eq ne lt le gt ge len bool add sub mul contains getitem setitem iter next".split()
 )
-MODULES = frozenset("math os random string sys time".split())
+MODULES = frozenset("datetime math os random string sys time".split())
 MEMBERS = frozenset(
     """sys.exit sys.maxsize sys.stdin.read sys.stdin.readline sys.stdin.readlines sys.stdout.write sys.stdout.flush
     sys.stderr.write sys.stderr.flush string.ascii_letters string.ascii_lowercase string.ascii_uppercase string.digits
-    string.punctuation string.whitespace""".split()
+    string.punctuation string.whitespace random.choice random.choices random.randint random.random random.randrange
+    random.sample random.seed random.shuffle random.uniform datetime.date datetime.date.today datetime.datetime
+    datetime.datetime.now datetime.datetime.today datetime.timedelta""".split()
     + [f"math.{name}" for name in dir(math) if name[0] != "_"]
 )
-VALUES = (str, int, float, complex, list, tuple, dict, set, range)
+VALUES = (str, int, float, complex, list, tuple, dict, set, range, datetime.datetime, datetime.timedelta)
 METHODS = {name for kind in VALUES for name in dir(kind) if name[0] != "_"} | {"args", "setter"}
 # A format can name attributes, and a generator's lead to frames. No other value leads anywhere.
 LEADING_OUT = {"format", "format_map"} | {name for name in dir(_ for _ in ()) if name not in SPECIAL_NAMES}
+# These import a module or warn, which is done once in a process.
+LEADING_OUT |= {"strptime", "utcnow", "utcfromtimestamp"}
 # A name that no program can write, for the errors that no program may catch.
 UNCAUGHT = "<uncaught>"
 MOST_OUTPUT = 1 << 16
 # A longer case gains little from the fork that it saves.
 MOST_SECONDS = 0.1
+leave = os._exit
 
 
 class Stop(BaseException):
@@ -69,8 +79,9 @@ class Stop(BaseException):
 
 
 def require(holds: object) -> None:
+    """Declines the program, which then gets a process for each case."""
     if not holds:
-        raise SystemExit("the program needs a process for each case")
+        leave(1)
 
 
 def fields(node: Any) -> Iterator[Any]:
@@ -186,6 +197,36 @@ def message(kind: bytes, body: bytes = b"") -> bytes:
     return kind + len(body).to_bytes(4, "big") + body
 
 
+class Chance:
+    """Tells whether a case drew a number that no seed had fixed. Such a case counts for nothing here, however it
+    went: if only its failures were run again, a faulty program would have two tries."""
+
+    def __init__(self) -> None:
+        self.real_seed = random.seed
+        self.start = random.getstate()
+        self.is_seeded = self.has_drawn = False
+        vars(random)["seed"] = self.seed
+
+    def restart(self) -> None:
+        random.setstate(self.start)
+        self.is_seeded = self.has_drawn = False
+        if "grader_seed" in sys.modules:
+            sys.modules["grader_seed"].restart()
+
+    def was_used(self) -> bool:
+        return self.has_drawn or not self.is_seeded and random.getstate() != self.start
+
+    def seed(self, a: Any = None, version: int = 2) -> None:
+        self.has_drawn = self.was_used()
+        self.is_seeded = a is not None
+        if self.is_seeded:
+            # Any other seed is hashed, perhaps by its address.
+            self.has_drawn |= type(a) not in (int, str)
+            self.real_seed(a, version)
+        else:
+            random.setstate(self.start)
+
+
 class Play(io.RawIOBase):
     """One case: its standard input, and the record of what the program did."""
 
@@ -263,10 +304,16 @@ class Play(io.RawIOBase):
 
 
 def main() -> None:
-    require(len(sys.argv) == 2 and sys.stdout.encoding == "utf-8" and sys.stdout.errors == "strict")
+    descriptor = int(sys.argv.pop())
+    require(sys.stdout.encoding == "utf-8" and sys.stdout.errors == "strict")
+    # What the first inspection makes ready need not be made again in each child.
+    Inspector(walk(compile("pass", "", "exec", _ast.PyCF_ONLY_AST)))
+    chance = Chance()
+    arguments = sys.argv[1:] + serve(descriptor)
+    require(len(arguments) == 1)
     requests, answers = open(0, "rb", closefd=False), open(1, "wb", closefd=False)
-    with open(sys.argv[1], "rb") as file:
-        code = compiled(sys.argv[1], file.read())
+    with open(arguments[0], "rb") as file:
+        code = compiled(arguments[0], file.read())
     setattr(builtins, UNCAUGHT, (Stop, RecursionError, MemoryError))
     # A program that comes near the true limit would meet it a few calls early here.
     sys.setrecursionlimit(sys.getrecursionlimit() // 2)
@@ -277,9 +324,13 @@ def main() -> None:
         play = Play(requests)
         _signal.setitimer(_signal.ITIMER_PROF, MOST_SECONDS)
         if play.program is None:
+            chance.restart()
             answer = play.run(code)
+            # A warning names the file in another way here.
+            if chance.was_used() or b"Warning: " in play.errors.getvalue():
+                answer = message(b"U")
         else:
-            code, answer = compiled(sys.argv[1], play.program), message(b"R")
+            code, answer = compiled(arguments[0], play.program), message(b"R")
 
 
 main()
