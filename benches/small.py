@@ -18,8 +18,8 @@ PROGRAMS = Path(__file__).parent / "small"
 INPUTS = ["70 -1", "-1", "50 49 -1", "100 0 -5", "101 80 -1", "10 20 30 -1", "90 50 64 12 -1", "200 33 -1"]
 ROUNDS = 3
 SEEDED = "import datetime\nimport random\nrandom.seed(7)\nLUCKY = random.randint(1, 6), datetime.date.today()\n"
-# A resident takes no case that draws without a seed.
-UNSEEDED = SEEDED.replace("random.seed(7)", "")
+# A resident does not know this function, and so declines the program.
+DECLINED = SEEDED.replace("randint", "gauss")
 
 
 @dataclass
@@ -50,7 +50,7 @@ def c(_: Bench, folder: Path) -> tuple[str, str]:
 KINDS = {
     "python": Kind("Python", "marks.py", 200, 8, "STUDENT = {}", python),
     "imports": Kind("Python with random and datetime", "marks.py", 100, 6, "STUDENT = {}", python, SEEDED),
-    "forks": Kind("Python that must fork", "marks.py", 100, 0, "STUDENT = {}", python, UNSEEDED),
+    "forks": Kind("Python that must fork", "marks.py", 100, 0, "STUDENT = {}", python, DECLINED),
     "java": Kind("Java", "Marks.java", 32, 8, "class Student{} {{}}", java),
     "c": Kind("C", "marks.c", 100, 1, "int student = {};", c),
 }

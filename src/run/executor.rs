@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use grader_core::plan::Visibility;
+
 use super::conversation::{Patience, converse};
 use super::rooms::Lease;
 use super::start::{Start, work_folder};
@@ -15,7 +17,6 @@ use crate::error::{Doing, Result};
 use crate::files::Tree;
 use crate::limits::Limits;
 use crate::text::pattern;
-use grader_core::plan::Visibility;
 
 /// What differs between the runs of a program.
 #[derive(Default)]

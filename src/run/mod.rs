@@ -171,6 +171,8 @@ trait Process {
     /// Never blocks: what the program is not ready for is kept until it is.
     fn send(&mut self, bytes: &[u8]);
     fn close_input(&mut self);
+    /// It is ours, and waits only in a plain read, so it need not be searched for other waits.
+    fn expect_plain_reads(&mut self) {}
     fn meter(&mut self) -> &mut meter::Meter;
     fn finish(&mut self, ending: Ending) -> Result<Run>;
 }

@@ -83,10 +83,15 @@ impl<'a> Resident<'a> {
 
     /// `None` if it does not take the program. `limits` are those of a case.
     pub fn start(executor: &'a mut Executor, limits: Limits) -> Result<Option<Self>> {
-        let process = executor.start(Job::default())?;
+        let mut process = executor.start(Job::default())?;
+        process.expect_plain_reads();
         let mut resident =
             Self { process, heard: Vec::new(), ending: None, output_limit: limits.output };
         let is_ready = resident.receive()?.is_some_and(|(kind, _)| kind == b'R');
+        if !is_ready {
+            // Its sandbox can then serve the next program.
+            resident.process.finish(Ending::Stopped)?;
+        }
         Ok(is_ready.then_some(resident))
     }
 

@@ -7,7 +7,7 @@ use super::conversation::{Patience, converse};
 use super::folder::Folder;
 use super::linux::Launcher;
 use super::start::Start;
-use super::{Flow, Launch, Partner, Place, Readiness, Reply, Runner, Wait};
+use super::{Flow, Launch, Partner, Place, Process, Readiness, Reply, Runner, Wait};
 use crate::error::{Doing, Result};
 
 /// A running service. Dropping it ends it.
@@ -50,6 +50,7 @@ impl Service {
         let serve = move || {
             // However it ends, the asker sees only that no answer comes, and does without.
             if let Ok(mut process) = launcher.start(&[], None, &folder) {
+                process.expect_plain_reads();
                 let _ = converse(&mut process, &mut relay, patience);
             }
             drop(launcher);

@@ -21,8 +21,8 @@ use super::settings::{Language, words};
 use super::suites::{SuiteSupport, Watch};
 use super::support::{Buffering, Clues, FailedRun, Mistake, Pauses, Setup, Support, Tracer, set};
 use super::tool::{Tool, answer_of, holds_home};
-use crate::files::{Blob, ReadBlob, Tree, file_name, split_extension};
-use crate::run::{Launch, Place, ResidentStart};
+use crate::files::{Tree, file_name, split_extension};
+use crate::run::{Launch, ResidentStart};
 use crate::text::catalogue::Lang;
 use crate::text::pattern;
 
@@ -148,17 +148,7 @@ impl Support for Python {
             !file.starts_with('-') && self.settings().has_extension(split_extension(file).1)
         });
         if tool.starts_warm && is_script {
-            let file = launch.command[1].trim_start_matches("./");
-            let source = match &launch.place {
-                Place::Fresh(files) if files.contains_key(file) => files[file].clone(),
-                Place::Own(folder) => Blob::at(folder.join(file)),
-                Place::Fresh(_) if Path::new(file).is_absolute() && !launch.confined => {
-                    Blob::at(PathBuf::from(file))
-                }
-                Place::Fresh(_) => Blob::of(""),
-            };
-            launch.spawner =
-                Some(warm::spawner(&launch.command, &source.text().unwrap_or_default()));
+            launch.spawner = Some(warm::spawner(launch));
             launch.resident = Some(ResidentStart::Fork(warm::resident(&launch.command)));
         }
     }

@@ -53,6 +53,7 @@ pub struct StartedProgram<'a> {
     active: Instant,
     patience: Duration,
     watch_streams: bool,
+    reads_plainly: bool,
     /// The streams may hold something.
     unread: bool,
     status: Option<ExitStatus>,
@@ -87,6 +88,7 @@ impl<'a> StartedProgram<'a> {
             folder,
             streams,
             conduct,
+            reads_plainly: false,
             held: None,
             empty_reads: 0,
             worker: None,
@@ -234,6 +236,7 @@ impl<'a> StartedProgram<'a> {
         self.streams.flush();
         let state = match self.streams.empty_input() {
             None => State::Busy,
+            Some(_) if self.reads_plainly => State::Busy,
             Some(_) if self.spawner.blind => State::MayWait,
             Some(input) => waits::state(self.spawner.guard.spawner, input.id, &mut self.worker),
         };
@@ -321,6 +324,10 @@ impl Process for StartedProgram<'_> {
         }
         self.found = None;
         self.release();
+    }
+
+    fn expect_plain_reads(&mut self) {
+        self.reads_plainly = true;
     }
 
     fn meter(&mut self) -> &mut Meter {

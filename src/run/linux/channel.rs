@@ -1,6 +1,7 @@
 //! Messages with descriptors, between the grader and a spawner.
 //!
-//! The grader sends a case's arguments, each after a NUL, with its three streams. The spawner
+//! The grader sends a case's arguments, each after a NUL, with its three streams. The first is the
+//! program's file, if the spawner serves any program. The spawner
 //! answers `STATUS CPU_MICROSECONDS PEAK_KILOBYTES DONE` when the case's first process has ended,
 //! and if DONE is 0, once more when all its processes have. A message that starts with `!` is a
 //! failure to start, and one with `?` a failure that lies in the submitted file. A warm start's

@@ -56,6 +56,33 @@ fn no_file_of_a_student_reaches_the_interpreter_that_others_get() {
 }
 
 #[test]
+fn a_program_that_the_resident_declines_leaves_it_for_the_next() {
+    let desk = Desk::new();
+    let works = desk.tool("unshare").args(["-rpf", "--mount-proc", "true"]).status();
+    if !available("a process namespace", works.is_ok_and(|status| status.success())) {
+        return;
+    }
+    for case in 1..=4 {
+        desk.pair(&format!("a/{case}"), "", "0\n");
+    }
+    let tasks_for = |students: usize| {
+        for number in 0..students {
+            desk.write(
+                &format!("class/s{number}.py"),
+                format!("print(getattr(0, 'real'))  # {number}"),
+            );
+        }
+        let line =
+            format!("{GRADER} grade a class --out r{students} --jobs 1; sh -c 'echo $$' >count");
+        Ran::of(desk.tool("unshare").args(["-rpf", "--mount-proc", "sh", "-c", &line])).exits(0);
+        desk.read("count").trim().parse::<i64>().unwrap()
+    };
+    // A new namespace numbers the processes. Each student needs one to be declined, and one for each case.
+    let few = tasks_for(2);
+    assert_eq!(tasks_for(6) - few, 4 * 5);
+}
+
+#[test]
 fn the_search_does_find_what_is_there() {
     let own = format!("{SEARCH}\nzorro_secret = 1");
     assert!(after("", &own, "auto").contains("zorro_se"));

@@ -98,9 +98,11 @@ fn a_resident_takes_dates_and_draws_that_a_seed_fixes() {
         "",
         Expect::OneProcess,
     );
-    for unfixed in
-        ["random.random()\nrandom.seed(5)", "random.seed(5)\nrandom.seed()\nrandom.random()"]
-    {
+    for unfixed in [
+        "random.random()\nrandom.seed(5)",
+        "random.seed(5)\nrandom.seed()\nrandom.random()",
+        "from datetime import datetime\nrandom.seed(datetime.now().microsecond)",
+    ] {
         compare(&desk, "main.py", &format!("import random\n{unfixed}\n{LOOP}"), "", Expect::Plain);
     }
     desk.write("a/assignment.toml", "limits.cpu = 9\nseed = 3");

@@ -1,13 +1,29 @@
 //! Python's short cuts past the start of the interpreter. Both need CPython 3.8 or later.
 
-use super::imports;
-use crate::run::WarmStart;
+use std::path::Path;
 
-/// The spawner that forks for each case. `command` is `PYTHON FILE ARGUMENTS...`, and `source` is that file's.
-pub fn spawner(command: &[String], source: &str) -> WarmStart {
-    let mut start = through(include_str!("zygote.py"), command);
-    start.command.push(imports::first(source).join(","));
+use super::imports;
+use crate::files::{Blob, ReadBlob};
+use crate::run::{Launch, Place, WarmStart};
+
+/// The spawner that forks for each case. The launch's command is `PYTHON FILE ARGUMENTS...`.
+pub fn spawner(launch: &Launch) -> WarmStart {
+    let source = script_of(launch).and_then(|script| script.text().ok()).unwrap_or_default();
+    let mut start = through(include_str!("zygote.py"), &launch.command);
+    start.command.push(imports::first(&source).join(","));
     start
+}
+
+fn script_of(launch: &Launch) -> Option<Blob> {
+    let file = &launch.command[1];
+    match &launch.place {
+        Place::Own(folder) => Some(Blob::at(folder.join(file))),
+        // That is a driver of ours, or the user's own program.
+        Place::Fresh(_) if Path::new(file).is_absolute() => {
+            Some(Blob::at(Path::new(file).to_owned()))
+        }
+        Place::Fresh(files) => files.get(file.trim_start_matches("./")).cloned(),
+    }
 }
 
 /// The spawner of the resident, which plays cases without a fork if the program cannot tell.

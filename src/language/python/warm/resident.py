@@ -111,6 +111,7 @@ class Inspector:
     def __init__(self, nodes: list[Any]) -> None:
         self.own: set[str] = set()
         self.imported: dict[str, str] = {}
+        self.used: set[str] = set()
         for node in nodes:
             kind = type(node).__name__
             require(kind in NODES)
@@ -150,6 +151,7 @@ class Inspector:
     def is_safe_in_place(self, node: Any, parent: Any) -> bool:
         """For what must not get into the program's hands, but is harmless where it stands."""
         path = self.path(node)
+        self.used.add(path)
         if path == "sys.stdin":
             return node is getattr(parent, "iter", None)
         if path == "os._exit":
@@ -179,6 +181,8 @@ def compiled(path: str, source: bytes) -> CodeType:
     nodes = walk(tree)
     inspector = Inspector(nodes)
     inspector.inspect(tree)
+    # A seed that is read from the clock fixes nothing.
+    require("random.seed" not in inspector.used or not any("datetime.datetime" in name for name in inspector.used))
     for module in {name.partition(".")[0] for name in inspector.imported.values()}:
         __import__(module)
     beside = os.listdir(os.path.dirname(os.path.realpath(path)))
