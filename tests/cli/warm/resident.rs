@@ -81,7 +81,8 @@ fn python_programs_that_cannot_tell_share_a_process() {
 fn a_resident_takes_dates_and_draws_that_a_seed_fixes() {
     let Some(desk) = desk() else { return };
     let shows = |value: &str| format!("while (n := int(input('n? '))):\n    print({value})\n");
-    let dates = "from datetime import date, timedelta\nimport random\nday = date(2024, 2, 28)";
+    let dates = "from datetime import date, datetime, timedelta\nimport random\n\
+        day = date(datetime.now().year, 2, date.today().isoweekday())";
     let twice = shows("(day + timedelta(days=2 * n) - day).days");
     assert_full_marks(&compare(
         &desk,
@@ -102,6 +103,8 @@ fn a_resident_takes_dates_and_draws_that_a_seed_fixes() {
         "random.random()\nrandom.seed(5)",
         "random.seed(5)\nrandom.seed()\nrandom.random()",
         "from datetime import datetime\nrandom.seed(datetime.now().microsecond)",
+        "from datetime import datetime\nstart = datetime.today()",
+        "import datetime\nclock = datetime.datetime(2000, 1, 1)\nclock.now()",
     ] {
         compare(&desk, "main.py", &format!("import random\n{unfixed}\n{LOOP}"), "", Expect::Plain);
     }

@@ -57,7 +57,7 @@ MEMBERS = frozenset(
     sys.stderr.write sys.stderr.flush string.ascii_letters string.ascii_lowercase string.ascii_uppercase string.digits
     string.punctuation string.whitespace random.choice random.choices random.randint random.random random.randrange
     random.sample random.seed random.shuffle random.uniform datetime.date datetime.date.today datetime.datetime
-    datetime.datetime.now datetime.datetime.today datetime.timedelta""".split()
+    datetime.timedelta""".split()
     + [f"math.{name}" for name in dir(math) if name[0] != "_"]
 )
 VALUES = (str, int, float, complex, list, tuple, dict, set, range, datetime.datetime, datetime.timedelta)
@@ -66,6 +66,10 @@ METHODS = {name for kind in VALUES for name in dir(kind) if name[0] != "_"} | {"
 LEADING_OUT = {"format", "format_map"} | {name for name in dir(_ for _ in ()) if name not in SPECIAL_NAMES}
 # These import a module or warn, which is done once in a process.
 LEADING_OUT |= {"strptime", "utcnow", "utcfromtimestamp"}
+# The time of day is as good as a random number, so only the date may be taken from the clock.
+LEADING_OUT |= {"now", "today"}
+CLOCKS = ("datetime.datetime.now", "datetime.datetime.today")
+DATE_PARTS = ("year", "month", "day", "date", "weekday", "isoweekday")
 # A name that no program can write, for the errors that no program may catch.
 UNCAUGHT = "<uncaught>"
 MOST_OUTPUT = 1 << 16
@@ -111,7 +115,6 @@ class Inspector:
     def __init__(self, nodes: list[Any]) -> None:
         self.own: set[str] = set()
         self.imported: dict[str, str] = {}
-        self.used: set[str] = set()
         for node in nodes:
             kind = type(node).__name__
             require(kind in NODES)
@@ -151,7 +154,6 @@ class Inspector:
     def is_safe_in_place(self, node: Any, parent: Any) -> bool:
         """For what must not get into the program's hands, but is harmless where it stands."""
         path = self.path(node)
-        self.used.add(path)
         if path == "sys.stdin":
             return node is getattr(parent, "iter", None)
         if path == "os._exit":
@@ -160,6 +162,8 @@ class Inspector:
             return node.arg == "file" and self.path(node.value) in ("sys.stdout", "sys.stderr")
         if type(node) is _ast.Attribute and node.attr == "format":
             return type(node.value) is _ast.Constant and is_plain_format(node.value.value)
+        if type(node) is _ast.Attribute and node.attr in DATE_PARTS and type(call := node.value) is _ast.Call:
+            return self.path(call.func) in CLOCKS and not call.args and not call.keywords
         return path in MEMBERS
 
     def inspect(self, parent: Any) -> None:
@@ -181,8 +185,6 @@ def compiled(path: str, source: bytes) -> CodeType:
     nodes = walk(tree)
     inspector = Inspector(nodes)
     inspector.inspect(tree)
-    # A seed that is read from the clock fixes nothing.
-    require("random.seed" not in inspector.used or not any("datetime.datetime" in name for name in inspector.used))
     for module in {name.partition(".")[0] for name in inspector.imported.values()}:
         __import__(module)
     beside = os.listdir(os.path.dirname(os.path.realpath(path)))
