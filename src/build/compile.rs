@@ -1,5 +1,6 @@
 //! Runs a language's build command, in the sandbox if the code is a stranger's.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +17,7 @@ use crate::language::tool::Tool;
 use crate::language::{self, EXECUTABLE, Language, Method, Origin, Pauses, Recipe, Sources};
 use crate::limits::{Limits, MEGABYTE};
 use crate::run::{Ending, Isolation, Job, Launch, Place};
-use crate::text::{decode, last_line, shorten};
+use crate::text::{decode, last_line, pattern, shorten};
 
 /// A build stays in the cache, so a student must not be able to fill the disk with it.
 const LARGEST_BUILD: u64 = 64 * MEGABYTE;
@@ -243,7 +244,7 @@ impl Builder {
         let mut executor = self.tool_executor(launch)?;
         let (run, output) = executor.run_alone(Job::default())?;
         let output = decode::output(&output);
-        let complaint = format!("{}{}", shorten(&output, 4000), run.stderr);
+        let complaint = format!("{}{}", shorten(&output, 4000), without_objects(&run.stderr));
         self.runner.check_disk(&complaint)?;
         if let Some(shortage) = run.usage.shortage.filter(|_| run.ending != Ending::Exited(0)) {
             return Err(shortage.error());
@@ -325,6 +326,11 @@ fn files_for(order: &Order, recipe: &Recipe) -> Tree {
         }
     }
     sources.files
+}
+
+/// A linker names the compiler's temporary files, which differ in every run and tell a student nothing.
+fn without_objects(complaint: &str) -> Cow<'_, str> {
+    pattern!(r"/[^:\n]*/tmp/[^/:\n]+\.o: ?").replace_all(complaint, "")
 }
 
 fn size_of_folder(folder: &Path) -> u64 {

@@ -210,6 +210,18 @@ fn what_a_build_or_an_editor_left_does_not_matter() {
 }
 
 #[test]
+fn a_linkers_complaint_is_the_same_each_time() {
+    if !has("gcc") {
+        return;
+    }
+    let desk = Desk::with_double();
+    desk.write("main.c", "int twice(int);\nint main() { return twice(1); }");
+    let result = desk.check("double main.c");
+    assert!(result.to_string().contains("twice"), "{result}");
+    assert_eq!(result["findings"], desk.check("double main.c")["findings"]);
+}
+
+#[test]
 fn a_scratch_main_does_not_take_the_place_of_the_class_that_is_asked_for() {
     let desk = Desk::new();
     desk.write(
