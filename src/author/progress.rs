@@ -17,7 +17,7 @@ pub struct Progress {
 impl Progress {
     /// Shows nothing until a stage begins.
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{spinner} {msg}: {pos} of {len}");
+        let style = ProgressStyle::with_template("{spinner} {msg}: {pos} of at most {len}{prefix}");
         let bar = ProgressBar::no_length()
             .with_style(style.expect("a valid template"))
             .with_finish(ProgressFinish::AndClear);
@@ -27,6 +27,7 @@ impl Progress {
     /// Names what is done from now on, which has at most so many pieces.
     pub fn begin(&self, stage: &'static str, pieces: usize) {
         self.bar.set_message(stage);
+        self.bar.set_prefix("");
         self.bar.set_length(pieces as u64);
         self.bar.set_position(0);
     }
@@ -34,13 +35,25 @@ impl Progress {
     /// Counts one more piece of the stage.
     pub fn advance(&self) {
         self.bar.inc(1);
+        self.log();
+    }
+
+    /// Shows how many `runs` the reference has had, since one piece can take hundreds.
+    pub fn note_runs(&self, runs: usize) {
+        self.bar.set_prefix(format!(" (run {runs} of the reference)"));
+        self.bar.tick();
+        self.log();
+    }
+
+    fn log(&self) {
         if self.bar.is_hidden()
             && let Ok(mut last) = self.last_logged.lock()
             && last.elapsed() > LOG_INTERVAL
         {
             *last = Instant::now();
-            let pieces = self.bar.length().unwrap_or_default();
-            anstream::eprintln!("{}: {} of {pieces}", self.bar.message(), self.bar.position());
+            let (stage, runs) = (self.bar.message(), self.bar.prefix());
+            let (done, pieces) = (self.bar.position(), self.bar.length().unwrap_or_default());
+            anstream::eprintln!("{stage}: {done} of at most {pieces}{runs}");
         }
     }
 }

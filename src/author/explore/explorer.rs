@@ -163,6 +163,7 @@ impl<'a> Explorer<'a> {
         choose: &mut dyn FnMut(&Roads, Road) -> Option<Choice>,
     ) -> Result<Road> {
         self.runs += 1;
+        self.progress.note_runs(self.runs);
         let mut planned = VecDeque::from(self.roads.choices(known));
         let command_line = planned.front().unwrap_or(&new).clone();
         planned.push_back(new);

@@ -125,16 +125,19 @@ pub fn more_roads(explorer: &mut Explorer, machine: &SituationMap) -> Result<()>
     let sights = sights(&explorer.roads, &Vocabulary::of(&explorer.roads, explorer.prompts));
     let mut walker = RandomWalker::seeded(5);
     let endings = sights.iter().filter(|(sight, _)| matches!(sight, Sight::Ending(..)));
-    for (_, roads) in endings.take(MOST_RARE) {
+    let endings: Vec<_> = endings.take(MOST_RARE).collect();
+    explorer.progress.begin("Looking for more ways to each ending", endings.len());
+    for (_, roads) in endings {
         steer(explorer, machine, &roads.iter().copied().collect(), &mut walker.random)?;
-    }
-    explorer.progress.begin("Looking for more ways to the rare messages", MOST_RARE);
-    for roads in sights.values().filter(|roads| roads.len() < ROADS_PER_ENDING / 3).take(MOST_RARE)
-    {
         explorer.progress.advance();
-        for &road in roads.iter().cycle().take(VARIATIONS) {
-            walker.vary(explorer, road)?;
-        }
+    }
+    let rare = sights.values().filter(|roads| roads.len() < ROADS_PER_ENDING / 3).take(MOST_RARE);
+    let models: Vec<Road> =
+        rare.flat_map(|roads| roads.iter().copied().cycle().take(VARIATIONS)).collect();
+    explorer.progress.begin("Looking for more ways to the rare messages", models.len());
+    for road in models {
+        explorer.progress.advance();
+        walker.vary(explorer, road)?;
     }
     Ok(())
 }

@@ -222,6 +222,17 @@ fn a_trap_is_tried_where_it_is_all_that_is_left() {
     assert!(desk.path("a/g/19.transcript").exists() && desk.path("a/g/20.transcript").exists());
 }
 
+#[test]
+fn a_log_hears_of_a_slow_reference_within_one_piece_of_work() {
+    let reference = "import time\nn = int(input('?'))\nend = time.time() + 0.25\nwhile time.time() < end: pass\nprint(n % 2)";
+    let desk = Desk::new();
+    desk.write("a/r.py", reference).write(
+        "a/assignment.toml",
+        format!("reference = ['python3', 'r.py', '--']\n{}", prompt("answers = ['1..14']")),
+    );
+    desk.run("generate a").exits(0).says("situations: 0 of at most 100 (run ");
+}
+
 /// Two lines print alike, so only measuring shows that 77 is treated apart.
 const LUCKY: &str = "n = int(input('?'))\nif n == 77:\n    n = 700\nprint(n * 2)\n";
 
