@@ -93,6 +93,7 @@ def output(folder: Path, count: int) -> dict[str, list[Word]]:
         "step = int(input('Step: '))\nfor row in range({}):\n    print(row, 'times', step, 'is', row {} step)".format
     )
     programs = {"right": source(count, "*"), "wrong": source(count, "+"), "shifted": source(f"1, {count + 1}", "*")}
+    programs |= {"halved": source(f"1, {count}, 2", "+"), "doubled": source(f"-{count}, {count}", "*")}
     return checks(folder, ["pairs", "transcripts"], programs)
 
 

@@ -10,6 +10,7 @@ pub mod behaviours;
 mod departure;
 mod due_lines;
 mod heard;
+mod pairing;
 mod roles;
 mod rows;
 mod slips;

@@ -1,6 +1,7 @@
 //! Lays the lines of one step beside those that were due.
 
 use super::heard::{Heard, HeardLine};
+use super::pairing::{Worth, pairs};
 use super::suite::{DueLine, DueStep, Message, SlotRole, Suite};
 use super::values::{Sameness, is_copy_of};
 use super::wording::{Meaning, Phrasing, ValueSource};
@@ -10,12 +11,6 @@ use crate::judge::messages::tokens::TokenClass;
 use crate::plan::transcript::Piece;
 use crate::plan::{Compare, Mode};
 use crate::prelude::*;
-
-/// Of a longer step, lines are paired with those that are near their own place.
-const BAND: usize = 40;
-/// What a pair of lines is worth in choosing how to align them.
-const RIGHT_PAIR: u32 = 5;
-const WRONG_PAIR: u32 = 2;
 
 /// An expected line, a printed one, or both.
 pub enum Row<'a> {
@@ -76,7 +71,8 @@ impl<'a> Aligner<'a> {
                 self.phrasing.meanings(&line.reading.key).first().map(|one| one.message),
             )
         };
-        for (at_due, at_entry) in self.pairs(due, &entries) {
+        let worth = |row: usize, column: usize| self.worth(due, &due.lines[row], entries[column].1);
+        for (at_due, at_entry) in pairs(due.lines.len(), entries.len(), worth) {
             let (number, (line, meaning)) = entries[at_entry];
             rows.extend(due.lines[next_due..at_due].iter().map(Row::Missing));
             rows.extend(lines[next_line.min(number)..number].iter().map(extra));
@@ -99,54 +95,12 @@ impl<'a> Aligner<'a> {
         rows
     }
 
-    /// The indexes of the lines that are paired, by the usual table, in a band around its diagonal.
-    fn pairs(&self, due: &DueStep, entries: &[(usize, Entry)]) -> Vec<(usize, usize)> {
-        let (height, width) = (due.lines.len(), entries.len());
-        let is_right = |(own, (_, (line, meaning))): &(&DueLine, &(usize, Entry))| {
-            meaning.message == own.message && self.wrong_slots(due, own, line, meaning).is_empty()
-        };
-        // The table would pair these too, and a program that stops early would make it large.
-        let start = due.lines.iter().zip(entries).take_while(is_right).count();
-        let reach = BAND + height.abs_diff(width);
-        let columns =
-            |row: usize| row.saturating_sub(reach).max(start)..(row + reach + 1).min(width);
-        let mut best: Vec<Vec<(u32, u32)>> = vec![Vec::new(); height + 1];
-        let at = |best: &[Vec<(u32, u32)>], row: usize, column: usize| {
-            let own =
-                column.checked_sub(columns(row).start).and_then(|offset| best[row].get(offset));
-            own.copied().unwrap_or_default()
-        };
-        for row in (start..height).rev() {
-            best[row] = vec![(0, 0); columns(row).len()];
-            for column in columns(row).rev() {
-                let (line, meaning) = entries[column].1;
-                let worth = match meaning.message == due.lines[row].message {
-                    false => 0,
-                    true if self.wrong_slots(due, &due.lines[row], line, meaning).is_empty() => {
-                        RIGHT_PAIR
-                    }
-                    true => WRONG_PAIR,
-                };
-                let paired = worth + at(&best, row + 1, column + 1).0;
-                let total =
-                    paired.max(at(&best, row + 1, column).0).max(at(&best, row, column + 1).0);
-                best[row][column - columns(row).start] =
-                    (total, if total == paired { worth } else { 0 });
-            }
+    fn worth(&self, step: &DueStep, due: &DueLine, (line, meaning): Entry) -> Worth {
+        match meaning.message == due.message {
+            false => Worth::OtherMessage,
+            true if self.wrong_slots(step, due, line, meaning).is_empty() => Worth::Right,
+            true => Worth::WrongValues,
         }
-        let mut pairs = Vec::from_iter((0..start).map(|both| (both, both)));
-        let (mut row, mut column) = (start, start);
-        while row < height && column < width {
-            if at(&best, row, column).1 > 0 {
-                pairs.push((row, column));
-                (row, column) = (row + 1, column + 1);
-            } else if at(&best, row + 1, column).0 >= at(&best, row, column + 1).0 {
-                row += 1;
-            } else {
-                column += 1;
-            }
-        }
-        pairs
     }
 
     fn sameness(&self, decimals: Option<usize>) -> Sameness<'_> {
