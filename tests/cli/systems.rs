@@ -64,7 +64,13 @@ fn the_html_report_keeps_a_board_in_shape_on_a_phone_and_on_a_few_sheets() {
             let path = format!("{ROOT}/fixtures/minesweeper/submissions/wrong-output/{program}.py");
             desk.write(&format!("class/{student}.py"), std::fs::read(path).unwrap());
         }
-        desk.run("grade minesweeper class --out r").exits(0);
+        // The games are random, and about one grading in five shows each fault in a single way.
+        let has_several_parts = |_| {
+            desk.run("grade minesweeper class --out r --regrade").exits(0);
+            desk.read("r/index.html").contains("more with it")
+                && desk.read("r/students/s2.html").contains("Points lost in each group")
+        };
+        assert!((0..20).any(has_several_parts));
         in_chromium(&desk, "boards", &[]);
     }
 }

@@ -306,7 +306,6 @@ impl<'a> Learner<'a> {
             return stands >= 0.5 || message.computes() && agreement >= NEARLY_ALWAYS;
         }
         // One line may hold two messages, and one text may be the label of two values.
-
         let has_its_values =
             message.computes() && agreement > 0.5 && (stands > 0.5 || covers >= NEARLY_ALWAYS);
         let is_its_verdict = is_own
