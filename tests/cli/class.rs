@@ -365,3 +365,10 @@ fn shards_of_another_download_or_split_and_damaged_ones_are_refused() {
     Ran::of(desk.command(&line).env("PATH", "/nowhere")).exits(3);
     desk.run("merge 1 2 --out m").exits(3).says("the score is an earlier run's");
 }
+
+#[test]
+fn the_overview_counts_what_a_fault_kept_from_being_tested() {
+    let desk = Desk::new();
+    desk.write("class/s1.py", "if 1\n").run("grade tikkupeli class --out r").exits(0);
+    assert!(desk.read("r/index.html").contains("costs 0, and 300 untested"));
+}
