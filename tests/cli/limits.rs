@@ -210,8 +210,9 @@ fn a_full_disk_is_never_a_zero_although_the_program_hides_it() {
     }
     let save = "import os\ntry: open('f', 'w').write('x' * 2_000_000)\nexcept OSError: exit(os.remove('f'))\n";
     for sandbox in sandboxes() {
+        // With two jobs, the grader may meet the full disk by itself, while it sets up the other case.
         let line = format!(
-            "mount -t tmpfs -o size=512k tmpfs .tmp && exec {GRADER} check double main.py --sandbox {sandbox}"
+            "mount -t tmpfs -o size=512k tmpfs .tmp && exec {GRADER} check double main.py --jobs 1 --sandbox {sandbox}"
         );
         let check = || Ran::of(desk.tool("unshare").args(["-rm", "bash", "-c", &line]));
         desk.write("main.py", format!("{save}{RIGHT}"));
