@@ -64,7 +64,7 @@ fn the_html_report_keeps_a_board_in_shape_on_a_phone_and_on_a_few_sheets() {
             let path = format!("{ROOT}/fixtures/minesweeper/submissions/wrong-output/{program}.py");
             desk.write(&format!("class/{student}.py"), std::fs::read(path).unwrap());
         }
-        // The games are random, and about one grading in five shows each fault in a single way.
+        // The games are random, and now and then each fault shows in a single way.
         let has_several_parts = |_| {
             desk.run("grade minesweeper class --out r --regrade").exits(0);
             desk.read("r/index.html").contains("more with it")

@@ -12,11 +12,17 @@ fn with_reference(name: &str, source: &str, manifest: &str) -> Desk {
     desk
 }
 
-/// Generates a suite from a Python reference that is only a command, so nothing is measured.
-fn explored(reference: &str, manifest: &str) -> Desk {
+/// An assignment `a` whose Python reference is only a command, so nothing is measured.
+fn with_command(reference: &str, manifest: &str) -> Desk {
     let desk = Desk::new();
     desk.write("a/r.py", reference);
     desk.write("a/assignment.toml", format!("reference = ['python3', 'r.py', '--']\n{manifest}"));
+    desk
+}
+
+/// Generates the suite of [`with_command`].
+fn explored(reference: &str, manifest: &str) -> Desk {
+    let desk = with_command(reference, manifest);
     desk.run("generate a").exits(0);
     desk
 }
@@ -225,11 +231,7 @@ fn a_trap_is_tried_where_it_is_all_that_is_left() {
 #[test]
 fn a_log_hears_of_a_slow_reference_within_one_piece_of_work() {
     let reference = "import time\nn = int(input('?'))\nend = time.time() + 0.25\nwhile time.time() < end: pass\nprint(n % 2)";
-    let desk = Desk::new();
-    desk.write("a/r.py", reference).write(
-        "a/assignment.toml",
-        format!("reference = ['python3', 'r.py', '--']\n{}", prompt("answers = ['1..14']")),
-    );
+    let desk = with_command(reference, &prompt("answers = ['1..14']"));
     desk.run("generate a").exits(0).says("situations: 0 of at most 100 (run ");
 }
 
